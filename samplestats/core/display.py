@@ -1,0 +1,124 @@
+"""Figures and names as readers see them, on a page, in a terminal and in a notebook alike."""
+
+import math
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+
+import pandas as pd
+
+from samplestats.core.plain import Scalar, plain
+
+_GLOSSARY = {
+    "n": "n",
+    "n_dropped": "Rows left out",
+    "n_effective": "Effective n",
+    "se": "Standard error",
+    "sd": "Standard deviation",
+    "df": "Degrees of freedom",
+    "deff": "Design effect",
+    "lower": "Lower limit",
+    "upper": "Upper limit",
+    "min": "Minimum",
+    "max": "Maximum",
+    "p_value": "p-value",
+    "aic": "AIC",
+    "bic": "BIC",
+}
+
+
+def label_for(name: str) -> str:
+    words = name.replace("_", " ")
+    return _GLOSSARY.get(name, words[:1].upper() + words[1:])
+
+
+def figure(value: float, digits: int = 4, *, beside: float | None = None) -> str:
+    """A number to `digits` significant figures, keeping all of its whole part.
+
+    `beside` is a spread or a margin: enough decimals are kept to show two of its figures, so that
+    1000000.12 and 1000000.15 do not read the same.
+    """
+    if value == 0 or not math.isfinite(value):
+        return "0" if value == 0 else "–"
+    magnitude = math.floor(math.log10(abs(value)))
+    if beside and math.isfinite(beside):
+        digits = min(max(digits, magnitude - math.floor(math.log10(abs(beside))) + 2), 15)
+    if not -5 < magnitude < 15:
+        return f"{value:.{digits}g}"
+    text = f"{value:,.{max(digits - 1 - magnitude, 0)}f}"
+    return text.rstrip("0").rstrip(".") if "." in text else text
+
+
+def percent(fraction: float, decimals: int = 1) -> str:
+    """A fraction in percent. What is not quite 0% or 100% gets the decimals that show it."""
+    margin = min(abs(fraction), abs(1 - fraction)) * 100
+    if 0 < margin < 1e-4:
+        return "<0.0001%" if abs(fraction) < 0.5 else ">99.9999%"
+    if 0 < margin < 1:
+        decimals = max(decimals, 1 - math.floor(math.log10(margin)))
+    return f"{fraction * 100:,.{decimals}f}%"
+
+
+def _cell(name: str, value: Scalar, in_percent: bool) -> str:
+    match value:
+        case None:
+            return "–"
+        case bool():
+            return "Yes" if value else "No"
+        case str():
+            return value
+        case _ if in_percent:
+            return percent(value, 2)
+        case _ if name.endswith("p_value") and value < 1e-4:
+            return "<0.0001"
+        case _ if name == "seed" or (value % 1 == 0 and abs(value) < 10_000):  # Years take no separator.
+            return str(int(value))
+        case _:
+            return figure(value, 5)
+
+
+@dataclass(frozen=True)
+class Shown:
+    label: str
+    text: str
+
+
+def shown(name: str, label: str | None, value: Scalar, *, percent: bool) -> Shown:
+    return Shown(label or label_for(name), _cell(name, value, percent))
+
+
+@dataclass(frozen=True)
+class TableView:
+    title: str
+    headers: list[str]
+    numeric: list[bool]
+    rows: list[list[str]]
+    total_rows: int
+
+    @classmethod
+    def of(
+        cls,
+        table: pd.DataFrame,
+        *,
+        title: str,
+        labels: Mapping[str, str],
+        percent: Collection[str] = (),
+        limit: int = 50,
+    ) -> "TableView":
+        """The table's first rows as text, without the columns that are blank throughout."""
+        columns = {
+            str(name): [plain(value) for value in column.head(limit).tolist()]
+            for name, column in table.items()
+            if column.empty or column.notna().any()
+        }
+        texts = [[_cell(name, value, name in percent) for value in values] for name, values in columns.items()]
+        return cls(
+            title=title,
+            headers=[labels.get(name, name) for name in columns],
+            numeric=[not any(isinstance(value, str | bool) for value in values) for values in columns.values()],
+            rows=[list(row) for row in zip(*texts, strict=True)],
+            total_rows=len(table),
+        )
+
+    @property
+    def cut_note(self) -> str:
+        return f"The first {len(self.rows)} of {self.total_rows:,} rows." if len(self.rows) < self.total_rows else ""
