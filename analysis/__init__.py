@@ -1,0 +1,1 @@
+"""Data sets, analyses, the home page and the demo."""

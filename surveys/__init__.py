@@ -1,0 +1,1 @@
+"""Questionnaires, interviews, waves and trends."""

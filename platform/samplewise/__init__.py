@@ -1,0 +1,1 @@
+"""What every app stands on: the site, accounts, the audit trail, jobs, uploads and the page kit."""

@@ -1,0 +1,1 @@
+"""Simulated data for the team named Demo, made through the same services that pages call."""

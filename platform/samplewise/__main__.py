@@ -1,0 +1,4 @@
+from samplewise.cli.main import main
+
+if __name__ == "__main__":
+    main(prog_name="samplewise")

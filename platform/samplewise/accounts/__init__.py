@@ -1,0 +1,1 @@
+"""Users, teams, roles, invitations and API tokens."""

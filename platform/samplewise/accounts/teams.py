@@ -1,0 +1,102 @@
+"""Teams and who is in them."""
+
+from django.core.exceptions import PermissionDenied
+from django.db import IntegrityError, transaction
+from django.db.models import QuerySet
+
+from samplestats import InputError
+from samplewise.accounts.access import owned, team_for
+from samplewise.accounts.models import Membership, Team, User
+from samplewise.accounts.roles import ADMINS, Role
+from samplewise.accounts.users import create_user
+from samplewise.audit import trail
+from samplewise.errors import Conflict
+
+
+def members_of(by: User, team_id: int) -> QuerySet[Membership]:
+    return team_for(by, team_id, ADMINS).memberships.select_related("user").order_by("user__username")
+
+
+def member_to_manage(by: User, member_id: int) -> Membership:
+    return owned(Membership.objects.select_related("team", "user"), member_id, by=by, roles=ADMINS)
+
+
+def may_create_teams(user: User) -> bool:
+    return any(place.role == Role.ADMIN for place in user.places.values())
+
+
+@transaction.atomic
+def create_team(*, by: User, name: str) -> Team:
+    """A new team, with its creator as admin."""
+    if not may_create_teams(by):
+        raise PermissionDenied("Only the admin of a team can start another.")
+    return found_team(name=name, admin=by)
+
+
+@transaction.atomic
+def found_team(*, name: str, admin: User | None) -> Team:
+    name = " ".join(name.split())
+    if not 0 < len(name) <= 100:
+        raise InputError("name", "of a team needs 1 to 100 characters.")
+    try:
+        with transaction.atomic():
+            team = Team.objects.create(name=name)
+    except IntegrityError:
+        raise InputError("name", f'"{name}" belongs to another team. Choose another.') from None
+    trail.record("team.created", team, by=admin, team=team.pk)
+    if admin:
+        grant_role(team=team, user=admin, role=Role.ADMIN, by=admin)
+    return team
+
+
+@transaction.atomic
+def add_member(*, username: str, team_name: str, role: Role) -> Membership:
+    """For whoever runs the server: the user and the team are created if they are new."""
+    user = User.objects.filter(username=User.normalize_username(username)).first() or create_user(username=username)
+    team = Team.objects.filter(name__iexact=" ".join(team_name.split())).first()
+    return grant_role(team=team or found_team(name=team_name, admin=None), user=user, role=role, by=None)
+
+
+@transaction.atomic
+def change_role(*, member_id: int, by: User, role: Role, reason: str = "") -> Membership:
+    member = member_to_manage(by, member_id)
+    return grant_role(team=member.team, user=member.user, role=role, by=by, reason=reason)
+
+
+@transaction.atomic
+def remove_member(*, member_id: int, by: User, reason: str = "") -> None:
+    """Someone who is left without a team is deactivated, until they are given a role again."""
+    member = member_to_manage(by, member_id)
+    _step_down(member.team, member.user)
+    trail.record("member.removed", member, by=by, team=member.team_id, reason=reason)
+    member.delete()
+    User.objects.filter(pk=member.user_id, memberships=None).update(is_active=False)
+
+
+def grant_role(*, team: Team, user: User, role: Role, by: User | None, reason: str = "") -> Membership:
+    if role != Role.ADMIN:
+        _step_down(team, user)
+    member, new = Membership.objects.update_or_create(team=team, user=user, defaults={"role": role})
+    User.objects.filter(pk=user.pk).update(is_active=True)
+    trail.record("member.added" if new else "member.changed", member, by=by, team=team.pk, reason=reason, role=role)
+    vars(user).pop("places", None)
+    return member
+
+
+def _step_down(team: Team, user: User) -> None:
+    """End an admin's powers, unless they are the last."""
+    # Two admins who demote each other at the same moment must not both succeed.
+    Team.objects.select_for_update(no_key=True).get(pk=team.pk)
+    if list(team.memberships.filter(role=Role.ADMIN).values_list("user", flat=True)) == [user.pk]:
+        raise Conflict(f"{user} is the only admin of {team.name}. Make someone else admin first.")
+
+
+def first_admin() -> User:
+    """The user whom `serve` signs in. They have no password until they set one."""
+    return User.objects.filter(username="admin").first() or create_user(username="admin")
+
+
+def ensure_a_team(admin: User) -> None:
+    if admin.is_active and not admin.memberships.exists():
+        taken = Team.objects.filter(name__iexact="My team").exists()
+        found_team(name=f"My team {Team.objects.count() + 1}" if taken else "My team", admin=admin)

@@ -1,0 +1,39 @@
+"""Creating users and letting them in."""
+
+from django.core.exceptions import ValidationError
+from django.db import IntegrityError, transaction
+from django.urls import reverse
+from sesame.utils import get_query_string
+
+from samplestats import InputError
+from samplewise.accounts.models import User
+from samplewise.audit import trail
+
+
+@transaction.atomic
+def create_user(*, username: str, name: str = "", password: str | None = None) -> User:
+    """Without a password, they sign in by a one-time link until they set one."""
+    user = User(username=User.normalize_username(username), name=name)
+    user.set_password(password)
+    try:
+        user.clean_fields()
+        with transaction.atomic():
+            user.save()
+    except ValidationError:
+        raise InputError("username", "can have up to 150 letters, digits and @ . + - _ signs, and no spaces.") from None
+    except IntegrityError:
+        raise InputError("username", f'"{user.username}" is taken. Choose another.') from None
+    trail.record("user.created", user, by=None, team=None)
+    return user
+
+
+@transaction.atomic
+def set_password(*, by: User, password: str) -> None:
+    by.set_password(password)
+    by.save(update_fields=["password"])
+    trail.record("user.password_set", by, by=by, team=None)
+
+
+def sign_in_path(user: User) -> str:
+    """A path that signs this user in. Any sign-in by them, or a day's wait, ends it."""
+    return f"{reverse('accounts:sign_in_by_link')}{get_query_string(user)}"

@@ -1,0 +1,41 @@
+"""A user's own password and API tokens."""
+
+from django.contrib import messages
+from django.contrib.auth import update_session_auth_hash
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from samplewise.accounts import tokens
+from samplewise.accounts.current import PageRequest
+from samplewise.accounts.forms import PasswordForm, TokenForm
+from samplewise.accounts.users import set_password
+from samplewise.ui.forms import posted
+from samplewise.ui.shown_once import show_once, shown_once
+
+
+def password(request: PageRequest) -> HttpResponse:
+    # A link from whoever runs the server is how a forgotten password gets replaced.
+    ask_current = request.user.has_usable_password() and not request.session.get("signed_in_by_link")
+    form = PasswordForm(posted(request), user=request.user, ask_current=ask_current)
+    if not form.is_valid():
+        return render(request, "accounts/password.html", {"form": form})
+    set_password(by=request.user, password=form.cleaned_data["password"])
+    update_session_auth_hash(request, request.user)
+    request.session.pop("signed_in_by_link", None)
+    messages.success(request, f"Your password is set. Sign in as {request.user.username} from now on.")
+    return redirect("home")
+
+
+def api_tokens(request: PageRequest) -> HttpResponse:
+    form = TokenForm(posted(request))
+    if form.is_valid():
+        return show_once(request, tokens.create_token(by=request.user, **form.cleaned_data)[1])
+    return shown_once(request, "accounts/tokens.html", {"form": form, "tokens": tokens.tokens_of(request.user)})
+
+
+@require_POST
+def revoke_token(request: PageRequest, token_id: int) -> HttpResponse:
+    tokens.revoke_token(token_id=token_id, by=request.user)
+    messages.success(request, "The token no longer works.")
+    return redirect("accounts:tokens")

@@ -1,0 +1,47 @@
+"""Ways in: a password, a one-time link, an invitation."""
+
+from django.contrib import messages
+from django.contrib.auth import login
+from django.contrib.auth.decorators import login_not_required
+from django.contrib.auth.views import LoginView
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_GET
+from sesame.backends import ModelBackend as LinkBackend
+
+from samplewise.accounts.current import PageRequest, switch_team
+from samplewise.accounts.forms import JoinForm, SignInForm
+from samplewise.accounts.invitations import accept_invitation, invitation_with
+from samplewise.accounts.users import create_user
+from samplewise.ui.forms import errors_on, posted
+
+_BACKEND = "django.contrib.auth.backends.ModelBackend"
+
+sign_in = LoginView.as_view(form_class=SignInForm, template_name="accounts/sign_in.html")
+
+
+@login_not_required
+@require_GET
+def sign_in_by_link(request: HttpRequest) -> HttpResponse:
+    if user := LinkBackend().authenticate(request, request.GET.get("sesame")):
+        login(request, user, backend=_BACKEND)
+        request.session["signed_in_by_link"] = True
+    elif not request.user.is_authenticated:
+        messages.error(request, "That sign-in link has been used or has expired.")
+        return redirect("accounts:sign_in")
+    return redirect("home")
+
+
+@login_not_required
+def join(request: PageRequest, secret: str) -> HttpResponse:
+    invitation = invitation_with(secret)
+    form = JoinForm(posted(request))
+    if request.method == "POST" and (request.user.is_authenticated or form.is_valid()):
+        with errors_on(form), transaction.atomic():
+            user = request.user if request.user.is_authenticated else create_user(**form.cleaned_data)
+            member = accept_invitation(secret=secret, by=user)
+            login(request, user, backend=_BACKEND)
+            switch_team(request, member.team_id)
+            return redirect("home")
+    return render(request, "accounts/join.html", {"invitation": invitation, "form": form})

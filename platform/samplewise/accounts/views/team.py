@@ -1,0 +1,65 @@
+"""Teams, their members and invitations."""
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from samplewise.accounts import invitations, teams
+from samplewise.accounts.current import PageRequest, current_team, switch_team
+from samplewise.accounts.forms import InvitationForm, MemberForm, TeamForm
+from samplewise.accounts.roles import ADMINS
+from samplewise.ui.forms import errors_on, posted
+from samplewise.ui.shown_once import show_once, shown_once
+
+
+def new_team(request: PageRequest) -> HttpResponse:
+    form = TeamForm(posted(request))
+    if form.is_valid():
+        with errors_on(form):
+            switch_team(request, teams.create_team(by=request.user, **form.cleaned_data).pk)
+            return redirect("home")
+    return render(request, "accounts/new_team.html", {"form": form})
+
+
+@require_POST
+def switch(request: PageRequest, team_id: int) -> HttpResponse:
+    switch_team(request, team_id)
+    return redirect("home")
+
+
+def members(request: PageRequest) -> HttpResponse:
+    team = current_team(request, ADMINS)
+    form = InvitationForm(posted(request))
+    if form.is_valid():
+        _, path = invitations.invite(team_id=team.pk, by=request.user, **form.cleaned_data)
+        return show_once(request, request.build_absolute_uri(path))
+    context = {
+        "team": team,
+        "form": form,
+        "members": teams.members_of(request.user, team.pk),
+        "invitations": invitations.open_invitations(request.user, team.pk),
+    }
+    return shown_once(request, "accounts/members.html", context)
+
+
+def member(request: PageRequest, member_id: int) -> HttpResponse:
+    member = teams.member_to_manage(request.user, member_id)
+    form = MemberForm(posted(request), initial={"role": member.role})
+    if form.is_valid():
+        with errors_on(form):
+            if "remove" in request.POST:
+                teams.remove_member(member_id=member_id, by=request.user, reason=form.cleaned_data["reason"])
+                messages.success(request, f"{member.user} has left {member.team.name}.")
+            else:
+                changed = teams.change_role(member_id=member_id, by=request.user, **form.cleaned_data)
+                messages.success(request, f"{member.user} is now {changed.role}.")
+            return redirect("home" if member.user == request.user else "accounts:members")
+    return render(request, "accounts/member.html", {"member": member, "form": form})
+
+
+@require_POST
+def revoke_invitation(request: PageRequest, invitation_id: int) -> HttpResponse:
+    invitations.revoke_invitation(invitation_id=invitation_id, by=request.user)
+    messages.success(request, "The link no longer works.")
+    return redirect("accounts:members")

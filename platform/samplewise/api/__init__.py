@@ -1,0 +1,1 @@
+"""What every API view shares: the caller, input, lists and errors."""

@@ -1,0 +1,1 @@
+"""The append-only record of who changed what, when and why."""

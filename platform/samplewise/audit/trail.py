@@ -1,0 +1,39 @@
+"""Writing and reading the audit trail."""
+
+from django.db import connection
+from django.db.models import Model, QuerySet
+from django.db.transaction import TransactionManagementError
+
+from samplewise.accounts.access import team_for
+from samplewise.accounts.models import User
+from samplewise.accounts.roles import EDITORS
+from samplewise.audit.models import Entry
+
+
+def record(
+    action: str,
+    subject: Model,
+    /,
+    *,
+    by: User | None,
+    team: int | None,
+    reason: str = "",
+    **details: str | float | None,
+) -> None:
+    """Note a change, such as `lot.opened`, inside the transaction that makes it. `str(subject)` is kept."""
+    if not connection.in_atomic_block:
+        raise TransactionManagementError("An audit entry must share a transaction with its change.")
+    Entry.objects.create(
+        team_id=team,
+        by=by,
+        action=action,
+        subject_type=subject._meta.label_lower,
+        subject_id=subject.pk,
+        subject=str(subject)[:200],
+        reason=reason,
+        details=details,
+    )
+
+
+def entries_of(by: User, team_id: int) -> QuerySet[Entry]:
+    return Entry.objects.filter(team=team_for(by, team_id, EDITORS)).select_related("by").order_by("-id")

@@ -1,0 +1,50 @@
+"""The `samplewise` command, whose subcommands load only when they are called."""
+
+import os
+from pkgutil import resolve_name
+
+import click
+
+COMMANDS = {
+    "serve": "samplewise.cli.serve:serve",
+    "user": "samplewise.cli.accounts:user",
+    "token": "samplewise.cli.accounts:token",
+    "web": "samplewise.cli.processes:web",
+    "worker": "samplewise.cli.processes:worker",
+    "sweeper": "samplewise.cli.processes:sweeper",
+}
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return resolve_name(COMMANDS[cmd_name]) if cmd_name in COMMANDS else None
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(package_name="samplewise")
+def main() -> None:
+    """Surveys, lot inspection and statistical analysis for people who decide from samples."""
+
+
+def choose_settings() -> None:
+    os.environ["DJANGO_SETTINGS_MODULE"] = "samplewise.site.settings"
+
+
+def start_django() -> None:
+    """Load the site and bring its database up to date."""
+    import django
+    from django.db import OperationalError
+
+    from samplewise.site.prepare import migrate
+
+    choose_settings()
+    try:
+        django.setup()
+        migrate()
+    except OperationalError as error:
+        raise click.ClickException(f"The database cannot be used: {error}") from error
+    except OSError as error:
+        raise click.ClickException(f"The data folder cannot be used: {error}. Set SAMPLEWISE_DATA_DIR.") from error

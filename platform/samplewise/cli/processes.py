@@ -1,0 +1,76 @@
+"""The three kinds of process that make up a site. `serve` runs them all; a larger site runs them apart."""
+
+import os
+import time
+
+import click
+
+from samplewise.cli.main import choose_settings, start_django
+from samplewise.site.folder import DEFAULT_HOST, DEFAULT_PORT
+
+host_option = click.option(
+    "--host", default=DEFAULT_HOST, show_default=True, help="Address to listen on. 0.0.0.0 opens it to the network."
+)
+port_option = click.option("--port", default=DEFAULT_PORT, show_default=True, type=click.IntRange(1, 65535))
+
+
+def _use_one_blas_thread() -> None:
+    """Processes share the cores already. NumPy reads this when it loads."""
+    for name in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"):
+        os.environ[name] = "1"
+
+
+@click.command()
+@host_option
+@port_option
+def web(host: str, port: int) -> None:
+    """Run the web server alone."""
+    import socket
+
+    from granian import Granian
+    from granian.constants import Interfaces
+    from granian.log import LogLevels
+
+    from samplewise.site.prepare import build_chart_script
+
+    _use_one_blas_thread()
+    choose_settings()
+    os.environ["SAMPLEWISE_HOST"] = host
+    build_chart_script()
+    Granian(
+        "samplewise.site.wsgi:application",
+        address=str(socket.getaddrinfo(host, port)[0][4][0]),
+        port=port,
+        interface=Interfaces.WSGI,
+        workers=min(os.cpu_count() or 1, 4),
+        blocking_threads=4,
+        respawn_failed_workers=True,
+        workers_kill_timeout=2,
+        log_level=LogLevels.error,
+    ).serve()
+
+
+@click.command()
+@click.option("--queue", type=click.Choice(["short", "long"]), help="The queue to serve.  [default: both]")
+@click.option("--concurrency", default=1, show_default=True, type=click.IntRange(1), help="Jobs at one time.")
+def worker(queue: str | None, concurrency: int) -> None:
+    """Run a Celery worker."""
+    _use_one_blas_thread()
+    start_django()
+    from samplewise.jobs.worker import work
+
+    work(queues=[queue] if queue else ["short", "long"], concurrency=concurrency)
+
+
+@click.command()
+def sweeper() -> None:
+    """Resend lost jobs, retry crashed ones and end overdue ones."""
+    start_django()
+    from django.db import close_old_connections
+
+    from samplewise.jobs.sweeper import SWEEP_SECONDS, sweep
+
+    while True:
+        close_old_connections()
+        sweep()
+        time.sleep(SWEEP_SECONDS)

@@ -1,0 +1,100 @@
+"""`samplewise serve`: the whole site in one command."""
+
+import os
+import signal
+import socket
+import time
+from contextlib import suppress
+from http.client import HTTPConnection, HTTPException
+
+import click
+from filelock import FileLock, Timeout
+
+from samplewise.cli.main import start_django
+from samplewise.cli.processes import host_option, port_option
+from samplewise.site import folder
+from samplewise.site.supervisor import Supervisor
+
+_EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
+
+
+@click.command()
+@click.option("--demo", is_flag=True, help="Fill a team named Demo with simulated data, once.")
+@host_option
+@port_option
+def serve(demo: bool, host: str, port: int) -> None:
+    """Start the site, its workers and the sweeper."""
+    for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        if stop is not signal.SIGHUP or signal.getsignal(stop) is not signal.SIG_IGN:  # Honour nohup.
+            signal.signal(stop, signal.default_int_handler)
+    local = _EVERY_ADDRESS.get(host, host)
+    address = f"http://{f'[{local}]' if ':' in local else local}:{port}"
+
+    with suppress(KeyboardInterrupt), _lock_data_folder(), Supervisor() as processes:
+        _check_port_is_free(host, port)
+        link = _prepare(demo=demo)
+        folder.remember_address(address)
+        processes.start("web", "--host", host, "--port", str(port))
+        while not _is_ready(local, port):
+            if processes.stopped():
+                raise click.ClickException("The web server did not start. Its own message is above.")
+            time.sleep(0.05)
+        processes.start("worker", "--queue", "short")
+        processes.start("worker", "--queue", "long", "--concurrency", str(min(os.cpu_count() or 1, 4)))
+        processes.start("sweeper")
+        click.echo(f"\nSamplewise is running at {click.style(address, bold=True)}\n")
+        if link:
+            click.echo(f"  Sign in (the link works once): {address}{link}")
+        click.echo(f"  Data folder: {folder.data_dir()}\n  Press Ctrl-C to stop.\n")
+        processes.keep_running()
+
+
+def _lock_data_folder() -> FileLock:
+    lock = FileLock(folder.data_dir() / "serve.lock", timeout=0)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise click.ClickException(
+            f"Samplewise is already serving {folder.data_dir()} at {folder.last_address()}. "
+            "Stop it, or set SAMPLEWISE_DATA_DIR to another folder."
+        ) from None
+    return lock
+
+
+def _check_port_is_free(host: str, port: int) -> None:
+    """The web server would share a taken port without a word."""
+    try:
+        family, _, _, _, where = socket.getaddrinfo(host, port)[0]
+        socket.create_server(where, family=family).close()
+    except OSError as error:
+        raise click.ClickException(
+            f"Cannot listen on {host}, port {port}: {error.strerror}. Choose another --port or --host."
+        ) from None
+
+
+def _prepare(*, demo: bool) -> str | None:
+    """Set up the database, the first administrator and the demo. Returns the path that signs them in."""
+    start_django()
+    from django.core.management import call_command
+    from django.db import connection
+
+    from samplewise.accounts.teams import ensure_a_team, first_admin
+    from samplewise.accounts.users import sign_in_path
+
+    admin = first_admin()
+    if demo:
+        call_command("fill_demo", admin.username)
+    ensure_a_team(admin)
+    connection.close()
+    return sign_in_path(admin) if admin.is_active else None
+
+
+def _is_ready(host: str, port: int) -> bool:
+    connection = HTTPConnection(host, port, timeout=5)
+    try:
+        connection.request("GET", "/healthz")
+        return connection.getresponse().status == 200
+    except (OSError, HTTPException):
+        return False
+    finally:
+        connection.close()

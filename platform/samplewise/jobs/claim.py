@@ -1,0 +1,58 @@
+"""A worker's hold on a job. Once the job is cancelled, overdue or given to another, the holder can write nothing."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import transaction
+from django.utils import timezone
+
+from samplewise.jobs.models import Job, Status
+
+
+class ClaimLost(BaseException):
+    """Unwinds work that is no longer wanted, past any `except Exception` on the way."""
+
+
+class Claim:
+    def __init__(self, job: Job) -> None:
+        self.job = job
+        self.progress, self.doing = 0.0, ""
+        self.lost = False
+
+    def report(self, fraction: float, doing: str) -> None:
+        """Cheap enough for an inner loop: the heartbeat carries it to the database."""
+        if self.lost:
+            raise ClaimLost
+        self.progress, self.doing = fraction, doing[:200]
+
+    def beat(self) -> bool:
+        """Show that the work is alive, and learn whether it is still wanted."""
+        return self._update(heartbeat_at=timezone.now(), progress=self.progress, doing=self.doing)
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """A transaction that takes place only while the claim holds. Keep it short."""
+        with transaction.atomic():
+            if not self.beat():
+                raise ClaimLost
+            yield
+
+    @contextmanager
+    def finishing(self) -> Iterator[None]:
+        """The last transaction: the outcome is stored and the job is done, or neither."""
+        with self.writing():
+            yield
+            self.finish()
+
+    def finish(self) -> None:
+        self._update(status=Status.DONE, progress=1, doing="", finished_at=timezone.now())
+
+    def fail(self, problem: str, field: str | None = None) -> None:
+        # A message may quote a user's cell, and PostgreSQL cannot store NUL.
+        problem = problem.replace("\0", "\N{REPLACEMENT CHARACTER}")
+        self._update(status=Status.FAILED, problem=problem, problem_field=field or "", finished_at=timezone.now())
+
+    def _update(self, **fields: object) -> bool:
+        held = Job.objects.filter(pk=self.job.pk, status=Status.RUNNING, attempt=self.job.attempt).update(**fields)
+        self.lost = not held
+        return bool(held)

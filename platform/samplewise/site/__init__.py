@@ -1,0 +1,1 @@
+"""Settings, addresses, and the processes that make up a running site."""

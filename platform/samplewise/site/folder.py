@@ -1,0 +1,54 @@
+"""The data folder, which holds everything that an installation stores."""
+
+import os
+import secrets
+from importlib.metadata import version
+from pathlib import Path
+
+from filelock import FileLock
+from platformdirs import user_data_path
+
+DEFAULT_HOST, DEFAULT_PORT = "127.0.0.1", 8000
+
+
+def data_dir() -> Path:
+    folder = Path(os.environ.get("SAMPLEWISE_DATA_DIR") or user_data_path("samplewise")).expanduser().resolve()
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return folder
+
+
+def subfolder(name: str) -> Path:
+    folder = data_dir() / name
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return folder
+
+
+def private_file(name: str) -> Path:
+    """A file that only its owner can read, even in a data folder that was made for others to list."""
+    path = data_dir() / name
+    if not path.exists():
+        path.touch(mode=0o600)
+    return path
+
+
+def secret_key() -> str:
+    """The key that signs cookies and links, made on first use."""
+    with FileLock(data_dir() / "secret.lock"):
+        path = private_file("secret")
+        if not path.stat().st_size:
+            path.write_text(secrets.token_urlsafe(50))
+        return path.read_text()
+
+
+def chart_script_dir() -> Path:
+    return subfolder(f"cache/vega-{version('vl-convert-python')}")
+
+
+def remember_address(address: str) -> None:
+    (data_dir() / "address").write_text(address)
+
+
+def last_address() -> str:
+    """Where the site was last served, for commands that print a link."""
+    path = data_dir() / "address"
+    return path.read_text() if path.exists() else f"http://{DEFAULT_HOST}:{DEFAULT_PORT}"

@@ -1,0 +1,192 @@
+"""Django's settings. An installation changes them through the environment, as docs/operations.md describes."""
+
+import os
+from datetime import timedelta
+from pathlib import Path
+from urllib.parse import quote
+
+import dj_database_url
+import django_stubs_ext
+from tzlocal import get_localzone_name
+
+import samplewise
+from samplewise.site import folder
+
+django_stubs_ext.monkeypatch()
+
+DEBUG = False
+SECRET_KEY = folder.secret_key()
+# A site on loopback answers to loopback names alone, so that no web page can reach it by rebinding its own name.
+_LOOPBACK = ["127.0.0.1", "localhost", "[::1]"]
+_host = os.environ.get("SAMPLEWISE_HOST", folder.DEFAULT_HOST)
+ALLOWED_HOSTS = _LOOPBACK if {_host, f"[{_host}]"} & set(_LOOPBACK) else ["*"]
+ROOT_URLCONF = "samplewise.site.urls"
+
+INSTALLED_APPS = [
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "django.forms",
+    "axes",
+    "bootstrap",
+    "django_cotton",
+    "django_htmx",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
+    "lucide",
+    "samplewise.accounts",
+    "samplewise.audit",
+    "samplewise.jobs",
+    "samplewise.ui",
+    # Surveys
+    "surveys",
+    # Inspection
+    "qc",
+    # Analysis
+    "analysis",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "samplewise.site.refusals.RefusalMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.LoginRequiredMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+    "axes.middleware.AxesMiddleware",
+]
+
+# Storage
+
+_database = dj_database_url.parse(
+    os.environ.get("DATABASE_URL") or f"sqlite:///{quote(str(folder.private_file('samplewise.sqlite3')))}",
+    conn_max_age=300,
+    conn_health_checks=True,
+)
+if _database["ENGINE"] == "django.db.backends.sqlite3":
+    _database["OPTIONS"] = {
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+        # A transaction that begins as a reader cannot wait for the write lock; it can only fail.
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 30,
+    }
+DATABASES = {"default": _database}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+MEDIA_ROOT = folder.subfolder("files")
+MEDIA_URL = "/not-served/"
+REDIS_URL = os.environ.get("REDIS_URL", "")
+MAX_REQUEST_BYTES = 512 * 2**20
+DATA_UPLOAD_MAX_MEMORY_SIZE = 10 * 2**20
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000
+
+# Signing in
+
+AUTH_USER_MODEL = "accounts.User"
+AUTHENTICATION_BACKENDS = [
+    "axes.backends.AxesStandaloneBackend",
+    "django.contrib.auth.backends.ModelBackend",
+]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator", "OPTIONS": {"min_length": 10}},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+LOGIN_URL = LOGOUT_REDIRECT_URL = "accounts:sign_in"
+LOGIN_REDIRECT_URL = "home"
+SESSION_COOKIE_NAME, CSRF_COOKIE_NAME = "samplewise_session", "samplewise_csrf"
+CSRF_FAILURE_VIEW = "samplewise.site.refusals.stale_form"
+SESAME_ONE_TIME = True
+SESAME_MAX_AGE = timedelta(days=1)
+SESAME_SIGNATURE_SIZE = 16
+# By name and address together: a whole office shares one address, and a stranger must not lock a colleague out.
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_FAILURE_LIMIT = 5
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_RESET_ON_SUCCESS = True
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_DISABLE_ACCESS_LOG = True
+AXES_LOCKOUT_CALLABLE = "samplewise.site.refusals.locked_out"
+
+# Pages
+
+USE_I18N = False
+TIME_ZONE = get_localzone_name() or "UTC"
+FORMAT_MODULE_PATH = "samplewise.ui.formats"
+# In a checkout `samplewise` lies under `platform/`; in an installed copy it lies beside `templates/`.
+_root = Path(samplewise.__file__).parents[1]
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [(_root.parent if _root.name == "platform" else _root) / "templates"],
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.messages.context_processors.messages",
+            ],
+            "builtins": [
+                "django.contrib.humanize.templatetags.humanize",
+                "django.templatetags.static",
+                "samplewise.ui.templatetags.kit",
+            ],
+        },
+    }
+]
+FORM_RENDERER = "samplewise.ui.forms.Renderer"
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [folder.chart_script_dir()]
+WHITENOISE_USE_FINDERS = True
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": ["'self'"],
+        "img-src": ["'self'", "data:", "blob:"],
+        "object-src": ["'none'"],
+        "base-uri": ["'none'"],
+        "form-action": ["'self'"],
+        "frame-ancestors": ["'none'"],
+    }
+}
+
+# API
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": ["samplewise.api.authentication.BearerToken"],
+    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "EXCEPTION_HANDLER": "samplewise.api.errors.reply_to",
+    "URL_FORMAT_OVERRIDE": None,
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Samplewise API",
+    "DESCRIPTION": "Send `Authorization: Bearer TOKEN`. Make a token under Account, or with `samplewise token NAME`.",
+    "VERSION": "1",
+    "OAS_VERSION": "3.1.0",
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "COMPONENT_SPLIT_REQUEST": True,
+    "SERVE_INCLUDE_SCHEMA": False,
+    "SERVE_AUTHENTICATION": [],
+    "POSTPROCESSING_HOOKS": [],
+    "SWAGGER_UI_DIST": "SIDECAR",
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    "loggers": {
+        # Their warnings quote addresses, and the address of an invitation is a secret.
+        "django": {"handlers": [], "level": "ERROR"},
+        "axes": {"level": "ERROR"},
+    },
+}

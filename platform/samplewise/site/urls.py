@@ -1,0 +1,33 @@
+"""Every address of the site. Each app keeps its own in `urls.py` and `api_urls.py`."""
+
+from django.urls import URLPattern, URLResolver, include, path
+from drf_spectacular.views import SpectacularJSONAPIView
+
+from samplewise.site import refusals, views
+
+api: list[URLPattern | URLResolver] = [
+    path("", include("samplewise.accounts.api")),
+    path("", include("samplewise.audit.api")),
+    path("", include("samplewise.jobs.api")),
+    path("", include("surveys.api_urls")),
+    path("", include("qc.api_urls")),
+    path("", include("analysis.api_urls")),
+    path("schema/", SpectacularJSONAPIView.as_view(), name="api_schema"),
+    path("docs/", views.api_docs, name="api_docs"),
+]
+
+urlpatterns = [
+    path("healthz", views.health),
+    path("api/v1/", include(api)),
+    path("", include("samplewise.accounts.urls")),
+    path("audit/", include("samplewise.audit.views")),
+    path("jobs/", include("samplewise.jobs.views")),
+    path("", include("surveys.urls")),
+    path("", include("qc.urls")),
+    path("", include("analysis.urls")),
+]
+
+handler400 = refusals.bad_request
+handler403 = refusals.forbidden
+handler404 = refusals.not_found
+handler500 = refusals.server_error

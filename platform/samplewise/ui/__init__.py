@@ -1,0 +1,1 @@
+"""The page kit: navigation, forms, panels and the theme."""

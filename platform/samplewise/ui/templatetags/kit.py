@@ -1,0 +1,61 @@
+"""Tags and filters that every template has."""
+
+from functools import cache
+from typing import Any
+
+from django import template
+from lucide.templatetags.lucide import lucide
+
+from samplestats.core import display
+from samplewise.accounts import roles
+from samplewise.accounts.current import PageRequest, current_place
+from samplewise.accounts.models import User
+from samplewise.accounts.teams import may_create_teams
+from samplewise.ui.navigation import sections_for
+
+register = template.Library()
+
+
+@register.simple_tag
+@cache
+def icon(name: str, size: int = 18) -> str:
+    """A Lucide icon beside text. Screen readers skip it."""
+    return str(lucide(name, size=size, aria_hidden="true", **{"class": "icon"}))
+
+
+@register.inclusion_tag("ui/sidebar.html")
+def sidebar(request: PageRequest) -> dict[str, Any]:
+    place = current_place(request)
+    return {
+        "request": request,
+        "place": place,
+        "other_places": [other for other in request.user.places.values() if other != place],
+        "may_create_teams": may_create_teams(request.user),
+        "sections": sections_for(roles.Role(place.role), request.path) if place else [],
+    }
+
+
+@register.filter
+def edits(user: User, team_id: int) -> bool:
+    """For hiding what a role cannot use: `{% if request.user|edits:lot.team_id %}`. Services do the refusing."""
+    return user.role_in(team_id) in roles.EDITORS
+
+
+@register.filter
+def collects(user: User, team_id: int) -> bool:
+    return user.role_in(team_id) in roles.COLLECTORS
+
+
+@register.filter
+def figure(value: float | None, digits: int = 4) -> str:
+    return "–" if value is None else display.figure(value, digits)
+
+
+@register.filter
+def percent(fraction: float | None, decimals: int = 1) -> str:
+    return "–" if fraction is None else display.percent(fraction, decimals)
+
+
+@register.filter
+def paired(first: list[Any], second: list[Any]) -> list[tuple[Any, Any]]:
+    return list(zip(first, second, strict=True))
