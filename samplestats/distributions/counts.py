@@ -1,0 +1,126 @@
+"""Families for counts: 0, 1, 2 and so on."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import special
+
+from samplestats.distributions.accurate import unit_gamma_log_density
+from samplestats.distributions.family import Family, Real, Size, parameter, positive
+
+
+@dataclass(eq=False)
+class Count(Family):
+    discrete, domain = True, (0.0, np.inf)
+
+    def _quantile(self, p: Real) -> Real:
+        """Bisection inside the bracket that Cantelli's inequality gives."""
+        mean, variance = self._moments()
+        top = self.support()[1]
+        inner = np.where(p < 1, p, 0.5)
+        short = np.fmax(np.floor(mean - np.sqrt(variance * (1 - inner) / inner)) - 1, -1)
+        enough = np.minimum(np.ceil(mean + np.sqrt(variance * inner / (1 - inner))), top)
+        # A cumulative probability that equals the level must reach it, whichever way it was rounded.
+        level = inner * (1 - 1e-14)
+        while True:
+            middle = np.floor((short + enough) / 2)
+            if not (undecided := (short < middle) & (middle < enough)).any():
+                return np.where(p < 1, enough, top)
+            reached = self.cdf(middle) >= level
+            short, enough = np.where(undecided & ~reached, middle, short), np.where(undecided & reached, middle, enough)
+
+
+@dataclass(eq=False)
+class Poisson(Count):
+    name, label = "poisson", "Poisson"
+    rate: Real = positive("Rate", "The mean count.")
+
+    def _log_density(self, x: Real) -> Real:
+        # As a function of the rate this is a gamma density, in a form that holds for huge counts.
+        return unit_gamma_log_density(self.rate / (x + 1), x + 1) - np.log1p(x)
+
+    def _cdf(self, x: Real) -> Real:
+        return special.gammaincc(x + 1, self.rate)
+
+    def _survival(self, x: Real) -> Real:
+        return special.gammainc(x + 1, self.rate)
+
+    def _moments(self) -> tuple[Real, Real]:
+        return self.rate, self.rate
+
+    def _draw(self, rng: np.random.Generator, size: Size) -> Real:
+        return rng.poisson(self.rate, size)
+
+
+@dataclass(eq=False)
+class Binomial(Count):
+    name, label = "binomial", "Binomial"
+    trials: Real = parameter("Trials", at_least=1)
+    p: Real = parameter("Probability of success", at_least=0, at_most=1)
+
+    def support(self) -> tuple[Real, Real]:
+        return 0.0, self.trials
+
+    def conflict(self) -> str | None:
+        return "Give a whole number of trials." if self.trials % 1 else None
+
+    def _log_density(self, x: Real) -> Real:
+        ways = -np.log1p(self.trials) - special.betaln(x + 1, self.trials - x + 1)
+        return ways + special.xlogy(x, self.p) + special.xlog1py(self.trials - x, -self.p)
+
+    def _cdf(self, x: Real) -> Real:
+        return special.betaincc(x + 1, self.trials - x, self.p)
+
+    def _survival(self, x: Real) -> Real:
+        return special.betainc(x + 1, self.trials - x, self.p)
+
+    def _moments(self) -> tuple[Real, Real]:
+        return self.trials * self.p, self.trials * self.p * (1 - self.p)
+
+    def _draw(self, rng: np.random.Generator, size: Size) -> Real:
+        return rng.binomial(self.trials.astype(np.int64), self.p, size)
+
+
+@dataclass(eq=False)
+class Geometric(Count):
+    name, label = "geometric", "Geometric"
+    p: Real = parameter("Probability of success", "The count is of failures before a success.", above=0, at_most=1)
+
+    def _log_density(self, x: Real) -> Real:
+        return np.log(self.p) + special.xlog1py(x, -self.p)
+
+    def _cdf(self, x: Real) -> Real:
+        return -np.expm1(special.xlog1py(x + 1, -self.p))
+
+    def _survival(self, x: Real) -> Real:
+        return np.exp(special.xlog1py(x + 1, -self.p))
+
+    def _moments(self) -> tuple[Real, Real]:
+        return (1 - self.p) / self.p, (1 - self.p) / self.p**2
+
+    def _draw(self, rng: np.random.Generator, size: Size) -> Real:
+        return rng.geometric(self.p, size) - 1
+
+
+@dataclass(eq=False)
+class NegativeBinomial(Count):
+    name, label = "negative_binomial", "Negative binomial"
+    size: Real = positive("Size", "The count is of failures before this many successes.")
+    p: Real = parameter("Probability of success", above=0, at_most=1)
+
+    def _log_density(self, x: Real) -> Real:
+        ways = -np.log(self.size + x) - special.betaln(self.size, x + 1)
+        return ways + self.size * np.log(self.p) + special.xlog1py(x, -self.p)
+
+    def _cdf(self, x: Real) -> Real:
+        return special.betainc(self.size, x + 1, self.p)
+
+    def _survival(self, x: Real) -> Real:
+        return special.betaincc(self.size, x + 1, self.p)
+
+    def _moments(self) -> tuple[Real, Real]:
+        mean = self.size * (1 - self.p) / self.p
+        return mean, mean / self.p
+
+    def _draw(self, rng: np.random.Generator, size: Size) -> Real:
+        return rng.negative_binomial(self.size, self.p, size)
