@@ -1,0 +1,1 @@
+"""The figures and charts behind `describe`."""

@@ -1,0 +1,90 @@
+"""The histogram and the box plot."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from samplestats.core.charts import ACCENT, PALETTE, Spec, category, chart, layer, number
+from samplestats.core.columns import Floats
+from samplestats.inference.description.figures import histogram, outlier_limits
+
+MOST_BARS = 60
+MOST_BOXES = 30
+_MOST_DOTS_A_BOX = 50
+
+
+def bars(ordered: Floats, *, title: str, counted: str) -> Spec:
+    """A histogram layer of sorted values. A short run of whole numbers gets a bar for each."""
+    low, high = ordered[0], ordered[-1]
+    if low == high or (high - low < MOST_BARS and (ordered % 1 == 0).all()):
+        half = max(0.5, abs(low) / 100) if low == high else 0.5
+        table = histogram(ordered, int(high - low) + 1, (low - half, high + half))
+    else:
+        table = histogram(ordered, min(int(len(ordered) ** 0.5), MOST_BARS))
+    return layer(
+        {"type": "rect", "opacity": 0.6, "stroke": ACCENT, "strokeWidth": 0.5},
+        data=table.drop(columns="bin"),
+        x=number("lower", title, scale={"zero": False}),
+        x2=number("upper", "Up to"),
+        y=number("count", counted, axis={"tickMinStep": 1}),
+        y2={"datum": 0},
+    )
+
+
+def marker_lines(places: Sequence[tuple[str, float]], *, title: str) -> Spec:
+    """Named upright lines, told apart by colour and by dash."""
+    names = list(dict.fromkeys(name for name, _ in places))
+    return layer(
+        {"type": "rule", "strokeWidth": 2},
+        data=pd.DataFrame(places, columns=["line", "at"]),
+        x=number("at", title),
+        color=category("line", "", names, scale={"range": PALETTE[1:]}, legend={"symbolType": "stroke"}),
+        strokeDash=category("line", "", names),
+        tips=[category("line", "Line")],
+    )
+
+
+def histogram_chart(ordered: Floats, *, column: str, mean: float, median: float) -> Spec:
+    lines = marker_lines([("Mean", mean), ("Median", median)], title=column)
+    return chart(f"Histogram of {column}", bars(ordered, title=column, counted="Rows"), lines)
+
+
+def box_plot(figures: pd.DataFrame, groups: Sequence[Floats], *, column: str, by: str | None) -> Spec:
+    """A box for each row of `figures`, whose sorted values are in `groups`. Of many groups, the largest."""
+    boxes, dots = [], []
+    below, above = outlier_limits(figures["lower_fence"].to_numpy(), figures["upper_fence"].to_numpy())
+    for at in np.sort(np.argsort(-figures["n"].to_numpy(), kind="stable")[:MOST_BOXES]):
+        values, row = groups[at], figures.iloc[at]
+        inside = (values >= below[at]) & (values <= above[at])
+        low, high = values[inside].min(initial=row["q1"]), values[inside].max(initial=row["q3"])
+        boxes.append({**row[["group", "n", "q1", "median", "q3"]].to_dict(), "low": low, "high": high})
+        dots += [(row["group"], value) for value in _thinned(np.unique(values[~inside]))]
+
+    group = category("group", by or "Rows", [box["group"] for box in boxes], axis={"labelLimit": 110})
+    tips = [number("n", "n"), number("median", "Median"), number("q1", "Lower quartile")]
+    whisker = number("low", column, scale={"zero": False, "padding": 12})
+    return chart(
+        f"Box plot of {column}" + (f" by {by}" if by else ""),
+        layer({"type": "rule", "color": ACCENT}, y=group, x=whisker, x2=number("high", "Upper whisker")),
+        layer(
+            {"type": "bar", "size": 22, "fillOpacity": 0.45, "stroke": ACCENT},
+            y=group,
+            x=number("q1", column),
+            x2=number("q3", "Upper quartile"),
+            tips=tips,
+        ),
+        layer({"type": "tick", "size": 22, "thickness": 3, "opacity": 1}, y=group, x=number("median", column)),
+        layer(
+            {"type": "point", "color": PALETTE[1]},
+            data=pd.DataFrame(dots, columns=["group", "value"]),
+            y=group,
+            x=number("value", column),
+        ),
+        data=pd.DataFrame(boxes),
+        height=max(80, 36 * len(boxes)),
+    )
+
+
+def _thinned(ordered: Floats) -> Floats:
+    return ordered[np.linspace(0, len(ordered) - 1, min(len(ordered), _MOST_DOTS_A_BOX)).round().astype(np.intp)]
