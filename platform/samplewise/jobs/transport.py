@@ -13,9 +13,9 @@ from kombu.utils.json import dumps, loads
 class Channel(filesystem.Channel):
     """A message appears whole, by a rename, and belongs to whichever reader manages to delete it."""
 
-    def _put(self, queue: str, message: object, **options: object) -> None:
+    def _put(self, queue: str, payload: object, **options: object) -> None:  # type: ignore[override]
         draft = Path(self.data_folder_out, f"{time.time_ns()}_{uuid.uuid4()}.draft")
-        draft.write_text(dumps(message))
+        draft.write_text(dumps(payload))
         draft.rename(draft.with_suffix(f".{queue}.msg"))
 
     def _get(self, queue: str, timeout: float | None = None) -> Any:

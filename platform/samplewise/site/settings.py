@@ -41,6 +41,7 @@ INSTALLED_APPS = [
     "samplewise.audit",
     "samplewise.jobs",
     "samplewise.ui",
+    "samplewise.uploads",
     # Surveys
     "surveys",
     # Inspection

@@ -4,6 +4,7 @@ from functools import cache
 from typing import Any
 
 from django import template
+from django.forms.utils import flatatt
 from lucide.templatetags.lucide import lucide
 
 from samplestats.core import display
@@ -59,3 +60,9 @@ def percent(fraction: float | None, decimals: int = 1) -> str:
 @register.filter
 def paired(first: list[Any], second: list[Any]) -> list[tuple[Any, Any]]:
     return list(zip(first, second, strict=True))
+
+
+@register.filter
+def escaped(attrs: Any) -> str:
+    """A component's remaining attributes. Cotton's own `{{ attrs }}` would let a variable's markup through."""
+    return flatatt(attrs.attrs_dict())

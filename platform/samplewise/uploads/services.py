@@ -1,0 +1,96 @@
+"""Storing an uploaded file and reading its table."""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import Any
+
+from django.core.files import File
+from django.core.files.base import ContentFile
+from django.db import transaction
+from pydantic import ValidationError
+
+from samplestats import InputError
+from samplestats.core.progress import report, stage
+from samplewise.accounts.access import owned, team_for
+from samplewise.accounts.models import User
+from samplewise.accounts.roles import EDITORS
+from samplewise.audit import trail
+from samplewise.errors import Conflict
+from samplewise.jobs.claim import Claim
+from samplewise.jobs.kinds import job_kind
+from samplewise.jobs.models import Job, Queue
+from samplewise.jobs.services import enqueue
+from samplewise.tables import AmbiguousTable, ReadOptions, Table, read_table
+from samplewise.tables.limits import check_file_size
+from samplewise.uploads.models import Upload
+from samplewise.uploads.summary import first_rows, summarise
+
+QUICK_BYTES = 5_000_000
+
+
+def upload_to_use(by: User, upload_id: int, *, lock: bool = False) -> Upload:
+    return owned(Upload.objects.select_related("job"), upload_id, by=by, roles=EDITORS, lock=lock)
+
+
+def receive(*, team_id: int, by: User, file: "File[bytes]", options: Mapping[str, Any]) -> Upload:
+    """Store the file and return its row, unsaved. Call it before the transaction: a large file takes a while."""
+    team = team_for(by, team_id, EDITORS)
+    check_file_size(file.size)
+    upload = Upload(team=team, by=by, filename=(file.name or "table")[-255:], size=file.size, options=_valid(options))
+    upload.original.save("original", file, save=False)
+    return upload
+
+
+def start_reading(upload: Upload, *, by: User, page: str) -> Job:
+    """Queue a reading of a saved upload, for the page at `page` to show with `<c-upload>`."""
+    queue = Queue.SHORT if upload.size <= QUICK_BYTES else Queue.LONG
+    title = f"Read {upload.filename}"
+    upload.job = job = enqueue(read_job, upload.pk, by=by, team=upload.team_id, title=title, page=page, queue=queue)
+    upload.questions, upload.table_file = [], ""
+    upload.save()
+    return job
+
+
+@transaction.atomic
+def read_again(*, upload_id: int, by: User, options: Mapping[str, Any]) -> Job:
+    """Read the file with these options changed."""
+    upload = upload_to_use(by, upload_id, lock=True)
+    if upload.job is None or upload.job.active:
+        raise Conflict(f"{upload.filename} is in use by a job. Wait for that to end, or cancel it.")
+    upload.options = _valid(upload.options | dict(options))
+    trail.record("upload.read_again", upload, by=by, team=upload.team_id)
+    return start_reading(upload, by=by, page=upload.job.page)
+
+
+def read_original(upload: Upload) -> Table:
+    """The file's table, knowing each row's line. For use in a job."""
+    with upload.original.open("rb") as file:
+        return read_table(file.read(), upload.filename, ReadOptions(**upload.options))
+
+
+@job_kind("upload.read")
+def read_job(claim: Claim) -> None:
+    upload = Upload.objects.get(pk=claim.job.subject_id)
+    try:
+        with stage(0, 0.7, "Reading the file"):
+            table = read_original(upload)
+    except AmbiguousTable as doubt:
+        with claim.writing():
+            upload.questions = [asdict(question) | {"text": question.text} for question in doubt.questions]
+            upload.save(update_fields=["questions"])
+        raise
+    report(0.7, "Storing the table")
+    upload.rows, upload.columns, upload.first_rows = len(table.frame), summarise(table), first_rows(table)
+    upload.notes, upload.sheets = table.notes, table.sheets
+    upload.table_file.save("table", ContentFile(table.to_parquet()), save=False)
+    with claim.finishing():
+        upload.save()
+
+
+def _valid(options: Mapping[str, Any]) -> dict[str, Any]:
+    try:
+        given = {name: value for name, value in options.items() if value not in (None, "")}
+        return ReadOptions(**given).model_dump(exclude_defaults=True)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise InputError(str(fault["loc"][0]), f"cannot be used. {fault['msg']}.") from None
