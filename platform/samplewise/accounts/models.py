@@ -34,6 +34,9 @@ class User(AbstractBaseUser):
         """Their memberships by team id, read once a request."""
         return {place.team_id: place for place in self.memberships.select_related("team").order_by("id")}
 
+    def forget_places(self) -> None:
+        vars(self).pop("places", None)
+
     def role_in(self, team_id: int) -> Role | None:
         return Role(self.places[team_id].role) if team_id in self.places else None
 

@@ -79,7 +79,7 @@ def grant_role(*, team: Team, user: User, role: Role, by: User | None, reason: s
     member, new = Membership.objects.update_or_create(team=team, user=user, defaults={"role": role})
     User.objects.filter(pk=user.pk).update(is_active=True)
     trail.record("member.added" if new else "member.changed", member, by=by, team=team.pk, reason=reason, role=role)
-    vars(user).pop("places", None)
+    user.forget_places()
     return member
 
 

@@ -188,6 +188,7 @@ LOGGING = {
     "loggers": {
         # Their warnings quote addresses, and the address of an invitation is a secret.
         "django": {"handlers": [], "level": "ERROR"},
+        "django.security.DisallowedHost": {"level": "CRITICAL"},
         "axes": {"level": "ERROR"},
     },
 }

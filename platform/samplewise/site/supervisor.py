@@ -44,12 +44,13 @@ class Supervisor:
                 self.start(*command)
 
     def __exit__(self, *exception: object) -> None:
+        """Only the web server gets time to finish: a job that is cut off runs again at the next start."""
         try:
-            os.killpg(self._keeper.pid, signal.SIGTERM)
-            deadline = time.monotonic() + GRACE_SECONDS
-            with suppress(subprocess.TimeoutExpired):
-                for child in self._children.values():
-                    child.wait(max(deadline - time.monotonic(), 0))
+            for command, child in self._children.items():
+                if command[0] == "web":
+                    child.terminate()
+                    with suppress(subprocess.TimeoutExpired):
+                        child.wait(GRACE_SECONDS)
         finally:
             os.killpg(self._keeper.pid, signal.SIGKILL)
             for child in (self._keeper, *self._children.values()):

@@ -1,0 +1,43 @@
+import re
+
+from django.core.management import call_command
+from django.test import Client
+from django.urls import URLResolver, get_resolver
+
+PUBLIC = {"healthz", "sign-in/", "sign-in/link/", "join/<slug:secret>/", "api/v1/schema/", "api/v1/docs/"}
+
+
+def routes(patterns=None, prefix=""):
+    for each in get_resolver().url_patterns if patterns is None else patterns:
+        route = f"{prefix}{each.pattern}"
+        yield from routes(each.url_patterns, route) if isinstance(each, URLResolver) else [route]
+
+
+def test_every_route_but_the_public_ones_turns_a_visitor_away(db, client):
+    def closed(route):
+        path = re.sub(r"<.*?>", "1", re.sub(r"<uuid:.*?>", "00000000-0000-0000-0000-000000000000", route))
+        replies = [client.get(f"/{path}"), client.post(f"/{path}")]
+        return all(reply.status_code == 401 or "/sign-in/?next=" in reply.get("Location", "") for reply in replies)
+
+    assert {route for route in routes() if not closed(route)} == PUBLIC
+
+
+def test_an_oversized_request_is_refused_unread(editor, pages_as):
+    reply = pages_as(editor).post("/account/tokens/", CONTENT_LENGTH=str(2**30))
+
+    assert reply.status_code == 413
+    assert b"512 MB" in reply.content
+
+
+def test_a_form_from_another_site_is_refused(editor):
+    client = Client(enforce_csrf_checks=True)
+    client.force_login(editor, backend="django.contrib.auth.backends.ModelBackend")
+
+    assert client.post("/account/tokens/", {"name": "Theirs"}).status_code == 403
+    assert not editor.tokens.exists()
+
+
+def test_the_schema_is_valid_and_describes_every_call(db, tmp_path):
+    call_command("spectacular", "--validate", "--fail-on-warn", "--file", tmp_path / "schema.yml")
+
+    assert "/api/v1/jobs/{job_id}/" in (tmp_path / "schema.yml").read_text()
