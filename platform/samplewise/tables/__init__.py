@@ -1,6 +1,6 @@
 """The one reader of table files, for every upload and for the command. It needs no Django.
 
-pandas, pyarrow and each format's library load when a file is read, not when this package is imported.
+Each format's library loads when a file of that format is read.
 """
 
 from samplewise.tables.limits import MAX_FILE_BYTES

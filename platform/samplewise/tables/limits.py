@@ -7,6 +7,7 @@ MAX_UNPACKED_BYTES = 2_000_000_000
 MAX_ROWS = 20_000_000
 MAX_COLUMNS = 20_000
 MAX_CELLS = 200_000_000
+MAX_LINE_BYTES = 2_000_000
 MAX_SHEET_CELLS = 25_000_000
 """Lower, because a workbook's library holds every cell up to the far corner, empty or not."""
 
@@ -38,10 +39,10 @@ def check_shape(rows: int, columns: int) -> None:
             raise InputError(None, f"The table has {count:,} {what}, and the limit is {limit:,}. Split it.")
 
 
-def check_sheet_extent(rows: int, columns: int) -> None:
-    if rows * columns > MAX_SHEET_CELLS:
+def check_sheet_cells(cells: int) -> None:
+    if cells > MAX_SHEET_CELLS:
         raise InputError(
             None,
-            f"A sheet reaches row {rows:,} and column {columns:,}, and the limit is {MAX_SHEET_CELLS:,} cells. "
+            f"A sheet spans {cells:,} cells up to its far corner, and the limit is {MAX_SHEET_CELLS:,}. "
             "Delete any stray cells far from the table, or save the sheet as CSV.",
         )

@@ -6,7 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 Decimal = Literal["point", "comma"]
 DateOrder = Literal["dmy", "mdy", "ymd"]
-Separator = Literal["comma", "semicolon", "tab", "pipe", "space"]
+Separator = Literal["comma", "semicolon", "tab", "pipe", "space", "none"]
 
 
 class ReadOptions(BaseModel):
@@ -37,7 +37,7 @@ class ReadOptions(BaseModel):
     separator: Separator | None = Field(
         default=None,
         title="Separator",
-        description="What stands between the cells of a text file.",
+        description="What stands between the cells of a text file, or none if it has one column.",
     )
     header_row: int | None = Field(
         default=None,

@@ -1,15 +1,23 @@
 """Parquet: uploads in that format, and the stored form of every data set."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import IO
 
 import pyarrow as pa
 import pyarrow.parquet as pq
-from pydantic import BaseModel
+from pydantic import BaseModel, ValidationError
 
+from samplestats import InputError
+from samplestats.core.parameters import suggest
+from samplewise.tables import limits
+from samplewise.tables.columns import unique_names
 from samplewise.tables.frames import to_frame
+from samplewise.tables.notes import Notes, shortened
+from samplewise.tables.options import ReadOptions
 from samplewise.tables.table import Code, Table
+from samplewise.tables.typed import conform, with_options, with_text_codes
 
 _KEY = b"samplewise"
 
@@ -36,12 +44,49 @@ def write(table: Table) -> bytes:
 
 def read_stored(source: bytes | Path | IO[bytes], columns: Sequence[str] | None) -> Table:
     with pq.ParquetFile(pa.BufferReader(source) if isinstance(source, bytes) else source) as file:
-        names = file.schema_arrow.names if columns is None else list(dict.fromkeys(columns))
+        known = file.schema_arrow.names
+        names = known if columns is None else list(dict.fromkeys(columns))
+        if unknown := set(names).difference(known):
+            name = min(unknown)
+            raise InputError(None, f'The data have no column "{name}". {suggest(name, known)}')
         stored = file.read(names)
-        codebook = _Codebook.model_validate_json((file.schema_arrow.metadata or {}).get(_KEY, b"{}"))
+        return _labelled({name: stored[name] for name in names}, file.schema_arrow)
+
+
+def read(data: bytes, options: ReadOptions) -> Table:
+    """An upload, which any program may have written."""
+    notes = Notes()
+    try:
+        stored = _load(data)
+        # pandas stores the row numbers of a filtered frame under such a name.
+        kept = [at for at, name in enumerate(stored.column_names) if not name.startswith("__index_level_")]
+        names = unique_names(stored.column_names, kept, notes)
+        columns = {name: stored.column(at).combine_chunks() for at, name in names.items()}
+        columns = {name: conform(column, name) for name, column in columns.items()}
+        table = _labelled(with_options(columns, options), stored.schema)
+    except (pa.ArrowException, OSError, UnicodeError, ValidationError) as error:
+        raise InputError(None, f"The Parquet file is damaged ({shortened(str(error))}). Save it again.") from None
+    return with_text_codes(replace(table, notes=notes.sentences()), options)
+
+
+def _load(data: bytes) -> pa.Table:
+    about = pq.read_metadata(pa.BufferReader(data))
+    limits.check_shape(about.num_rows, about.num_columns)
+    limits.check_unpacked_size(sum(about.row_group(at).total_byte_size for at in range(about.num_row_groups)))
+    # A text that is stored once and repeated counts once in that figure, so count again while unpacking.
+    file = pq.ParquetFile(pa.BufferReader(data), metadata=about)
+    batches, size = [], 0
+    for batch in file.iter_batches(batch_size=16_384):
+        batches.append(batch)
+        limits.check_unpacked_size(size := size + batch.get_total_buffer_size())
+    return pa.Table.from_batches(batches, file.schema_arrow)
+
+
+def _labelled(columns: Mapping[str, pa.Array], schema: pa.Schema) -> Table:
+    codebook = _Codebook.model_validate_json((schema.metadata or {}).get(_KEY, b"{}"))
     return Table(
-        frame=to_frame({name: stored[name] for name in names}),
-        labels={name: label for name, label in codebook.labels.items() if name in names},
-        value_labels={name: dict(pairs) for name, pairs in codebook.value_labels.items() if name in names},
-        missing_codes={name: codes for name, codes in codebook.missing_codes.items() if name in names},
+        frame=to_frame(columns),
+        labels={name: label for name, label in codebook.labels.items() if name in columns},
+        value_labels={name: dict(pairs) for name, pairs in codebook.value_labels.items() if name in columns},
+        missing_codes={name: codes for name, codes in codebook.missing_codes.items() if name in columns},
     )

@@ -1,14 +1,11 @@
 """A table as the reader returns it and as data sets are stored."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import IO, TYPE_CHECKING
+from typing import IO
 
-if TYPE_CHECKING:
-    import pandas as pd
+import pandas as pd
 
 Code = int | float | str
 
@@ -51,7 +48,7 @@ class Table:
         return write(self)
 
     @staticmethod
-    def from_parquet(source: bytes | Path | IO[bytes], columns: Sequence[str] | None = None) -> Table:
+    def from_parquet(source: bytes | Path | IO[bytes], columns: Sequence[str] | None = None) -> "Table":
         """What `to_parquet` stored, or only some of its columns. Uploads go through `read_table` instead."""
         from samplewise.tables.parquet import read_stored
 

@@ -1,0 +1,93 @@
+"""Finds what separates the cells of a text file."""
+
+import csv
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+
+from samplewise.tables.grid import Row
+from samplewise.tables.header import is_names, locate
+from samplewise.tables.notes import shortened
+from samplewise.tables.options import Decimal
+from samplewise.tables.questions import AmbiguousTable, Question, Reading
+from samplewise.tables.spelling import is_value, is_word
+
+NO_SEPARATOR = "\x1f"
+"""A control character that no text has, so that each line is one cell."""
+SEPARATORS = {"tab": "\t", "semicolon": ";", "pipe": "|", "comma": ",", "space": " ", "none": NO_SEPARATOR}
+_NAMES = {mark: name for name, mark in SEPARATORS.items()}
+
+
+def split(lines: Sequence[str], separator: str) -> list[Row]:
+    """The rows that are not empty."""
+    reader = csv.reader((f"{line.strip(' ')}\n" for line in lines), delimiter=separator, skipinitialspace=True)
+    rows = []
+    with suppress(csv.Error):  # The wrong separator can make a cell too long for the csv module.
+        for cells in reader:
+            rows.append(Row(reader.line_num, [cell.strip() for cell in cells]))
+    return [row for row in rows if row.filled]
+
+
+def find_separator(lines: Sequence[str], decimal: Decimal | None, *, may_be_spaces: bool) -> str:
+    splits = {mark: split(lines, mark) for mark in "\t;|," if any(mark in line for line in lines)}
+    scores = {mark: score for mark, rows in splits.items() if rows and (score := _score(rows))}
+    if not scores:
+        return " " if may_be_spaces and _is_aligned(lines) else NO_SEPARATOR
+    # In a tie the earlier mark wins: cells often hold commas, and seldom tabs.
+    best = max(scores, key=lambda mark: scores[mark])
+    rows = splits[best]
+    at = locate(rows)
+    if best == "," and _may_be_decimals(lines, rows[at:]):
+        if decimal == "comma" or len(rows[at].cells) == 1:
+            return NO_SEPARATOR
+        if decimal is None:
+            raise _ask(lines, next(row for row in rows[at + 1 :] if len(row.cells) > 1), best)
+    elif best in ",;" and _may_be_phrases(rows, at):
+        raise _ask(lines, rows[at], best)
+    return best
+
+
+def _score(rows: Sequence[Row]) -> tuple[float, ...] | None:
+    """How well a separator makes a table of the rows, or None if it makes none."""
+    at = locate(rows)
+    header, below = rows[at], rows[at + 1 :] or rows[at:]
+    divided = sum(len(row.cells) > 1 for row in below) / len(below)
+    if divided <= (0.8 if len(header.cells) == 1 else 0.5 if at else 0):
+        return None
+    agreement = sum(len(row.cells) == len(header.cells) for row in below) / len(below)
+    broken_quotes = sum(cell.count('"') % 2 for row in rows[:20] for cell in row.cells)
+    return len(header.cells) > 1, agreement, is_names(header), -broken_quotes, -at
+
+
+def _may_be_decimals(lines: Sequence[str], rows: Sequence[Row]) -> bool:
+    """Whether lines such as `1,5` may be one number each, under no header or one such as `Weight, kg`."""
+    header, below = rows[0], rows[1:]
+    if len(header.cells) > 1 and is_names(header) and ", " not in lines[header.line - 1]:
+        return False
+    divided = [lines[row.line - 1].strip() for row in below if len(row.cells) > 1]
+    if len(header.cells) == 1:
+        return all(map(is_value, divided))
+    return len(header.cells) == 2 and bool(divided) and all(re.fullmatch(r"-?\d+,\d+", line) for line in divided)
+
+
+def _may_be_phrases(rows: Sequence[Row], at: int) -> bool:
+    """Whether `Name` over lines such as `Smith, Jo` may be a header, though it looks like a title."""
+    unbroken = at > 0 and rows[at].line - rows[0].line == at and all(len(row.cells) == 1 for row in rows[:at])
+    return unbroken and len(rows[at].cells) <= 3 and all(is_word(cell) for row in rows for cell in row.filled)
+
+
+def _is_aligned(lines: Sequence[str]) -> bool:
+    """Whether spaces make a table of numbers out of lines that are not one value each."""
+    rows = split(lines, " ")
+    if len(rows) < 2 or len({len(row.cells) for row in rows}) > 1:
+        return False
+    if all(is_value(" ".join(row.cells)) and len(row.cells[-1]) >= 3 and "." not in row.cells[0] for row in rows[1:]):
+        return False
+    columns = zip(*(row.cells for row in rows[1:]), strict=True)
+    numeric = sum(not any(map(is_word, column)) for column in columns)
+    return numeric > 1 or (numeric == 1 and len(rows[0].cells) > 2)
+
+
+def _ask(lines: Sequence[str], row: Row, mark: str) -> AmbiguousTable:
+    readings = (Reading(_NAMES[mark], "separate columns"), Reading("none", "one column"))
+    return AmbiguousTable([Question("separator", None, shortened(lines[row.line - 1]), readings)])
