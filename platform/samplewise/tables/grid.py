@@ -95,8 +95,10 @@ def blanked(column: pa.Array, where: pa.Array) -> pa.Array:
 def trimmed(text: pa.Array) -> pa.Array:
     """Cells without their padding, and null where nothing else is left."""
     data, _ = packed(text)
+    if "\xa0".encode() in data:  # A no-break space looks the same, and must not make two answers of one.
+        text = pc.replace_substring(text, "\xa0", " ")
     if not data.isascii() or any(space in data for space in b" \t\n\r"):
-        text = pc.utf8_trim(text, " \t\n\r\xa0\u2009\u202f\u3000\u200b\ufeff")
+        text = pc.utf8_trim(text, " \t\n\r\u2009\u202f\u3000\u200b\ufeff")
     return blanked(text, pc.equal(pc.binary_length(text), 0))
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from samplewise.tables.calendar import is_date
 from samplewise.tables.grid import Row
@@ -26,19 +26,27 @@ def is_names(row: Row) -> bool:
 
 
 def _words_over_values(row: Row, below: Sequence[Row]) -> list[str]:
-    """The row's words that stand over nothing but numbers or dates: the surest sign of a header."""
+    """The row's words that stand over numbers or dates: the surest sign of a header."""
     found = []
     for at, cell in enumerate(row.cells[:100]):
-        column = [other.cells[at] for other in below[:_LOOK_AHEAD] if at < len(other.cells)]
-        if is_word(cell) and not any(map(is_word, column)) and any(map(is_value, column)):
-            found.append(cell)
+        if is_word(cell):
+            column = [other.cells[at] for other in below[:_LOOK_AHEAD] if at < len(other.cells)]
+            values = [is_value(other) for other in column if is_value(other) or is_word(other)]
+            if values and values[0] and 3 * sum(values) >= 2 * len(values) and cell not in column:
+                found.append(cell)
     return found
+
+
+def is_comment(row: Row) -> bool:
+    """Whether a row is a program's comment, or the fence of a table that was copied from Markdown."""
+    return len(row.filled) == 1 and bool(re.match(r"```|#.*: ", row.filled[0]))
 
 
 def locate(rows: Sequence[Row]) -> int:
     """The position of the row that best serves as the header. Rows above it are titles."""
-    header, widest = 0, len(rows[0].filled)
-    for at in range(1, len(rows) - 1):
+    header = next((at for at, row in enumerate(rows) if not is_comment(row)), 0)
+    widest = len(rows[header].filled)
+    for at in range(header + 1, len(rows) - 1):
         row, below = rows[at], rows[at + 1 : at + 1 + _LOOK_AHEAD]
         width, after_gap = len(row.filled), row.line > rows[at - 1].line + 1
         if width > widest and is_names(row):
@@ -86,9 +94,7 @@ def _rival(header: Row, below: Sequence[Row], *, one_column: bool) -> Row | None
     if len(below) < 2:
         return None
     if one_column:
-        word = below[0].filled[0]
-        is_title = " " in header.filled[0] and not is_unit(word) and _words_over_values(below[0], below[1:])
-        return below[0] if is_title else None
+        return _rival_in_one_column(header, below) if " " in header.filled[0] else None
     wider = [row for row in below if len(row.filled) > 1]
     if len(header.filled) == 1 and header.cells[0] and 2 * len(wider) > len(below):
         return wider[0]
@@ -97,6 +103,16 @@ def _rival(header: Row, below: Sequence[Row], *, one_column: bool) -> Row | None
         if is_new and is_names(row) and _words_over_values(row, below[at + 1 :]):
             return row
     return None
+
+
+def _rival_in_one_column(header: Row, below: Sequence[Row]) -> Row | None:
+    words = list(takewhile(lambda row: is_word(row.filled[0]), below[:5]))
+    if not words or is_unit(words[-1].filled[0]):
+        return None
+    if _words_over_values(words[-1], below[len(words) :]):
+        return words[-1]
+    is_set_apart = below[0].line > header.line + 1 and below[1].line == below[0].line + 1
+    return below[0] if is_set_apart else None
 
 
 def _ask(row: Row, unit: str, readings: Sequence[Reading]) -> AmbiguousTable:

@@ -23,7 +23,7 @@ def _grammar(decimal: str, thousands: str) -> str:
 _GRAMMARS = {"point": _grammar(r"\.", ","), "comma": _grammar(",", r"\.")}
 _MARKS = {"point": (".", ","), "comma": (",", ".")}
 _CODE = rf"^(?:[-+]?0\d|\+[\d ]{{8,}}$|-?\d{{{MAX_DIGITS + 1},}}$)"  # 007, a telephone number, a long id.
-_LOOKALIKES = {"−": "-", "–": "-", "\xa0": " ", "\u202f": " ", "\u2009": " ", "’": "'"} | {
+_LOOKALIKES = {"−": "-", "–": "-", "\u202f": " ", "\u2009": " ", "’": "'"} | {
     chr(ord(plain) + 0xFEE0): plain  # Full-width forms, as East Asian keyboards type them.
     for plain in "0123456789.,-+%"
 }

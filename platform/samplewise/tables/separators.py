@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from samplewise.tables.grid import Row
-from samplewise.tables.header import is_names, locate
+from samplewise.tables.header import is_comment, is_names, locate
 from samplewise.tables.notes import shortened
 from samplewise.tables.options import Decimal
 from samplewise.tables.questions import AmbiguousTable, Question, Reading
@@ -73,7 +73,9 @@ def _may_be_decimals(lines: Sequence[str], rows: Sequence[Row]) -> bool:
 def _may_be_phrases(rows: Sequence[Row], at: int) -> bool:
     """Whether `Name` over lines such as `Smith, Jo` may be a header, though it looks like a title."""
     unbroken = at > 0 and rows[at].line - rows[0].line == at and all(len(row.cells) == 1 for row in rows[:at])
-    return unbroken and len(rows[at].cells) <= 3 and all(is_word(cell) for row in rows for cell in row.filled)
+    if not unbroken or is_comment(rows[at - 1]):
+        return False
+    return len(rows[at].cells) <= 3 and all(is_word(cell) for row in rows for cell in row.filled)
 
 
 def _is_aligned(lines: Sequence[str]) -> bool:

@@ -14,7 +14,8 @@ CURRENCY = r"(?:US|R|A|C)?\$|[€£¥₹₩₽₺]|EUR|USD|GBP|CHF|kr\.?|zł|Kč
 UNIT = r"%|‰|°[CF]?|[nµμmck]m|[µμmk]g|[mcd][lL]|ms|min|lbs?|oz|ft|[kM]?Pa|bar|psi|k?Hz|kWh?|ppm|\b[gmslLhNVW]"
 
 _NUMBER = re.compile(
-    rf"[-+−–(]?(?:(?:{CURRENCY})\s?)?[-−]?[.,]?\d(?:[\d.,'’]|\s\d)*(?:[eE][-+]?\d+)?\s?(?:{CURRENCY}|{UNIT})?[-)]?"
+    rf"[-+−–－＋(]?(?:(?:{CURRENCY})\s?)?[-−]?[.,]?\d(?:[\d.,．，'’]|\s\d)*(?:[eE][-+]?\d+)?"
+    rf"\s?(?:{CURRENCY}|{UNIT}|％)?[-)]?"
 )
 _UNIT_ALONE = re.compile(rf"{CURRENCY}|{UNIT}|units?|pcs|years?|days?|hours?|[(\[].{{1,20}}[)\]]")
 

@@ -72,7 +72,7 @@ def _choose(book: calamine.CalamineWorkbook, notes: Notes) -> calamine.CalamineS
         raise InputError(None, "The workbook is empty.")
     if first.height <= _COVER_ROWS:
         sizes = {sheet.name: (sheet.height, sheet.width) for sheet in filled}
-        if any(rows > first.height and columns > first.width for rows, columns in sizes.values()):
+        if any(rows > first.height and columns >= first.width for rows, columns in sizes.values()):
             readings = tuple(
                 Reading(name, f"{counted(rows, 'row')} by {counted(columns, 'column')}")
                 for name, (rows, columns) in ({first.name: (first.height, first.width)} | sizes).items()
