@@ -1,0 +1,50 @@
+"""The product as users get it: installed away from the checkout, without the development tools."""
+
+import json
+import subprocess
+from pathlib import Path
+
+import httpx
+import pytest
+
+from tests.live import Site, link_in
+from tests.programs import program
+
+ROOT = Path(__file__).parents[1]
+
+
+def uv(*arguments, cwd):
+    local = ROOT / ".uv/bin/uv"
+    command = [local if local.exists() else program("uv"), "--quiet", *arguments]
+    return subprocess.run(command, cwd=cwd, check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
+def from_a_wheel(folder):
+    uv("build", "--wheel", "--out-dir", folder, cwd=ROOT)
+    return next(folder.glob("*.whl"))
+
+
+def from_git(folder):
+    if not (ROOT / ".git").exists():
+        pytest.skip("this copy is not a git checkout")
+    commit = subprocess.check_output([program("git"), "rev-parse", "HEAD"], cwd=ROOT, text=True).strip()
+    return f"git+{ROOT.as_uri()}@{commit}"
+
+
+@pytest.mark.parametrize("source", [from_a_wheel, from_git])
+def test_an_installed_copy_serves_the_demo_and_analyses_a_file(source, tmp_path):
+    pins = uv("export", "--frozen", "--no-hashes", "--no-emit-project", "--no-dev", cwd=ROOT)
+    (tmp_path / "pins.txt").write_text(pins)
+    uv("venv", "--no-project", "env", cwd=tmp_path)
+    uv("pip", "install", "--python", "env", "--compile-bytecode", "-c", "pins.txt", source(tmp_path), cwd=tmp_path)
+    (tmp_path / "waits.csv").write_text("minutes\n3\n5\n10\n")
+
+    with Site(tmp_path, command=tmp_path / "env/bin/samplewise") as site:
+        described = site.run("analyze", "describe", "waits.csv", "--column", "minutes", "--json")
+        assert json.loads(described.stdout)["values"]["mean"] == 6
+        assert not (tmp_path / "data").exists()
+
+        site.start("--demo")
+        web = httpx.Client(base_url=site.url, follow_redirects=True, trust_env=False, timeout=60)
+        assert "Demo" in web.get(link_in(site.output)).text
+        assert {web.get(f"/static/{name}").status_code for name in ("vega.js", "samplewise/theme.css")} == {200}
