@@ -1,0 +1,1 @@
+"""Runs a compiled form over the answers of one interview."""

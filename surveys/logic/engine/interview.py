@@ -1,0 +1,253 @@
+"""One interview, a page at a time."""
+
+import secrets
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import UTC, date, datetime
+
+from surveys.logic import limits
+from surveys.logic.engine import routing
+from surveys.logic.engine.cells import Answers, Cell
+from surveys.logic.engine.draft import Draft, State
+from surveys.logic.engine.pages import Page, draw_page, is_shuffled, offers
+from surveys.logic.engine.rules import broken_rule, flag
+from surveys.logic.faults import AnswersError, Flag
+from surveys.logic.form.compiled import Form
+from surveys.logic.reading import Answer, Unreadable, read_answer
+
+END = "~end"
+"""The key of the page that follows the last question."""
+
+
+class Interview:
+    """Cheap to build on each request. It changes `state` in place, so save that afterwards."""
+
+    def __init__(self, form: Form, state: State, *, now: datetime | None = None) -> None:
+        self.form, self.state = form, state
+        zone = datetime.fromisoformat(state["started"]).tzinfo
+        self._draft = Draft(form, state, now or datetime.now(zone or UTC))
+        self._typed: dict[str, str] = {}
+        self.errors: dict[str, Flag] = {}
+        """By path, why the last `submit` or `finish` was refused."""
+
+    @classmethod
+    def start(
+        cls,
+        form: Form,
+        *,
+        language: str | None = None,
+        now: datetime | None = None,
+        today: date | None = None,
+        seed: str | None = None,
+        given: Mapping[str, object] | None = None,
+    ) -> "Interview":
+        """Give `now` in the fieldwork's time zone. `given` presets metadata, hidden fields and answers, by path."""
+        now = now or datetime.now(UTC)
+        today = today or now.date()
+        clock: dict[str, object] = {"start": now, "today": today}
+        stamps = {node.key: clock[node.item.type] for node in form.stamps if node.item.type in clock}
+        state = State(
+            format=1, seed=seed or secrets.token_hex(16), started=now.isoformat(), today=today.isoformat(),
+            language=form.languages[0].name, page=END, entered={}, preset=_presets(form, {**stamps, **(given or {})}),
+            last_row={},
+        )  # fmt: skip
+        interview = cls(form, state, now=now)
+        interview.set_language(language or "")
+        interview._draft.hold_values(interview._draft.top)
+        interview._move(interview._all_pages(1))
+        return interview
+
+    def set_language(self, name: str) -> None:
+        """Takes a language's name or code. One that the form lacks changes nothing."""
+        for language in self.form.languages:
+            if name == language.name or (name and name == language.code):
+                self.state["language"] = self._draft.language = language.name
+                self._draft.changed()
+                return
+
+    def page(self) -> Page:
+        if current := self._current():
+            return draw_page(current, self._typed, self.errors)
+        return Page(END, "end", 1.0, first=next(self._all_pages(-1), None) is None)
+
+    def submit(self, typed: Mapping[str, str | Sequence[str]]) -> bool:
+        """Takes the page's answers by field path, and moves on. On an `add_row` page it declines the row.
+
+        A field that is left out is blank, except that a file stays. It returns False, and stays on the page, if an
+        answer is refused or the answers reveal more questions there. The page's good answers are kept either way.
+        """
+        self._typed, self.errors = {}, {}
+        if not (page := self._current()):
+            return True
+        shown = routing.questions_on(page)
+        keys = [cell.node.key for cell in routing.possible_questions(page)]
+        before = {key: page.row.answers[key] for key in keys if key in page.row.answers}
+        asked = self._enter(page, shown, typed)
+        on_page = routing.questions_on(page)
+        revealed = [cell for cell in on_page if cell not in shown and cell.path not in typed]
+        for cell in on_page:
+            if cell.path not in self.errors and cell not in revealed and (broken := _problem(cell)):
+                self.errors[cell.path] = broken
+        self.errors = {cell.path: self.errors[cell.path] for cell in on_page if cell.path in self.errors}
+        for cell in asked:
+            if cell.path in self.errors:
+                self._restore(cell, before)
+        self._hold(page)
+        if self.errors or revealed:
+            self._typed = {path: text for path, text in self._typed.items() if path in self.errors}
+            return False
+        self._move(routing.pages_from(page, 1))
+        return True
+
+    def _enter(self, page: Cell, shown: list[Cell], typed: Mapping[str, str | Sequence[str]]) -> list[Cell]:
+        """Writes the typed answers in the order of the page, so that each can reveal the next."""
+        draft, asked = self._draft, []
+        showing = {cell: draft.answer(cell) for cell in shown}
+        for cell in routing.possible_questions(page):
+            sent = cell.path in typed
+            if not (sent or cell in showing) or not (draft.visible(cell) and draft.editable(cell)):
+                continue
+            asked.append(cell)
+            given, earlier = typed.get(cell.path, ""), draft.answer(cell)
+            self._typed[cell.path] = text = given if isinstance(given, str) else " ".join(given)
+            try:
+                answer = read_answer(cell.node, text.strip()) if sent or cell.node.kind != "file" else earlier
+            except Unreadable as error:
+                self.errors[cell.path] = flag(cell, "type", str(error))
+                continue
+            # A trigger higher on the page may have just set this field, which the person left as it was.
+            cell.row.answers[cell.node.key] = answer = earlier if answer == showing.get(cell, earlier) else answer
+            draft.changed()
+            if answer != earlier and cell.node.triggers and not _problem(cell):
+                draft.fire_triggers(cell)
+        return asked
+
+    def _restore(self, cell: Cell, before: Answers) -> None:
+        cell.row.answers.pop(cell.node.key, None)
+        if cell.node.key in before:
+            cell.row.answers[cell.node.key] = before[cell.node.key]
+        self._draft.changed()
+
+    def back(self) -> None:
+        current = self._current()
+        if earlier := next(routing.pages_from(current, -1) if current else self._all_pages(-1), None):
+            self._move([earlier])
+
+    def go_to(self, key: str) -> bool:
+        """Moves to a page, to a question's page or to a row's first page. False if there is now no such page."""
+        cell = routing.cell_at(self._draft, key)
+        page = cell and next(routing.pages_in(routing.page_of(cell), -1 if routing.is_row_prompt(cell) else 1), None)
+        if page or key == END:
+            self._move([page] if page else [])
+        return bool(page) or key == END
+
+    def add_row(self) -> bool:
+        """On an `add_row` page, adds a row and moves into it. False on any other page, or when the repeat is full."""
+        repeat = self._current()
+        if not (repeat and routing.is_row_prompt(repeat) and self._draft.has_room(repeat)):
+            return False
+        self._draft.append_row(repeat)
+        self._draft.changed()
+        row = Cell(self._draft, repeat.node, self._draft.rows(repeat)[-1])
+        self._draft.hold_values(row.row)
+        self._move(routing.pages_in(row, 1), routing.pages_from(row, 1))
+        return True
+
+    def delete_row(self, path: str) -> bool:
+        """Deletes a row such as `member[2]` and moves to its repeat's `add_row` page. False if it cannot be deleted."""
+        row = routing.cell_at(self._draft, path)
+        if not (row and row.is_row and row.row.parent) or row.node.count or not self._draft.visible(row):
+            return False
+        repeat = Cell(self._draft, row.node, row.row.parent)
+        del self._draft.entered_rows(repeat)[row.row.number - 1]
+        for kept in (self.state["preset"], self.state["last_row"]):
+            for inner in [inner for inner in kept if inner.startswith(row.row.path)]:
+                del kept[inner]
+        self._draft.changed()
+        self._move(routing.pages_in(repeat, -1), routing.pages_from(repeat, 1))
+        return True
+
+    def finish(self) -> Answers | None:
+        """The answers to store. If one breaks a rule it gives None, and moves to that page with its `errors`."""
+        draft = self._draft
+        for cell in [cell for cell in draft.visible_cells() if cell.is_row]:
+            draft.hold_values(cell.row)
+        for page in self._all_pages(1):
+            if errors := {cell.path: broken for cell in routing.questions_on(page) if (broken := _problem(cell))}:
+                self._move([page])
+                self.errors = errors
+                return None
+        for node in self.form.stamps:
+            if node.item.type == "end":
+                self.state["preset"].setdefault(node.key, read_answer(node, draft.now))
+        draft.changed()
+        self._move()
+        return self.answers()
+
+    def answers(self) -> Answers:
+        """The answers document so far. Hidden questions, and those not yet reached, are absent."""
+        draft, ended = self._draft, self.state["page"] == END
+        cells = list(draft.visible_cells())
+        answered = [cell for cell in cells if cell.node.shown and cell.node.key in cell.row.answers]
+        reached = {row.path for cell in answered for row in cell.row.chain()} | {""}
+        repeats = {path.rpartition("[")[0] for path in reached}
+
+        def belongs(cell: Cell) -> bool:
+            if not ended and (
+                cell.path not in repeats if routing.is_row_prompt(cell) else cell.row.path not in reached
+            ):
+                return False
+            return cell.node.key in cell.row.answers or not (draft.editable(cell) or cell.node.item.type == "audit")
+
+        return draft.document([cell for cell in cells if belongs(cell)])
+
+    def choice_orders(self) -> dict[str, list[str]]:
+        """By path, the order in which each shuffled question that was asked showed its choices."""
+        asked = [
+            cell for cell in self._draft.visible_cells() if is_shuffled(cell) and cell.node.key in cell.row.answers
+        ]
+        return {cell.path: [offer.code for offer in offers(cell, set())] for cell in asked}
+
+    def _all_pages(self, step: int) -> Iterator[Cell]:
+        return routing.pages_in(Cell(self._draft, self.form.root, self._draft.top), step)
+
+    def _current(self) -> Cell | None:
+        return routing.cell_at(self._draft, self.state["page"])
+
+    def _hold(self, page: Cell) -> None:
+        for row in page.row.chain():
+            self._draft.hold_values(row)
+
+    def _move(self, *candidates: Iterable[Cell]) -> None:
+        """Goes to the first of these pages, or to the end."""
+        self._typed, self.errors = {}, {}
+        page = next((page for pages in candidates for page in pages), None)
+        self.state["page"] = page.path if page else END
+        if page and page.row.parent:
+            self._hold(page)
+
+
+def _problem(cell: Cell) -> Flag | None:
+    if broken := broken_rule(cell):
+        return broken
+    for node in cell.node.counted:
+        for row in cell.instance.rows_below(*cell.instance.anchor(node, cell.row)):
+            repeat = Cell(cell.instance, node, row)
+            if cell.instance.wanted_rows(repeat) > limits.REPEAT_ROWS:
+                return flag(cell, "rows", f"This would need over {limits.REPEAT_ROWS:,} rows. Check the number.")
+    return None
+
+
+def _presets(form: Form, given: Mapping[str, object]) -> dict[str, Answer]:
+    preset, problems = {}, []
+    for path, value in given.items():
+        node = form.by_key.get(name := path.rpartition("/")[2])
+        if not (node and node.stored) or node.kind == "repeat":
+            problems.append(Flag(name, path, "unknown", "The form has no such question."))
+            continue
+        try:
+            preset[path] = read_answer(node, value)
+        except Unreadable as error:
+            problems.append(Flag(name, path, "type", str(error)))
+    if problems:
+        raise AnswersError(problems)
+    return preset

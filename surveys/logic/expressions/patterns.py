@@ -1,0 +1,60 @@
+"""The `regex` function: Java's reading of a pattern, bounded in size and time."""
+
+from functools import lru_cache
+
+import regex
+
+from surveys.logic import limits
+from surveys.logic.expressions.values import EvaluationError, Value, string
+
+# Java's shorthand classes hold ASCII only, while its \p{...} classes hold all of Unicode.
+_CLASSES = {"d": "0-9", "w": "a-zA-Z0-9_", "s": r" \t\n\x0b\f\r"}
+_TOKEN = regex.compile(r"\\Q.*?(?:\\E|$)|\\[pP]\{\w+\}|\\.|\{[0-9]+(?:,[0-9]*)?\}|.", regex.DOTALL)
+_SET = regex.compile(r"\\.|\[\^?\]?(?:\\.|[^\]\\])*+\]", regex.DOTALL)
+
+
+def _translated(token: str) -> str:
+    if token.startswith(r"\Q"):
+        return regex.escape(token[2:].removesuffix(r"\E"))
+    if token[0] == "\\" and (members := _CLASSES.get(token[1:].lower())):
+        return f"[{'^' * token.isupper()}{members}]"
+    return token
+
+
+def _written_out_size(pattern: str) -> int:
+    """Compiling writes counted repetitions out, so nested counts could fill the memory before any timeout."""
+    sizes, last = [0], 0
+    for token in _TOKEN.findall(_SET.sub("x", pattern)):
+        if token == "(":
+            sizes.append(0)
+        elif token == ")" and len(sizes) > 1:
+            last = sizes.pop()
+            sizes[-1] += last
+        elif token[0] == "{" and len(token) > 1:
+            times = max(int(token[1:-1].partition(",")[0][:9]), 1)
+            sizes[-1] += last * (times - 1)
+            last *= times
+        else:
+            last = 1
+            sizes[-1] += 1
+    return sum(sizes)
+
+
+@lru_cache(maxsize=256)
+def compile_pattern(pattern: str) -> regex.Pattern[str]:
+    # Verbose mode would let spaces and comments hide a count from the measure of size.
+    if regex.search(r"\(\?(#|[\w-]*x)", pattern):
+        raise EvaluationError("The pattern uses comments or the x flag. Write it without them.")
+    if len(pattern) > limits.EXPRESSION_LENGTH or _written_out_size(pattern) > limits.PATTERN_SIZE:
+        raise EvaluationError("The pattern is too large. Use smaller counts in its braces.")
+    try:
+        return regex.compile("".join(map(_translated, _TOKEN.findall(pattern))), regex.VERSION1)
+    except (regex.error, RecursionError, ValueError) as error:
+        raise EvaluationError(f"The pattern cannot be read: {error}.") from None
+
+
+def matches(text: Value, pattern: Value) -> bool:
+    try:
+        return bool(compile_pattern(string(pattern)).fullmatch(string(text), timeout=limits.PATTERN_SECONDS))
+    except TimeoutError:
+        raise EvaluationError("The pattern took too long to match. Simplify it.") from None

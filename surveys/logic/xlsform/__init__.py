@@ -1,0 +1,1 @@
+"""A questionnaire to and from XLSForm workbooks, XForm XML and lookup files."""

@@ -1,0 +1,49 @@
+"""Recognises "don't know" and "refused" where a form does not mark them. Only the whole wording counts."""
+
+import re
+import unicodedata
+
+from surveys.logic.document import Missing, Question, Text
+
+_PHRASES: dict[Missing, str] = {
+    "dont_know": "(i )?(dont|do not|doesnt|does not) know|dk|(je )?ne sai[st] pas|nsp|no (lo )?se|no sabe"
+    "|nao (sei|sabe)|(ich )?weiss (es )?nicht|non (lo )?s[oa]|weet (ik )?niet|sijui"
+    "|لا اعرف|لا يعرف|لا اعلم|не знаю|不知道",
+    "refused": "refused?|refusal|(refuse[sd]?|decline[sd]?) to (answer|respond|say)|no (answer|response)"
+    "|(i )?(prefers?|would rather|rather) not( to)? (say|answer|respond)|refus|refuse de repondre"
+    "|(je )?prefere ne pas repondre|no (responde|contesta)|prefier[oe] no (responder|contestar|decir)"
+    "|se niega a (responder|contestar)|keine angabe|recusou|رفض|رفض الاجابة|отказ от ответа|拒绝回答",
+}
+
+
+def _plain(wording: str) -> str:
+    letters = unicodedata.normalize("NFKD", wording.casefold())
+    return "".join(letter for letter in letters if not unicodedata.combining(letter) and letter not in "'’`´*_")
+
+
+def meaning_of_label(label: Text) -> Missing | None:
+    for wording in label.values():
+        # An interviewer's instruction in brackets, or a code in front, is not part of the answer.
+        bare = re.sub(r"\([^()]*\)|\[[^\[\]]*\]|^-?[0-9]+[.:)]? ", "", _plain(wording[:200]))
+        meanings = [_meaning(part.strip(" .!")) for part in re.split("/| or ", bare)]
+        if all(meanings):
+            return meanings[0]
+    return None
+
+
+def _meaning(words: str) -> Missing | None:
+    return next((meaning for meaning, phrases in _PHRASES.items() if re.fullmatch(phrases, words)), None)
+
+
+def typed_codes(question: Question) -> dict[str, Missing]:
+    """The codes in wording such as "Enter -99 if refused". A code is negative or made of 7s, 8s and 9s."""
+    found: dict[str, Missing] = {}
+    if question.type not in ("integer", "decimal"):
+        return found
+    for text in (question.label, question.hint, question.constraint_message):
+        for clause in re.split(r"[.;,\n]| and ", _plain(". ".join(text.values()))):
+            codes = re.findall(r"(?<![\w-])(-[0-9]+|[789]{2,})(?![\w-])", clause)
+            meanings = [meaning for meaning, phrases in _PHRASES.items() if re.search(rf"\b({phrases})\b", clause)]
+            if len(codes) == 1 and meanings:
+                found.setdefault(codes[0], meanings[0])
+    return found

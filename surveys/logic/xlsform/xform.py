@@ -1,0 +1,97 @@
+"""Converts a questionnaire to the XForm that devices run, and lists what stands in the way."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from pyxform.errors import PyXFormError
+from pyxform.xls2xform import convert
+
+from surveys.logic.document import Comment, Question, Questionnaire, yes_or_no
+from surveys.logic.faults import Fault, FormError
+from surveys.logic.form.compiled import Form
+from surveys.logic.xlsform.lookups import write_lookup
+from surveys.logic.xlsform.writer import Line, choice_lines, settings_cells, survey_lines
+
+# With these a device would encrypt its interviews, send them elsewhere, or leave out what identifies their fields.
+_UNSERVED_SETTINGS = ("public_key", "submission_url", "omit_instanceid", "flat")
+_UNSERVED_COLUMNS = ("missing_as", "exclusive", "save_to", "dont_know_code", "refused_code")
+
+
+@dataclass(frozen=True)
+class XForm:
+    xml: str
+    files: dict[str, bytes]
+    """The CSV files that its manifest must list, by name."""
+
+
+def write_xform(questionnaire: Questionnaire, *, form_id: str = "", version: str = "") -> XForm:
+    """`form_id` and `version` replace the form's own. Raises FormError if pyxform refuses it."""
+    xml, itemsets = _convert(questionnaire, {"form_id": form_id, "version": version}, {})
+    files = {name: write_lookup(table) for name, table in questionnaire.lookups.items()}
+    return XForm(xml, files | ({"itemsets.csv": itemsets.encode()} if itemsets else {}))
+
+
+def find_faults(
+    questionnaire: Questionnaire, rows: Mapping[int, int] | None = None, *, through_pyxform: bool = True
+) -> list[Fault]:
+    """Every reason that it cannot be published. pyxform, which is slower and stops at its first, has the last word."""
+    try:
+        if not Form(questionnaire, rows).nodes:
+            return [Fault("The form has no questions. Add at least one.", "survey")]
+        if through_pyxform:
+            _convert(questionnaire, {}, rows or {})
+    except FormError as error:
+        return error.faults
+    return []
+
+
+def _convert(
+    questionnaire: Questionnaire, overrides: dict[str, str], rows: Mapping[int, int]
+) -> tuple[str, str | None]:
+    lines = {
+        "survey": [line for line in survey_lines(questionnaire.items) if not isinstance(line[0], Comment)],
+        "choices": list(choice_lines(questionnaire.choice_lists)),
+        "external_choices": list(choice_lines(questionnaire.external_choice_lists)),
+    }
+    sheets = {name: [_served(line, questionnaire) for line in sheet] for name, sheet in lines.items()}
+    settings = settings_cells(questionnaire.settings) | {name: value for name, value in overrides.items() if value}
+    sheets["settings"] = [{name: value for name, value in settings.items() if name.lower() not in _UNSERVED_SETTINGS}]
+    headers = {f"{name}_header": [dict.fromkeys(key for row in sheet for key in row)] for name, sheet in sheets.items()}
+    try:
+        result = convert({**sheets, **headers, "sheet_names": list(sheets)})
+    except PyXFormError as error:
+        raise FormError([_located(str(error), lines, rows)]) from None
+    except Exception as error:
+        # pyxform reads unknown columns as parts of its own objects, and fails on them in many ways.
+        message = f"The form cannot be converted for devices ({error}). Rename or remove its unusual columns."
+        raise FormError([Fault(message, "survey")]) from error
+    return result.xform, result.itemsets
+
+
+def _served(line: Line, questionnaire: Questionnaire) -> dict[str, str]:
+    part, cells = line[0], {name: cell for name, cell in line[1].items() if name not in _UNSERVED_COLUMNS}
+    for column in ("required", "read_only", "relevant"):
+        if column in cells and (answer := yes_or_no(cells[column])) is not None:
+            cells[column] = "true()" if answer else "false()"
+    if isinstance(part, Question) and part.type == "select_multiple":
+        codes = [choice.name for choice in questionnaire.choice_lists.get(part.choices, []) if choice.exclusive]
+        if alone := " or ".join(
+            f'selected(., "{code}")' if "'" in code else f"selected(., '{code}')" for code in codes
+        ):
+            rule = f"count-selected(.) = 1 or not({alone})"
+            cells["constraint"] = f"({part.constraint}) and ({rule})" if part.constraint else rule
+    return cells
+
+
+def _located(message: str, lines: Mapping[str, list[Line]], rows: Mapping[int, int]) -> Fault:
+    """pyxform counts the rows that it was given, which leave out empty and disabled ones."""
+    sheet = next((name for name in ("choices", "settings") if f"On the '{name}' sheet" in message), "survey")
+    found = re.search(r"\[row : ([0-9]+)\] ?", message)
+    parts = [part for part, _ in lines.get(sheet, []) if not isinstance(part, Comment)]
+    if found and 0 <= int(found[1]) - 2 < len(parts):
+        part = parts[int(found[1]) - 2]
+        return Fault(message.replace(found[0], ""), sheet, rows.get(id(part)), name=part.name)
+    if mentioned := next((part for part in parts if f"'{part.name}'" in message), None):
+        return Fault(message, sheet, rows.get(id(mentioned)), name=mentioned.name)
+    return Fault(message, sheet)
