@@ -40,6 +40,7 @@ INSTALLED_APPS = [
     "samplewise.accounts",
     "samplewise.audit",
     "samplewise.jobs",
+    "samplewise.methods",
     "samplewise.ui",
     "samplewise.uploads",
     # Surveys

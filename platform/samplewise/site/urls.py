@@ -22,6 +22,7 @@ urlpatterns = [
     path("", include("samplewise.accounts.urls")),
     path("audit/", include("samplewise.audit.views")),
     path("jobs/", include("samplewise.jobs.views")),
+    path("controls/", include("samplewise.methods.views")),
     path("uploads/", include("samplewise.uploads.views")),
     path("", include("surveys.urls")),
     path("", include("qc.urls")),

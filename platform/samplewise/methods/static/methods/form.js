@@ -1,0 +1,101 @@
+// A method's form: fields that depend on choices, the levels of the chosen column, and a distribution's picture.
+
+import { addRow, inputsOf, layOut, paste, put } from "./lists.js";
+
+const root = document.querySelector(".method-fields");
+const given = JSON.parse(root.querySelector("script").textContent);
+const levels = new Map(given.levels);
+const families = new Map(given.families);
+const all = (selector) => [...root.querySelectorAll(selector)];
+
+function chosen(name) {
+  const field = root.querySelector(`[data-field="${name}"]`);
+  const inputs = field && shows(field) ? inputsOf(field) : [];
+  return inputs.filter((input) => input.value && (input.type !== "checkbox" || input.checked)).map((input) => input.value);
+}
+
+function shows(field) {
+  return Object.entries(JSON.parse(field.dataset.when ?? "{}")).every(([name, values]) => {
+    const made = chosen(name);
+    return (made.length ? made : [given.defaults[name]]).some((value) => values.includes(value));
+  });
+}
+
+function levelsFor(input) {
+  const outerRow = input.closest(".items")?.closest(".items-row");
+  const columns = input.dataset.levelOf === "key" ? [inputsOf(outerRow)[0].value] : chosen(input.dataset.levelOf);
+  return columns.every((column) => levels.has(column)) ? [...new Set(columns.flatMap((column) => levels.get(column)))] : [];
+}
+
+// A level is picked from a list if its column has few enough, and typed otherwise.
+function offerLevels(input) {
+  const found = levelsFor(input);
+  const signature = JSON.stringify(found);
+  if ((input.dataset.levels ?? "[]") === signature) return;
+  const next = document.createElement(found.length ? "select" : "input");
+  for (const { name, value } of input.attributes) if (!["type", "value"].includes(name)) next.setAttribute(name, value);
+  next.className = input.className.replace(/form-\w+/, found.length ? "form-select" : "form-control");
+  next.dataset.levels = signature;
+  if (found.length) next.append(new Option("Choose…", ""), ...found.map((level) => new Option(level, level)));
+  if (!input.dataset.levels || found.includes(input.value)) put(next, input.value);
+  input.replaceWith(next);
+}
+
+// The names that a grid is likely to need: its column's levels, or the parameters of the family chosen beside it.
+function namesFor(grid) {
+  const key = grid.querySelector(".items-row [name$='.key']");
+  if (key?.dataset.levelOf) return levelsFor(key);
+  if (key?.tagName !== "INPUT" || grid.closest(".distribution")) return [];
+  const beside = [...(grid.closest(".record") ?? root).querySelectorAll("select")];
+  const family = beside.find((select) => families.has(select.value) && !select.closest(".distribution") && select.closest(".items") === grid.parentElement.closest(".items"));
+  return families.get(family?.value) ?? [];
+}
+
+function refresh() {
+  for (const field of all("[data-when]")) field.hidden = !shows(field);
+  for (const grid of all("[data-keyed]")) {
+    const names = namesFor(grid);
+    if (names.length && grid.dataset.names !== JSON.stringify(names)) layOut(grid, names);
+    grid.dataset.names = JSON.stringify(names);
+  }
+  all("[data-level-of]").forEach(offerLevels);
+  all(".distribution").forEach(draw);
+}
+
+async function draw(control) {
+  const { name, preview } = control.dataset;
+  const query = new URLSearchParams(inputsOf(control).map((input) => [input.name.slice(name.length + 1), input.value])).toString();
+  if (query === (control.dataset.drawn ?? "family=")) return;
+  control.dataset.drawn = query;
+  const reply = await fetch(`${preview}?${query}`);
+  const html = reply.ok && !reply.redirected ? await reply.text() : "";
+  if (control.dataset.drawn === query) control.querySelector(".distribution-preview").innerHTML = html.trim();
+}
+
+root.addEventListener("change", ({ target }) => {
+  if (target.matches(".distribution > select")) {
+    const control = target.parentElement;
+    const fields = root.querySelector(`template[data-family="${target.value}"]`)?.innerHTML ?? "";
+    control.querySelector(".distribution-parameters").innerHTML = fields.replaceAll("@name@", control.dataset.name);
+  }
+  refresh();
+});
+
+let pause;
+root.addEventListener("input", () => {
+  clearTimeout(pause);
+  pause = setTimeout(() => all(".distribution").forEach(draw), 250);
+});
+
+root.addEventListener("paste", (event) => paste(event) && refresh());
+
+root.addEventListener("click", ({ target }) => {
+  const button = target.closest("[data-add], [data-remove]");
+  if (!button) return;
+  const list = button.closest(".items");
+  const row = "add" in button.dataset ? addRow(list) : button.closest(".items-row").remove();
+  refresh();
+  (row ? inputsOf(row)[0] : list.querySelector(":scope > .items-foot > button")).focus();
+});
+
+refresh();

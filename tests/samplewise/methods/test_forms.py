@@ -1,0 +1,120 @@
+from urllib.parse import urlencode
+
+import pytest
+from django.http import QueryDict
+from django.template.loader import render_to_string
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from samplestats import InputError
+from samplestats.core import kinds
+from samplewise.methods.controls.base import Typed
+from samplewise.methods.controls.single import Number
+from samplewise.methods.forms import MethodForm, settings_in_words
+from tests.browsing import inputs_of
+
+COLUMNS = [
+    {"name": "hours", "label": "", "kind": "number", "blanks": 0, "levels": None},
+    {"name": "depot", "label": "Where from", "kind": "text", "blanks": 0, "levels": ["East", "North"]},
+]
+
+
+def drawn(form):
+    return render_to_string("cotton/method_fields.html", {"form": form})
+
+
+def sent(method, inputs):
+    form = MethodForm(method, QueryDict(urlencode({"column": "hours"} | inputs, doseq=True)), columns=COLUMNS)
+    form.is_valid()
+    return form
+
+
+def test_a_filled_form_sends_back_what_it_was_filled_with(method):
+    html = drawn(MethodForm(method, columns=COLUMNS, params=method.example.params))
+    form = sent(method, inputs_of(html))
+
+    assert form.params == method.example.params
+    assert list(form.params["models"]) == ["z", "a"]
+    assert "<b>" not in html
+    assert inputs_of(drawn(form)) == inputs_of(html)
+
+
+def test_an_untouched_form_gives_the_defaults_and_asks_for_what_is_needed(method):
+    form = sent(method, inputs_of(drawn(MethodForm(method, columns=COLUMNS))))
+
+    assert form.errors == {"column": ["Measurement is needed."]}
+    assert form.params == {"statistic": "mean", "exact": True, "draws": 1000}
+    assert not form.unfolded
+
+
+def test_only_suitable_columns_are_offered(method):
+    form = MethodForm(method, columns=COLUMNS)
+
+    assert "depot" not in str(form["column"])
+    assert "depot: Where from" in str(form["by"])
+
+
+def test_a_field_that_does_not_apply_is_neither_checked_nor_used(method):
+    assert sent(method, {"statistic": "mean", "at_share": "nonsense"}).is_valid()
+    assert "at_share" not in sent(method, {"statistic": "mean", "at_share": "50"}).params
+
+
+@pytest.mark.parametrize(
+    ("inputs", "message"),
+    [
+        ({"statistic": "quantile", "at_share": "150"}, "Share is 150. Give a percentage above 0% and below 100%."),
+        ({"draws": "2.5"}, "Draws is 2.5. Give a whole number at least 1."),
+        ({"periods.0": "1,250"}, 'Entry 1: Periods is "1,250", which can be read in two ways. Write 1250 or 1.250.'),
+        ({"periods.0": "1", "periods.x": "nan"}, 'Entry 2: Periods is "nan". Give a number.'),
+        ({"prior.family": "beta", "prior.with.alpha": "1"}, "Fill in Beta."),
+        ({"models.0.value.p": "5"}, "Row 1: Name is missing. Fill it in, or remove the row."),
+        (
+            {"models.0.key": "a", "models.0.value.p": "5", "models.1.key": "a", "models.1.value.p": "6"},
+            'Models has "a" twice. Give it once.',
+        ),
+    ],
+)
+def test_a_slip_is_named_beside_its_field_and_the_input_is_kept(method, inputs, message):
+    form = sent(method, inputs)
+
+    assert list(form.errors.values()) == [[message]]
+    assert set(inputs.values()) <= {text for texts in inputs_of(drawn(form)).values() for text in texts}
+
+
+@pytest.mark.parametrize(
+    ("text", "number"), [("0,5", 0.5), ("1 000", 1000), ("1,234.5", 1234.5), ("−2", -2), ("51%", 0.51), ("1E3", 1000)]
+)
+def test_numbers_are_read_as_people_type_them(text, number):
+    assert Number(kinds.Number("x")).read(Typed([text])) == number
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.floats(-1e300, 1e300), st.booleans())
+def test_a_number_survives_its_field_exactly(value, percent):
+    control = Number(kinds.Number("x", percent=percent))
+
+    assert float(control.read(control.write(value))) == value
+
+
+def test_a_refusal_from_a_job_lands_beside_its_field_in_the_forms_words(method):
+    form = MethodForm(method, columns=COLUMNS, params=method.example.params)
+    form.refuse(InputError("draws", 'is too few for at_share in "at_share".'))
+
+    assert form.errors == {"draws": ['Draws is too few for "Share" in "at_share".']}
+    assert form.unfolded
+
+
+def test_settings_are_stated_by_label(method):
+    stated = dict(settings_in_words(method, method.example.params))
+
+    assert (stated["Statistic"], stated["Share"], stated["Exact"]) == ("A quantile", "7%", "No")
+    assert stated["Targets"] == "depot: (St. Ives: 0.4; <b>: 0.6)"
+
+
+def test_a_prior_is_drawn_as_it_is_filled_in(editor, pages_as):
+    def preview(**numbers):
+        query = {"family": "beta"} | {f"with.{name}": number for name, number in numbers.items()}
+        return pages_as(editor).get("/controls/preview/", query).text
+
+    assert "beta(alpha=2, beta=5)" in preview(alpha=2, beta=5)
+    assert "Alpha is 0. Give a number above 0." in preview(alpha=0, beta=5)

@@ -1,0 +1,42 @@
+import csv
+import io
+
+import pandas as pd
+import pytest
+from django.http import Http404
+from django.template import engines
+from django_cotton.compiler_regex import CottonCompiler
+
+from samplestats import Result
+from samplewise.methods.results import table_download, without_rows
+
+RESULT = Result(
+    summary="<i>North</i> is slowest.",
+    values={"n": 3},
+    tables={
+        "groups": pd.DataFrame({"=group": ["=1+1", " @x", "Ærø", *["a"] * 60], "mean": [-1 / 3, None, 2, *[0] * 60]}),
+        "outliers": pd.DataFrame({"who": ["Ada"]}),
+    },
+    draw=lambda: {"dots": {"title": "Every person"}},
+    row_level=["outliers", "dots"],
+)
+
+
+def drawn(tag):
+    return engines["django"].from_string(CottonCompiler().process(tag)).render({"result": RESULT})
+
+
+def test_row_level_parts_appear_only_when_asked_for():
+    hidden, shown = drawn('<c-result :result="result" />'), drawn('<c-result :result="result" with_rows />')
+
+    assert [part in hidden for part in ("Ada", "Every person", "Ærø", "<i>North")] == [False, False, True, False]
+    assert [part in shown for part in ("Ada", "Every person")] == [True, True]
+    with pytest.raises(Http404):
+        table_download(without_rows(RESULT), "outliers")
+
+
+def test_a_download_is_whole_and_unrounded_and_holds_no_formula():
+    rows = list(csv.reader(io.StringIO(table_download(RESULT, "groups").content.decode("utf-8-sig"))))
+
+    assert rows[:4] == [["'=group", "mean"], ["'=1+1", repr(-1 / 3)], ["' @x", ""], ["Ærø", "2.0"]]
+    assert len(rows) == 64
