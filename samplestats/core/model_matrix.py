@@ -1,0 +1,149 @@
+"""The design matrix of a model formula, with the library's names for its columns."""
+
+import math
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from functools import reduce
+from itertools import product
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from samplestats.core.columns import Codes, Floats, level_text, levels, numbers
+from samplestats.core.errors import InputError
+from samplestats.core.model_formula import ModelFormula, Term, Variable, parse_formula
+from samplestats.core.parameters import suggest
+
+_MOST_COLUMNS = 500
+_MOST_CELLS = 100_000_000
+
+
+@dataclass(frozen=True)
+class DesignMatrix:
+    formula: ModelFormula
+    used: NDArray[np.bool_]
+    """Which rows of the data have no blank in the formula's columns. `x` and `y` hold only those."""
+    names: list[str]
+    """`Intercept`, `x`, `log(x)`, `I(x^2)`, `group[level]` or `group[level]:x`, for each column of `x`."""
+    x: Floats
+    y: Floats
+    response_levels: list[Any] | None
+    """The two levels that `y` codes as 0 and 1, where the response was read as binary."""
+
+    def require_full_rank(self) -> None:
+        """Refuse a model whose coefficients the data cannot tell apart."""
+        rows, columns = self.x.shape
+        if rows < columns:
+            raise InputError("formula", f"has {columns} coefficients and only {rows} complete rows. Use fewer terms.")
+        peaks = np.abs(self.x).max(axis=0)
+        scaled = self.x / np.where(peaks > 0, peaks, 1)
+        left_over = np.abs(np.diagonal(np.linalg.qr(scaled, mode="r")))
+        if (redundant := left_over <= 1e-10 * np.linalg.norm(scaled, axis=0)).any():
+            name = self.names[int(redundant.argmax())]
+            raise InputError("formula", f'has collinear terms: "{name}" follows from those before it. Remove one.')
+
+
+@dataclass(frozen=True)
+class _Factor:
+    codes: Codes
+    levels: list[Any]
+
+
+def design_matrix(
+    formula: str,
+    data: pd.DataFrame,
+    categorical: Collection[str] = (),
+    *,
+    binary: bool = False,
+    among: NDArray[np.bool_] | None = None,
+) -> DesignMatrix:
+    """The model's matrix over the complete rows, or over the complete ones `among` some.
+
+    Text columns and those in `categorical` get an indicator for each level but the first. A `binary` response
+    is 0 or 1, or has two levels of which the later is the event.
+    """
+    model = parse_formula(formula)
+    for column in model.columns:
+        if column not in data.columns:
+            raise InputError("formula", f'names "{column}", which is not a column. {suggest(column, data.columns)}')
+    used = data[model.columns].notna().all(axis=1).to_numpy() & (True if among is None else among)
+    if not used.any():
+        raise InputError("formula", "has no row with a value in every one of its columns.")
+    values = {variable: _predictor(variable, data, used, categorical) for variable in model.predictors}
+    codings = list(_codings(model, values))
+    width = model.intercept + sum(math.prod(len(kept) for kept in coding.values()) for _, coding in codings)
+    if width > _MOST_COLUMNS or width * int(used.sum()) > _MOST_CELLS:
+        raise InputError(
+            "formula",
+            f"needs {width:,} coefficients for {used.sum():,} rows; the limits are {_MOST_COLUMNS} coefficients and "
+            f"{_MOST_CELLS:,} cells. Leave out a column with many levels, or check that numbers were not read as text.",
+        )
+    names = ["Intercept"] if model.intercept else []
+    x = np.ones((int(used.sum()), width), order="F")
+    with np.errstate(over="ignore", invalid="ignore"):
+        for term, coding in codings:
+            for parts in product(*(_columns(variable, values[variable], coding) for variable in term)):
+                x[:, len(names)] = reduce(np.multiply, (column for _, column in parts))
+                names.append(":".join(name for name, _ in parts))
+    y, response_levels = _binary(model.response, data, used) if binary else (_number(model.response, data, used), None)
+    if not (np.isfinite(x).all() and np.isfinite(y).all()):
+        raise InputError("formula", "gives numbers too large to work with. Rescale its columns.")
+    return DesignMatrix(model, used, names, x, y, response_levels)
+
+
+def _number(variable: Variable, data: pd.DataFrame, used: NDArray[np.bool_]) -> Floats:
+    values = numbers(data, variable.column, "formula")
+    if variable.log and (wrong := used & (values <= 0)).any():
+        row = int(wrong.argmax())
+        raise InputError(
+            "formula", f"takes {variable}, but row {row + 1} has {values[row]:g}. A log needs more than 0."
+        )
+    with np.errstate(over="ignore"):
+        return np.log(values[used]) if variable.log else values[used] ** variable.power
+
+
+def _predictor(
+    variable: Variable, data: pd.DataFrame, used: NDArray[np.bool_], categorical: Collection[str]
+) -> Floats | _Factor:
+    series = data[variable.column]
+    holds_numbers = pd.api.types.is_numeric_dtype(series.infer_objects()) and series.dtype.kind != "b"
+    if variable != Variable(variable.column) or (holds_numbers and variable.column not in categorical):
+        return _number(variable, data, used)
+    factor = _Factor(*levels(series[used]))
+    if len(factor.levels) < 2:
+        raise InputError("formula", f'uses "{variable}", which has one level in the complete rows. Leave it out.')
+    return factor
+
+
+def _binary(variable: Variable, data: pd.DataFrame, used: NDArray[np.bool_]) -> tuple[Floats, list[Any]]:
+    if variable != Variable(variable.column):
+        raise InputError("formula", f"has {variable} as its outcome. A yes-or-no outcome must be a plain column.")
+    codes, found = levels(data[variable.column][used])
+    if len(found) != 2:
+        raise InputError("formula", f'needs an outcome with two levels, but "{variable}" has {len(found):,}.')
+    return codes.astype(np.float64), found
+
+
+def _codings(
+    model: ModelFormula, values: dict[Variable, Floats | _Factor]
+) -> Iterator[tuple[Term, dict[Variable, range]]]:
+    """Each term with the levels its factors keep: all, unless the model also has the term without that factor."""
+    present = {frozenset(term) for term in (*model.terms, *([()] if model.intercept else []))}
+    for term in model.terms:
+        coding = {}
+        for variable in term:
+            if isinstance(factor := values[variable], _Factor):
+                coding[variable] = range(int(frozenset(term) - {variable} in present), len(factor.levels))
+        if len(term) == 1 and coding:
+            present.add(frozenset())  # A factor with all of its levels stands in for the intercept.
+        yield term, coding
+
+
+def _columns(
+    variable: Variable, value: Floats | _Factor, coding: dict[Variable, range]
+) -> Sequence[tuple[str, NDArray[Any]]]:
+    if isinstance(value, _Factor):
+        return [(f"{variable}[{level_text(value.levels[at])}]", value.codes == at) for at in coding[variable]]
+    return [(str(variable), value)]
