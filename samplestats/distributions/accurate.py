@@ -27,6 +27,28 @@ def unit_gamma_log_density(y: Real, shape: Real) -> Real:
     return log_power(y, shape - 1) - shape * (y - 1) + constant
 
 
+def beta_peak(a: Real, b: Real) -> Real:
+    """The logarithm of p^a (1 - p)^b / B(a, b) at p = a / (a + b)."""
+    errors = stirling_error(a + b) - stirling_error(a) - stirling_error(b)
+    return 0.5 * np.log(a * b / (a + b)) - LOG_ROOT_TWO_PI + errors
+
+
+def log_beta_kernel(a: Real, b: Real, p: Real) -> Real:
+    """The logarithm of p^a (1 - p)^b / B(a, b), right even where a or b is 10^12."""
+    excess = p * b - (1 - p) * a
+    first = np.where(excess > -a / 2, np.log1p(excess / a), np.log(p * (1 + b / a)))
+    second = np.where(excess < b / 2, np.log1p(-excess / b), np.log((1 - p) * (1 + a / b)))
+    return a * first + b * second + beta_peak(a, b)
+
+
+def beta_survival(a: Real, b: Real, x: Real) -> Real:
+    """`betaincc`, which is over ten times slower than its mirror image and needed only where 1 - x loses digits."""
+    survival = np.asarray(special.betainc(b, a, 1 - x))
+    if (tiny := np.broadcast_to(x < 1e-6, survival.shape)).any():
+        survival[tiny] = special.betaincc(*(each[tiny] for each in np.broadcast_arrays(a, b, x)))
+    return survival
+
+
 def off_zero(shape: Real) -> Real:
     """A shape so near 0 that log1p(shape z) / shape and expm1(shape z) / shape give their limit, z."""
     return np.where(shape == 0, 1e-100, shape)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import special
 
-from samplestats.distributions.accurate import log_power
+from samplestats.distributions.accurate import beta_survival, log_power
 from samplestats.distributions.family import Family, Real, Size, parameter, positive
 
 
@@ -23,7 +23,7 @@ class Beta(Family):
         return special.betainc(self.alpha, self.beta, x)
 
     def _survival(self, x: Real) -> Real:
-        return special.betaincc(self.alpha, self.beta, x)
+        return beta_survival(self.alpha, self.beta, x)
 
     def _quantile(self, p: Real) -> Real:
         return special.betaincinv(self.alpha, self.beta, p)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import special
 
-from samplestats.distributions.accurate import unit_gamma_log_density
+from samplestats.distributions.accurate import beta_survival, log_beta_kernel, unit_gamma_log_density
 from samplestats.distributions.family import Family, Real, Size, parameter, positive
 
 
@@ -65,11 +65,12 @@ class Binomial(Count):
         return "Give a whole number of trials." if self.trials % 1 else None
 
     def _log_density(self, x: Real) -> Real:
-        ways = -np.log1p(self.trials) - special.betaln(x + 1, self.trials - x + 1)
-        return ways + special.xlogy(x, self.p) + special.xlog1py(self.trials - x, -self.p)
+        inner = log_beta_kernel(x, self.trials - x, self.p) + np.log(self.trials / (x * (self.trials - x)))
+        ends = special.xlogy(x, self.p) + special.xlog1py(self.trials - x, -self.p)
+        return np.where((x > 0) & (x < self.trials), inner, ends)
 
     def _cdf(self, x: Real) -> Real:
-        return special.betaincc(x + 1, self.trials - x, self.p)
+        return beta_survival(x + 1, self.trials - x, self.p)
 
     def _survival(self, x: Real) -> Real:
         return special.betainc(x + 1, self.trials - x, self.p)
@@ -109,14 +110,14 @@ class NegativeBinomial(Count):
     p: Real = parameter("Probability of success", above=0, at_most=1)
 
     def _log_density(self, x: Real) -> Real:
-        ways = -np.log(self.size + x) - special.betaln(self.size, x + 1)
-        return ways + self.size * np.log(self.p) + special.xlog1py(x, -self.p)
+        density = log_beta_kernel(self.size, x + 1, self.p) - np.log((self.size + x) * (1 - self.p))
+        return np.where(x == 0, self.size * np.log(self.p), density)
 
     def _cdf(self, x: Real) -> Real:
         return special.betainc(self.size, x + 1, self.p)
 
     def _survival(self, x: Real) -> Real:
-        return special.betaincc(self.size, x + 1, self.p)
+        return beta_survival(self.size, x + 1, self.p)
 
     def _moments(self) -> tuple[Real, Real]:
         mean = self.size * (1 - self.p) / self.p

@@ -111,6 +111,35 @@ class Family(Parametric):
         """The probability of more than `x`, which stays accurate far into the tail."""
         return self._tail(x, upper=True)
 
+    def log_tail(self, x: Real, *, upper: bool) -> Real:
+        """The logarithm of `survival` if `upper`, else of `cdf`, which is finite even where those underflow."""
+        tail = self._tail(x, upper=upper)
+        with np.errstate(all="ignore"):
+            if np.all(tail):
+                return np.log(tail)
+            # So far out the density falls exponentially, and the tail is the density over its rate of fall.
+            outward = 1.0 if upper else -1.0
+            start, step = (x + upper, 1.0) if self.discrete else (x, 1e-9 * np.abs(x))
+            density = self.log_density(start)
+            fall = (density - self.log_density(start + outward * step)) / step
+            far = density - np.log(-np.expm1(-fall) if self.discrete else fall)
+            return np.where(tail == 0, np.fmax(far, -np.inf), np.log(tail))
+
+    def log_between(self, lower: Real, upper: Real) -> Real:
+        """The log probability of a value above `lower` and at most `upper`."""
+        near: Real = self.log_tail(upper, upper=False)
+        far: Real = self.log_tail(lower, upper=False)
+        if (right := far > -0.01).any():
+            # Cumulative probabilities near 1 have too few digits to subtract.
+            near = np.where(right, self.log_tail(lower, upper=True), near)
+            far = np.where(right, self.log_tail(upper, upper=True), far)
+        with np.errstate(all="ignore"):
+            between = np.fmax(near + np.log(-np.expm1(far - near)), -np.inf)
+            if self.discrete or not (narrow := near - far < 1e-4).any():
+                return between
+            # The difference of the tails has lost its digits, and the density is all but level.
+            return np.where(narrow, self.log_density((lower + upper) / 2) + np.log(upper - lower), between)
+
     def quantile(self, p: Real) -> Real:
         """The smallest value whose cumulative probability reaches `p`."""
         with np.errstate(all="ignore"):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import special
 
-from samplestats.distributions.accurate import log_power, off_zero, unit_gamma_log_density
+from samplestats.distributions.accurate import beta_peak, log_power, off_zero, unit_gamma_log_density
 from samplestats.distributions.family import Family, Real, Size, parameter, positive
 from samplestats.distributions.unbounded import Gev, Normal
 
@@ -211,8 +211,13 @@ class F(Positive):
     df2: Real = positive("Degrees of freedom of the denominator")
 
     def _log_density(self, x: Real) -> Real:
-        a, b = self.df1 / 2, self.df2 / 2
-        return log_power(x, a - 1) - (a + b) * np.log1p(a / b * x) + (a * np.log(a / b) - special.betaln(a, b))
+        # 1 / x has the degrees of freedom swapped. With the smaller one first, nothing cancels.
+        a, b = np.minimum(self.df1, self.df2) / 2, np.maximum(self.df1, self.df2) / 2
+        swapped = self.df1 > self.df2
+        beyond_one = np.where(swapped, 1 / x - 1, x - 1)
+        power = log_power(x, np.where(swapped, -a, a) - 1)
+        density = power - (a + b) * np.log1p(a / (a + b) * beyond_one) + beta_peak(a, b)
+        return density if np.all(x) else np.where(x == 0, log_power(x, self.df1 / 2 - 1), density)
 
     def _cdf(self, x: Real) -> Real:
         return special.fdtr(self.df1, self.df2, x)
