@@ -1,0 +1,175 @@
+"""Which distribution fits the data?"""
+
+from typing import Annotated
+
+import numpy as np
+import pandas as pd
+
+from samplestats.core import progress
+from samplestats.core.errors import InputError
+from samplestats.core.kinds import Choice, Column, Confidence, Mapping, Number, Seed
+from samplestats.core.registry import Example, method
+from samplestats.core.result import Result
+from samplestats.distributions.notation import write
+from samplestats.inference.fitting import findings, plots, tables
+from samplestats.inference.fitting.comparison import compare
+from samplestats.inference.fitting.eligibility import FITTED, models_to_try
+from samplestats.inference.fitting.model import ESTIMATORS
+from samplestats.inference.fitting.observations import read_observations
+
+_FAMILIES = {name: family.label for name, family in FITTED.items()}
+_PARAMETERS = {name: name.replace("_", " ").capitalize() for family in FITTED.values() for name in family.parameters()}
+_USUAL_LEVELS = [0.01, 0.05, 0.25, 0.5, 0.75, 0.95, 0.99]
+_MOST_FIGURES = 20
+
+
+def _repair_times() -> pd.DataFrame:
+    return pd.DataFrame({"minutes": np.random.default_rng(3).gamma(3, 14, 120).round(1)})
+
+
+def _censoring(label: str, help: str) -> Column:
+    return Column(label, help, holds="numbers", advanced=True, when={"estimator": ("mle",)})
+
+
+@method(
+    title="Fit a distribution",
+    question="Which distribution fits?",
+    example=Example(
+        {
+            "column": "minutes",
+            "distributions": ["gamma", "lognormal", "weibull", "normal"],
+            "quantiles": [0.95],
+            "seed": 1,
+        },
+        _repair_times,
+    ),
+)
+def fit(
+    *,
+    data: pd.DataFrame,
+    column: Annotated[str | None, Column("Column", "The measurements or counts to fit.", holds="numbers")] = None,
+    distributions: Annotated[
+        list[str] | None,
+        Choice("Distributions", "Left out, every one that can hold the data is tried.", options=_FAMILIES),
+    ] = None,
+    quantiles: Annotated[
+        list[float] | None,
+        Number("Quantiles", "Find the value that this share of values stays below.", above=0, below=1, percent=True),
+    ] = None,
+    thresholds: Annotated[
+        list[float] | None, Number("Thresholds", "Find the probability that a value exceeds each of these.")
+    ] = None,
+    estimator: Annotated[
+        str,
+        Choice(
+            "Estimator",
+            "Maximum likelihood is the most precise. L-moments are steadier on small samples with heavy tails.",
+            options=ESTIMATORS,
+            advanced=True,
+        ),
+    ] = "mle",
+    fixed: Annotated[
+        dict[str, dict[str, float]] | None,
+        Mapping(
+            "Fixed parameters",
+            "Parameters that are known, such as the binomial's number of trials.",
+            key=Choice("Distribution", options=_FAMILIES),
+            value=Mapping("Parameters", key=Choice("Parameter", options=_PARAMETERS), value=Number("Value")),
+            advanced=True,
+        ),
+    ] = None,
+    right_censored: Annotated[
+        str | None, _censoring("True value is higher", "A column that is 1 where, say, a part had not yet failed.")
+    ] = None,
+    left_censored: Annotated[
+        str | None, _censoring("True value is lower", "A column that is 1 where, say, a reading was below the limit.")
+    ] = None,
+    lower_column: Annotated[
+        str | None, _censoring("Lower ends", "In place of one column, for values known as ranges. A blank is open.")
+    ] = None,
+    upper_column: Annotated[
+        str | None, _censoring("Upper ends", "The ranges' other ends. Equal ends are an exact value.")
+    ] = None,
+    resamples: Annotated[
+        int,
+        Number(
+            "Simulated samples",
+            "How many samples are drawn from each fit and refitted to test it. 0 skips these tests.",
+            at_least=0,
+            at_most=100_000,
+            advanced=True,
+        ),
+    ] = 999,
+    confidence: Confidence = 0.95,
+    seed: Seed = None,
+) -> Result:
+    """Fit families of distributions to a column, test each fit, and rank them.
+
+    Use it to choose a model for durations, sizes, losses or counts, and to read off a quantile or the probability of
+    exceeding a limit. Values may be censored. The result does not depend on the unit, except for the families that
+    have no scale: beta, chi-square, F and those for counts.
+
+    Method: Families are ranked by AIC. The Kolmogorov-Smirnov and Anderson-Darling p-values come from samples that
+    are drawn from the fit, rounded as the data are, and refitted. Above 1,000 values, samples of 500 give the
+    statistics' limiting distributions, and rounded data are first spread at random over their rounding steps.
+    Standard errors come from the observed information and intervals from the profile likelihood (from exact pivots
+    for the uniform and Pareto); with another estimator, both come from the refitted samples. A range of counts
+    includes its ends.
+
+    Returns: `n`, `n_censored`, `best` and its `notation`. Tables `fits`, `parameters`, `qq` and `skipped`;
+    `quantiles` and `exceedances` when asked for, under each fit and from the data alone (`empirical`).
+
+    Reference: Stute, González Manteiga and Presedo Quindimil (1993), Metrika 40, 243-256; Hosking (1990), Journal
+    of the Royal Statistical Society B 52, 105-124.
+    """
+    assert seed is not None
+    levels, limits = quantiles or [], thresholds or []
+    for name, asked in (("quantiles", levels), ("thresholds", limits)):
+        if len(asked) > _MOST_FIGURES:
+            raise InputError(name, f"lists {len(asked):,} numbers. Give at most {_MOST_FIGURES}.")
+    models = models_to_try(distributions, estimator, fixed or {})
+    observations = read_observations(
+        data,
+        column=column,
+        right_censored=right_censored,
+        left_censored=left_censored,
+        lower_column=lower_column,
+        upper_column=upper_column,
+    )
+    if observations.n_censored and estimator != "mle":
+        raise InputError("estimator", "cannot use censored values. Choose maximum likelihood (mle).")
+    if len(observations.recorded) == 1 and not distributions:
+        raise InputError("column", f'"{column}" is constant: it has the same value in every row, so no spread to fit.')
+
+    asked_for_tails = bool(levels or limits)
+    with progress.stage(0, 0.7 if asked_for_tails else 1):
+        comparison = compare(observations, models, resamples=resamples, seed=seed)
+    found = {"fits": tables.fits(comparison), "parameters": tables.parameters(comparison)}
+    if asked_for_tails or comparison.nothing_fits:
+        with progress.stage(0.7 if asked_for_tails else 1, 1):
+            found |= tables.tails(
+                comparison,
+                comparison.candidates if asked_for_tails else [],
+                levels=levels or (_USUAL_LEVELS if comparison.nothing_fits else []),
+                thresholds=limits,
+                confidence=confidence,
+                seed=seed,
+            )
+    best = comparison.best.fitted
+    return Result(
+        summary=findings.summary(comparison, found, confidence, asked=asked_for_tails),
+        values={
+            "best": best.name,
+            "notation": write(best.member),
+            "n": observations.sample.n,
+            "n_censored": observations.n_censored,
+            "n_dropped": observations.n_dropped,
+        },
+        tables=found | {"qq": tables.qq(comparison), "skipped": tables.skipped(comparison)},
+        notes=findings.notes(comparison),
+        draw=lambda: plots.draw(comparison, confidence),
+        headline=["best", "n", *(["n_censored"] if observations.n_censored else [])],
+        labels={"best": "Best distribution", "n_censored": "Censored values", **tables.LABELS},
+        percent=tables.PERCENT,
+        row_level=["qq"],
+    )

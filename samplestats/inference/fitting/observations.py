@@ -1,0 +1,164 @@
+"""Reading the values to fit, some of which may be censored."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from samplestats.core.columns import Floats, numbers
+from samplestats.core.errors import InputError
+from samplestats.distributions.family import Family
+from samplestats.inference.fitting.sample import Censored, Sample
+
+_MOST_INTERVALS = 50_000
+
+
+@dataclass(frozen=True)
+class Observations:
+    name: str
+    sample: Sample
+    n_dropped: int
+    ends_included: bool = False
+    """Whether a censored count may equal a limit: between 3 and 5 it may, above 3 it may not."""
+
+    @property
+    def n_censored(self) -> int:
+        return self.sample.n - round(float(self.sample.counts.sum()))
+
+    @cached_property
+    def recorded(self) -> Floats:
+        """Every different value and limit, sorted."""
+        if not self.sample.censored:
+            return np.ravel(self.sample.values)
+        limits = [end for part in self.sample.censored for end in (part.lower, part.upper) if end is not None]
+        return np.unique(np.concatenate([self.sample.values[0], *limits]))
+
+    @cached_property
+    def are_counts(self) -> bool:
+        return bool(self.recorded[0] >= 0 and self.recorded[-1] < 2**53 and (self.recorded % 1 == 0).all())
+
+    def sample_for(self, family: type[Family]) -> Sample:
+        return Sample(self.sample.values, self.sample.counts, self._counted(0)) if family.discrete else self.sample
+
+    @cached_property
+    def unit_intervals(self) -> Sample:
+        """Counts as a continuous family would give them: each stands for the values that round to it."""
+        exact = self.sample.condensed
+        rounded = Censored(exact.values[0] - 0.5, exact.values[0] + 0.5, exact.counts)
+        return Sample(np.empty((1, 0)), np.empty(0), (rounded, *(part.condensed() for part in self._counted(0.5))))
+
+    def _counted(self, shift: float) -> tuple[Censored, ...]:
+        down, up = (-1, 0) if self.ends_included else (0, -1)
+        return tuple(
+            Censored(
+                None if part.lower is None else part.lower + (down + shift),
+                None if part.upper is None else part.upper + (up + shift),
+                part.counts,
+            )
+            for part in self.sample.censored
+        )
+
+
+def read_observations(
+    data: pd.DataFrame,
+    *,
+    column: str | None,
+    right_censored: str | None,
+    left_censored: str | None,
+    lower_column: str | None,
+    upper_column: str | None,
+) -> Observations:
+    if lower_column is None and upper_column is None:
+        if column is None:
+            raise InputError("column", "is missing. Name the column to fit, or a column for each end of the ranges.")
+        observations = _from_column(data, column, right_censored, left_censored)
+    else:
+        for name, given in (("column", column), ("right_censored", right_censored), ("left_censored", left_censored)):
+            if given is not None:
+                raise InputError(name, "cannot be combined with columns of lower and upper ends. Leave one out.")
+        if lower_column is None or upper_column is None:
+            missing = "lower_column" if lower_column is None else "upper_column"
+            raise InputError(missing, "is missing. Ranges need a column for each end.")
+        observations = _from_ends(data, lower_column, upper_column)
+    _check_informative(observations, "lower_column" if column is None else "column")
+    return observations
+
+
+def _from_column(data: pd.DataFrame, column: str, right: str | None, left: str | None) -> Observations:
+    values = numbers(data, column)
+    if right is None and left is None:
+        kept = values[~np.isnan(values)]
+        return Observations(column, _tallied(kept), len(values) - len(kept))
+    above, below = _flags(data, right, "right_censored"), _flags(data, left, "left_censored")
+    if (both := above + below == 2).any():
+        raise InputError("left_censored", f"is 1 in row {both.argmax() + 1}, which is right-censored too.")
+    used = ~np.isnan(values + above + below)
+    lower, upper = np.where(below == 1, np.nan, values)[used], np.where(above == 1, np.nan, values)[used]
+    return Observations(column, _between(lower, upper), int((~used).sum()))
+
+
+def _from_ends(data: pd.DataFrame, lower_column: str, upper_column: str) -> Observations:
+    lower, upper = numbers(data, lower_column, "lower_column"), numbers(data, upper_column, "upper_column")
+    if (crossed := lower > upper).any():
+        raise InputError("lower_column", f'"{lower_column}" is above "{upper_column}" in row {crossed.argmax() + 1}.')
+    used = ~(np.isnan(lower) & np.isnan(upper))
+    sample = _between(lower[used], upper[used])
+    return Observations(f"{lower_column} to {upper_column}", sample, int((~used).sum()), ends_included=True)
+
+
+def _flags(data: pd.DataFrame, column: str | None, parameter: str) -> Floats:
+    if column is None:
+        return np.zeros(len(data))
+    flags = numbers(data, column, parameter)
+    if (wrong := (flags != 0) & (flags != 1) & ~np.isnan(flags)).any():
+        found = f"row {wrong.argmax() + 1} has {flags[wrong.argmax()]:g}"
+        raise InputError(parameter, f'"{column}" must be 1 for a censored value and 0 for an exact one, but {found}.')
+    return flags
+
+
+def _tally(values: Floats) -> tuple[Floats, Floats]:
+    distinct, counts = np.unique(values, return_counts=True)
+    return distinct, counts.astype(np.float64)
+
+
+def _tallied(exact: Floats, *censored: Censored) -> Sample:
+    values, counts = _tally(exact)
+    return Sample(values[None], counts, tuple(part for part in censored if len(part.counts)))
+
+
+def _between(lower: Floats, upper: Floats) -> Sample:
+    """NaN is an open end."""
+    above, above_counts = _tally(lower[np.isnan(upper)])
+    # Complex numbers sort as pairs, many times faster than the rows of an array do.
+    pairs, pair_counts = np.unique((lower + 1j * upper)[lower < upper], return_counts=True)
+    if len(pairs) > _MOST_INTERVALS:
+        raise InputError(
+            "lower_column",
+            f"gives {len(pairs):,} different ranges, and at most {_MOST_INTERVALS:,} can be fitted. "
+            "Round the ends, or use a random part of the rows.",
+        )
+    return _tallied(
+        lower[lower == upper],
+        Censored(above, None, above_counts),
+        Censored(None, *_tally(upper[np.isnan(lower)])),
+        Censored(pairs.real, pairs.imag, pair_counts.astype(np.float64)),
+    )
+
+
+def _check_informative(observations: Observations, parameter: str) -> None:
+    sample, name = observations.sample, observations.name
+    if sample.n < 2:
+        raise InputError(parameter, f'"{name}" has {"only one value" if sample.n else "no values"}. Give at least 2.')
+    if np.abs(observations.recorded[[0, -1]]).max() > 1e150:
+        raise InputError(parameter, f'"{name}" has values beyond 1e150. Give them in a larger unit.')
+    if sample.values.size:
+        return
+    lowers = [part.lower.max() for part in sample.censored if part.lower is not None]
+    uppers = [part.upper.min() for part in sample.censored if part.upper is not None]
+    if max(lowers, default=-np.inf) < min(uppers, default=np.inf):
+        raise InputError(
+            parameter,
+            f'"{name}" is censored in every row, and one value would satisfy them all, so nothing can be estimated. '
+            "Check that 1 marks the censored rows and 0 the exact ones.",
+        )
