@@ -29,13 +29,13 @@ def read(data: bytes, filename: str, options: ReadOptions) -> Table:
     if _MARKUP.match(data):
         raise InputError(None, "The file is a web page, XML or JSON. Open it in a spreadsheet and save it as CSV.")
     declared = _DECLARED.match(data)
-    line_count = data.count(b"\n") + (not data.endswith(b"\n"))
+    line_count = _count_lines(data)
     limits.check_shape(line_count - 1, 1)
     if (options.header_row or 0) > line_count:
         raise InputError("header_row", f"is {options.header_row}, but the file ends at line {line_count}.")
     first_line = max(options.header_row or 1, 2 if declared else 1)
     data = data.split(b"\n", first_line - 1)[-1]
-    if not re.search(rb"\S", data):
+    if not re.search(rb"[^\s,;]", data):
         raise InputError(None, "The file is empty.")
     lines = _first_lines(data)
     if options.separator or declared:
@@ -50,8 +50,14 @@ def read(data: bytes, filename: str, options: ReadOptions) -> Table:
     return grid_to_table(grid, options, notes, comma_separated=separator == ",")
 
 
+def _count_lines(data: bytes) -> int:
+    # Several times as fast as `bytes.count`, in pieces that fit the processor's cache.
+    pieces = np.array_split(np.frombuffer(data, np.uint8), len(data) // 500_000 + 1)
+    return sum(int(np.count_nonzero(piece == ord("\n"))) for piece in pieces) + (not data.endswith(b"\n"))
+
+
 def _first_lines(data: bytes) -> list[str]:
-    lines = data[: 2 * limits.MAX_LINE_BYTES].split(b"\n", SAMPLE_ROWS)[:SAMPLE_ROWS]
+    lines = data[: 2 * limits.MAX_LINE_BYTES].lstrip(b"\n").split(b"\n", SAMPLE_ROWS)[:SAMPLE_ROWS]
     if max(map(len, lines)) > limits.MAX_LINE_BYTES:
         raise _line_too_long()
     return [line.decode(errors="ignore") for line in lines]

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from samplestats import InputError
-from samplewise.tables.grid import packed
+from samplewise.tables.grid import for_each_column, packed
 
 _EXACT_WHOLE = 2**53
 """Floats hold every whole number up to here."""
@@ -36,15 +36,19 @@ def as_text(column: pa.Array) -> pa.Array:
 
 
 def refuse_nul(text: pa.Array, column: str) -> None:
-    if b"\0" in packed(text)[0]:
+    if not packed(text)[0].all():
         raise InputError(None, f"Column {column} has a NUL character, which cannot be stored. Remove it.")
 
 
 def to_frame(columns: Mapping[str, pa.Array]) -> pd.DataFrame:
-    return pd.DataFrame({name: _series(column) for name, column in columns.items()}, copy=False)
+    arrays = list(columns.values())
+    series = for_each_column(_series, arrays, max(map(len, arrays), default=0))
+    return pd.DataFrame(dict(zip(columns, series, strict=True)), copy=False)
 
 
 def _series(column: pa.Array) -> pd.Series:
+    if column.null_count and pa.types.is_signed_integer(column.type):
+        column = column.cast(pa.int64())
     series: pd.Series = column.to_pandas(
         types_mapper=_NULLABLE.get if column.null_count else None, date_as_object=False
     )

@@ -1,7 +1,8 @@
 """A text file's or a sheet's cells, before the header is found and the columns get their types."""
 
 import os
-from collections.abc import Callable, Sequence
+import unicodedata
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -16,6 +17,7 @@ Positions = NDArray[np.int64]
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 
+_PADDING = " \t\n\r\x1a"  # The last ends files from old DOS programs.
 SAMPLE_ROWS = 200
 """How many rows are looked at to find the separator and the header."""
 
@@ -81,11 +83,19 @@ def flags(mask: pa.Array) -> NDArray[np.bool_]:
     return np.asarray(mask.fill_null(False))
 
 
-def packed(text: pa.Array) -> tuple[bytes, NDArray[np.int32]]:
+def packed(text: pa.Array) -> tuple[NDArray[np.uint8], NDArray[np.int32]]:
     """A text column's bytes end to end, and each cell's offset. Searching these beats any kernel run cell by cell."""
     _, offset_buffer, data = text.buffers()
     offsets = np.frombuffer(offset_buffer, np.int32)[text.offset : text.offset + len(text) + 1]
-    return data[int(offsets[0]) : int(offsets[-1])].to_pybytes() if data else b"", offsets - offsets[0]
+    return np.frombuffer(data or b"", np.uint8)[offsets[0] : offsets[-1]], offsets - offsets[0]
+
+
+def replaced(text: pa.Array, replacements: Mapping[str, str]) -> pa.Array:
+    data = packed(text)[0].tobytes()
+    for old, new in replacements.items():
+        if old != new and old.encode()[-1] in data:
+            text = pc.replace_substring(text, old, new)
+    return text
 
 
 def blanked(column: pa.Array, where: pa.Array) -> pa.Array:
@@ -94,11 +104,15 @@ def blanked(column: pa.Array, where: pa.Array) -> pa.Array:
 
 def trimmed(text: pa.Array) -> pa.Array:
     """Cells without their padding, and null where nothing else is left."""
-    data, _ = packed(text)
-    if "\xa0".encode() in data:  # A no-break space looks the same, and must not make two answers of one.
-        text = pc.replace_substring(text, "\xa0", " ")
-    if not data.isascii() or any(space in data for space in b" \t\n\r"):
-        text = pc.utf8_trim(text, " \t\n\r\u2009\u202f\u3000\u200b\ufeff")
+    characters, _ = packed(text)
+    if characters.max(initial=0) > 127:
+        # Two answers that look the same must be the same: é as one character, and a no-break space as a space.
+        spellings = text.dictionary_encode()
+        composed = [unicodedata.normalize("NFC", cell) for cell in spellings.dictionary.to_pylist()]
+        plain = replaced(pa.array(composed, pa.string()), {"\xa0": " "})
+        text = pc.utf8_trim(plain, f"{_PADDING}\u2009\u202f\u3000\u200b\ufeff").take(spellings.indices)
+    elif characters.min(initial=127) <= ord(" "):
+        text = pc.ascii_trim(text, _PADDING)
     return blanked(text, pc.equal(pc.binary_length(text), 0))
 
 

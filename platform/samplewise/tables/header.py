@@ -109,7 +109,7 @@ def _rival_in_one_column(header: Row, below: Sequence[Row]) -> Row | None:
     words = list(takewhile(lambda row: is_word(row.filled[0]), below[:5]))
     if not words or is_unit(words[-1].filled[0]):
         return None
-    if _words_over_values(words[-1], below[len(words) :]):
+    if len(below) >= 2 * len(words) and _words_over_values(words[-1], below[len(words) :]):
         return words[-1]
     is_set_apart = below[0].line > header.line + 1 and below[1].line == below[0].line + 1
     return below[0] if is_set_apart else None
@@ -129,6 +129,7 @@ def count_label_rows(header: Row, below: Sequence[Row]) -> int:
     if any(map(is_value, below[0].filled)):
         return 0
     words = _words_over_values(below[0], below[1:])
-    are_units = bool(words) and all(map(is_unit, words))
-    are_wording = len(set(words)) == len(words) > 2 and all(map(is_word, below[0].filled))
+    cells = below[0].filled
+    are_units = bool(words) and all(is_unit(cell) or not is_word(cell) for cell in cells)
+    are_wording = len(set(words)) == len(words) > 1 and sum(len(cell.split()) for cell in cells) >= 4 * len(cells)
     return int(are_units or are_wording)

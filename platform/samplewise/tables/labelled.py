@@ -7,12 +7,13 @@ from typing import Literal
 
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyreadstat
 from pyreadstat.pyclasses import MissingRange
 
 from samplestats import InputError
 from samplewise.tables import limits
-from samplewise.tables.frames import to_frame
+from samplewise.tables.frames import to_frame, whole_if_possible
 from samplewise.tables.notes import Notes
 from samplewise.tables.options import ReadOptions
 from samplewise.tables.table import Code, Table
@@ -28,12 +29,14 @@ def read(data: bytes, program: Literal["SPSS", "Stata"], options: ReadOptions) -
     value_labels: dict[str, dict[Code, str]] = {}
     missing_codes: dict[str, list[Code]] = {}
     for name in about.column_names:
-        series, labels = frame[name], about.variable_value_labels.get(name, {})
-        lettered = program == "Stata" and about.readstat_variable_types[name] != "string"
-        codes = {_code(code, lettered=lettered): label for code, label in labels.items()}
-        if letters := sorted(map(str, about.missing_user_values.get(name, []))):
-            series = _without_letters(series, letters, dated=about.original_variable_types[name] or "")
-        if letters and series.dtype.kind == "f":
+        series, stored_as = frame[name], about.readstat_variable_types[name]
+        labels = about.variable_value_labels.get(name, {})
+        codes = {_code(code, lettered=stored_as != "string"): label for code, label in labels.items()}
+        letters = sorted(map(str, about.missing_user_values.get(name, [])))
+        reasons = series.map(_STATA_MISSING.get).astype(float) if letters else None
+        column = _column(series if reasons is None else series.mask(reasons.notna()), name, stored_as)
+        if reasons is not None and column.type in (pa.int64(), pa.float64()):
+            column = whole_if_possible(pc.coalesce(pa.array(reasons), column.cast(pa.float64())))
             missing_codes[name] = [_STATA_MISSING[letter] for letter in letters]
             codes = {_STATA_MISSING[letter]: f".{letter}" for letter in letters} | codes
             notes.add_for(name, f"Gave Stata's missing values .a, .b and so on the codes from {_STATA_MISSING['a']}")
@@ -41,9 +44,7 @@ def read(data: bytes, program: Literal["SPSS", "Stata"], options: ReadOptions) -
             missing_codes[name] = _codes_within(ranges, [*series.dropna().unique().tolist(), *codes])
         if codes:
             value_labels[name] = codes
-        column = pa.table({name: series})[name].combine_chunks()
-        single = about.readstat_variable_types[name] == "float" and column.type == pa.float64() and not letters
-        columns[name] = conform(column.cast(pa.float32()) if single else column, name)
+        columns[name] = column
     table = Table(
         to_frame(with_options(columns, options)),
         labels={name: label for name, label in about.column_names_to_labels.items() if label},
@@ -69,6 +70,10 @@ def _load(data: bytes, program: str, options: ReadOptions) -> tuple[pd.DataFrame
             # Some programs leave the number of rows out of the header.
             row_limit=0 if rows else min(limits.MAX_ROWS, limits.MAX_CELLS // columns) + 1,
         )
+        if lettered := list(about.missing_user_values):
+            # Beside .a or .b in a column of integers, pyreadstat can give 0 for the plain missing value.
+            plain, _ = load(io.BytesIO(data), usecols=lettered, encoding=options.encoding)
+            frame[lettered] = frame[lettered].where(plain.notna() | frame[lettered].isin(list(_STATA_MISSING)))
     except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError, OverflowError) as error:
         raise InputError(
             None, f"The {program} file cannot be read ({error}). Save it again, or give its text encoding."
@@ -83,11 +88,10 @@ def _code(value: Code, *, lettered: bool = False) -> Code:
     return int(value) if value % 1 == 0 else value
 
 
-def _without_letters(series: pd.Series, letters: list[str], dated: str) -> pd.Series:
-    """A Stata column with its missing values as codes or, among dates, as blanks."""
-    if dated.startswith(("%td", "%tc", "%tC", "%d")):
-        return pd.to_datetime(series.mask(series.isin(letters)))
-    return series.replace(_STATA_MISSING).astype(float)
+def _column(series: pd.Series, name: str, stored_as: str) -> pa.Array:
+    column = pa.table({name: series})[name].combine_chunks()
+    is_single = stored_as == "float" and column.type == pa.float64()
+    return conform(column.cast(pa.float32()) if is_single else column, name)
 
 
 def _codes_within(ranges: Iterable[Code | MissingRange], found: Iterable[Code]) -> list[Code]:

@@ -36,7 +36,7 @@ def grid_to_table(grid: Grid, options: ReadOptions, notes: Notes, *, comma_separ
     used = [at for at, column in enumerate(body.text) if header.cells[at] or column.null_count < len(body)]
     top = filled[start - 1] + 1 if start else filled[0]
     if len(blanks := _blank_values(filled, top, rows, notes, one_column=len(used) == 1)):
-        body = grid.take(np.union1d(rows, blanks))
+        body = grid.take(np.sort(np.concatenate([rows, blanks]), kind="stable"))
     names = unique_names(header.cells, used, notes)
     columns = type_columns(body, names, options, notes, comma_separated=comma_separated)
     lines, unit = body.lines, body.unit  # The table must not keep the cells alive.

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
-from samplewise.tables.grid import blanked, packed
+from samplewise.tables.grid import blanked, packed, replaced
 from samplewise.tables.spelling import CURRENCY, UNIT
 
 MAX_DIGITS = 15
@@ -59,36 +60,39 @@ def _all_match(text: pa.Array, pattern: str) -> bool:
 
 def _read_plain(text: pa.Array) -> dict[str, pa.Array]:
     """The usual column of digits, minus signs and one kind of mark, read without matching each cell."""
-    data, offsets = packed(text)
-    if data.translate(None, b"0123456789-.,") or (b"." in data and b"," in data):
+    characters, offsets = packed(text)
+    if characters.min() < ord(",") or characters.max() > ord("9"):
         return {}
-    mark, other = ("comma", "point") if b"," in data else ("point", "comma") if b"." in data else ("", "")
-    if mark and _all_match(text.slice(0, 100), _GRAMMARS[other]):
+    has_point, has_comma = ord(".") in characters, ord(",") in characters
+    mark, other = ("comma", "point") if has_comma else ("point", "comma") if has_point else ("", "")
+    if (has_point and has_comma) or (mark and _all_match(text.slice(0, 100), _GRAMMARS[other])):
         return {}
-    characters, lengths = np.frombuffer(data + b"  ", np.uint8), np.diff(offsets)
-    starts = offsets[:-1][lengths > 1]
-    starts += characters[starts] == ord("-")
-    ends = offsets[1:][lengths > 1]
-    zeros = np.flatnonzero(characters[starts] == ord("0"))
-    if ((characters[starts[zeros] + 1] >= ord("0")) & (starts[zeros] + 1 < ends[zeros])).any():
+    if _has_leading_zero(characters, offsets):
         return {}
-    if mark == "comma":
-        text = pc.replace_substring(text, ",", ".")
+    if has_comma:
+        points = characters + np.uint8(ord(".") - ord(",")) * (characters == ord(","))
+        valid = text.is_valid().buffers()[1]
+        text = pa.StringArray.from_buffers(len(text), pa.py_buffer(offsets), pa.py_buffer(points), valid)
     try:
         text.slice(0, 100).cast(pa.float64())  # A cast that fails is slow, so let it fail on few.
         values = text.cast(pa.float64() if mark else pa.int64())
     except pa.ArrowInvalid:
         return {}
-    longest = lengths.max() > MAX_DIGITS and pc.max(pc.abs(values)).as_py() >= 10**MAX_DIGITS
-    return {} if longest else {mark: values}
+    lowest, highest = pc.min_max(values).as_py().values()
+    return {mark: values} if max(-lowest, highest) < 10**MAX_DIGITS else {}
+
+
+def _has_leading_zero(characters: NDArray[np.uint8], offsets: NDArray[np.int32]) -> bool:
+    starts = offsets[:-1]
+    if ord("-") in characters:
+        starts = starts + (characters.take(starts, mode="clip") == ord("-"))
+    zeros = np.flatnonzero(characters.take(starts, mode="clip") == ord("0"))
+    seconds = starts[zeros] + 1
+    return bool((characters[seconds[seconds < offsets[zeros + 1]]] >= ord("0")).any())
 
 
 def _read_spellings(text: pa.Array) -> Numbers:
-    data, _ = packed(text)
-    if not data.isascii():
-        for lookalike, plain in _LOOKALIKES.items():
-            if lookalike.encode() in data:
-                text = pc.replace_substring(text, lookalike, plain)
+    text = replaced(text, _LOOKALIKES)
     marks, unit = _fitting_marks(text), ""
     if not marks and (undressed := _undress(text)):
         text, unit = undressed
@@ -96,7 +100,7 @@ def _read_spellings(text: pa.Array) -> Numbers:
     if not marks or holds_codes(text):
         return Numbers()
     readings = {mark: _convert(text, mark) for mark in marks}
-    if any(pc.is_inf(values).true_count != data.lower().count(b"inf") for values in readings.values()):
+    if not _all_match(text.filter(pc.is_inf(readings[marks[0]])), "(?i)inf"):
         return Numbers()  # A code such as 12E456.
     if len(readings) == 2 and readings["point"].equals(readings["comma"]):
         return Numbers({"": readings["point"]}, unit)
@@ -109,11 +113,7 @@ def _fitting_marks(text: pa.Array) -> list[str]:
 
 def _convert(text: pa.Array, mark: str) -> pa.Array:
     decimal, thousands = _MARKS[mark]
-    data, _ = packed(text)
-    for old, new in [(thousands, ""), (" ", ""), ("'", ""), (decimal, ".")]:
-        if old != new and old.encode() in data:
-            text = pc.replace_substring(text, old, new)
-    return text.cast(pa.float64())
+    return replaced(text, {thousands: "", " ": "", "'": "", decimal: "."}).cast(pa.float64())
 
 
 def _undress(text: pa.Array) -> tuple[pa.Array, str] | None:

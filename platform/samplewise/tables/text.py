@@ -1,19 +1,40 @@
 """Turns a text file's bytes into UTF-8 with one kind of line end and sound quotes."""
 
-import codecs
+import io
 import re
-import unicodedata
+from itertools import filterfalse
 
-import chardet
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from samplestats import InputError
 from samplewise.tables.notes import Notes
 
+# What programs write tables in. Among all that chardet knows, one ’ or € in a file of numbers matches an exotic one.
+_ENCODINGS = [
+    *["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"],
+    *[f"cp{page}" for page in (*range(1250, 1259), 874, 932, 949)],
+    *["mac-roman", "iso8859-2", "koi8-r", "gb18030", "big5", "euc-jp"],
+]
+
 
 def to_utf8(data: bytes, given: str | None, notes: Notes) -> bytes:
-    encoding = given or chardet.detect(data, max_bytes=len(data), prefer_superset=True)["encoding"]
+    if given or not data.isascii() or b"\0" in data:
+        data = _decoded(data, given, notes)
+    if b"\r" in data:
+        characters = np.frombuffer(data + b"\n", np.uint8)
+        always_paired = (characters[np.flatnonzero(characters == ord("\r")) + 1] == ord("\n")).all()
+        data = data.translate(None, b"\r") if always_paired else re.sub(rb"\r\n?", b"\n", data)
+    _refuse_nul(data)
+    return data
+
+
+def _decoded(data: bytes, given: str | None, notes: Notes) -> bytes:
+    import chardet
+
+    sample = data if given or b"\0" in data else _lines_beyond_ascii(data)
+    encoding = given or chardet.detect(sample, max_bytes=len(sample), include_encodings=_ENCODINGS)["encoding"]
     if encoding is None:
         _refuse_nul(data)
         raise InputError("encoding", "is needed: the file has control characters, so it may not be text at all.")
@@ -24,16 +45,18 @@ def to_utf8(data: bytes, given: str | None, notes: Notes) -> bytes:
         raise InputError("encoding", f'is "{encoding}", but line {line} is not written in it. Give another.') from None
     except (LookupError, ValueError):
         raise InputError("encoding", f'is "{encoding}", which is unknown. Try utf-8 or windows-1252.') from None
-    if not text.isascii():
-        # macOS stores é as e and an accent, which would make two answers of one.
-        text = unicodedata.normalize("NFC", text.removeprefix("\ufeff"))
-        if not given and not codecs.lookup(encoding).name.startswith("utf"):
-            notes.add(f"Read the text as {encoding}. If letters look wrong, give the encoding.")
-    data = data if text.isascii() and len(text) == len(data) else text.encode(errors="replace")
-    if b"\r" in data:
-        data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    _refuse_nul(data)
-    return data
+    if not given and not encoding.lower().startswith("utf"):
+        notes.add(f"Read the text as {encoding}. If letters look wrong, give the encoding.")
+    return text.removeprefix("\ufeff").encode(errors="replace")
+
+
+def _lines_beyond_ascii(data: bytes) -> bytes:
+    """Such lines from all over the file. chardet weighs only the start of what it gets, which may be all digits."""
+    file, lines = io.BytesIO(data), []
+    while piece := file.read(len(data) // 2000) + file.readline():
+        if not piece.isascii():
+            lines.append(next(filterfalse(bytes.isascii, io.BytesIO(piece))))
+    return b"".join(lines)
 
 
 def _refuse_nul(data: bytes) -> None:

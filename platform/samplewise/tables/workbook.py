@@ -1,7 +1,6 @@
 """Excel and OpenDocument workbooks."""
 
 import io
-import unicodedata
 import zipfile
 import zlib
 from collections import defaultdict
@@ -109,8 +108,6 @@ def _grid(sheet: calamine.CalamineSheet, notes: Notes) -> Grid:
 
 def _spelled(cell: object) -> str:
     """A cell that is no number as a clean text file would have it."""
-    if isinstance(cell, str):
-        return unicodedata.normalize("NFC", cell)
     if isinstance(cell, timedelta):
         minutes, seconds = divmod(abs(round(cell.total_seconds())), 60)
         return f"{'-' * (cell.days < 0)}{minutes // 60:02}:{minutes % 60:02}:{seconds:02}"
