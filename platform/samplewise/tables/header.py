@@ -126,6 +126,8 @@ def count_label_rows(header: Row, below: Sequence[Row]) -> int:
         return 0
     if len(below) > 2 and all(cell.startswith('{"ImportId"') for cell in below[1].filled):  # A Qualtrics export.
         return 2
+    if len(below[0].filled) > 1 and not "".join(below[0].filled).strip("-:"):  # A rule, or "no unit" throughout.
+        return 1
     if any(map(is_value, below[0].filled)):
         return 0
     words = _words_over_values(below[0], below[1:])

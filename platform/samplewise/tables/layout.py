@@ -27,7 +27,7 @@ def grid_to_table(grid: Grid, options: ReadOptions, notes: Notes, *, comma_separ
             raise InputError(None, f"The file has a header in {grid.unit} {header.line} but no rows of data.")
         if described := count_label_rows(header, below):
             labels = below[0]
-            notes.add(f"Read {grid.unit} {labels.line} as the columns' labels.")
+            notes.add(f"Read {grid.unit} {labels.line} as part of the header.")
         start = at + 1 + described
     rows = without_footer(grid, _without_repeats(grid, filled[start:], header, notes), notes)
     body = grid.take(rows)
@@ -42,7 +42,7 @@ def grid_to_table(grid: Grid, options: ReadOptions, notes: Notes, *, comma_separ
     lines, unit = body.lines, body.unit  # The table must not keep the cells alive.
     return Table(
         to_frame(columns),
-        labels={name: labels.cells[at] for at, name in names.items() if labels.cells[at]},
+        labels={name: labels.cells[at] for at, name in names.items() if labels.cells[at].strip("-:")},
         notes=notes.sentences(),
         place=lambda row: f"{unit} {lines[row]}",
     )

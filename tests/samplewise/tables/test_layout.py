@@ -20,7 +20,8 @@ TABLE = {"id": [1, 2], "kg": [2.5, 3.5]}
         (BODY + "Total,6\n\nSource: the lab\n", 'Skipped the remark "Source: the lab" in line 6.'),
         (BODY + "All weighed twice,\n", 'Skipped the remark "All weighed twice" in line 4.'),
         (BODY + "(2 rows)\n", 'Skipped the remark "(2 rows)" in line 4.'),
-        ("id,kg\n-,[kg]\n1,2.5\n2,3.5\n", "Read line 2 as the columns' labels."),
+        ("id,kg\n-,[kg]\n1,2.5\n2,3.5\n", "Read line 2 as part of the header."),
+        ("| id | kg |\n|---|--:|\n| 1 | 2.5 |\n| 2 | 3.5 |\n", "Read line 2 as part of the header."),
     ],
 )
 def test_what_surrounds_the_table_is_skipped_and_noted(content, note):
