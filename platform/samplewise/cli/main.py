@@ -7,6 +7,7 @@ import click
 
 COMMANDS = {
     "serve": "samplewise.cli.serve:serve",
+    "analyze": "samplewise.cli.analyze.command:analyze",
     "user": "samplewise.cli.accounts:user",
     "token": "samplewise.cli.accounts:token",
     "web": "samplewise.cli.processes:web",

@@ -13,8 +13,11 @@ def parameter_at_fault(error: InputError) -> str:
     return re.split(r"\W", error.parameter or "", maxsplit=1)[0]
 
 
-def reworded(error: InputError, names: Mapping[str, str], *, quote: str = "") -> str:
-    """The message with code names replaced by `names`. What it quotes from the user's data stays as it is."""
+def reworded(error: InputError, names: Mapping[str, str], *, quote: str = "", joint: str = " ({})") -> str:
+    """The message with code names replaced by `names`. What it quotes from the user's data stays as it is.
+
+    `quote` goes around a name within the sentence, and `joint` adds a parameter's part to its name.
+    """
 
     def rename(found: re.Match[str]) -> str:
         name = found[0].strip("`")
@@ -27,4 +30,4 @@ def reworded(error: InputError, names: Mapping[str, str], *, quote: str = "") ->
         return problem
     whole = parameter_at_fault(error)
     part = error.parameter.removeprefix(whole).strip(".[] ")
-    return f"{names.get(whole, whole)}{f' ({part})' if part else ''} {problem}"
+    return f"{names.get(whole, whole)}{joint.format(part) if part else ''} {problem}"

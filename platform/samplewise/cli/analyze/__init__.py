@@ -1,0 +1,1 @@
+"""`samplewise analyze`: any method on any table file, without Django or a database."""
