@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import datetime
 
 from django.db import transaction
 from django.utils import timezone
 
-from samplewise.jobs.models import Job, Status
+from samplewise.jobs.models import Job, Queue, Status
 
 
 class ClaimLost(BaseException):
@@ -46,6 +47,12 @@ class Claim:
 
     def finish(self) -> None:
         self._update(status=Status.DONE, progress=1, doing="", finished_at=timezone.now())
+
+    def give_up_for(self, queue: Queue, resend_at: datetime) -> bool:
+        """Put the job back to wait, in another queue."""
+        moved = self._update(status=Status.QUEUED, queue=queue, progress=0, doing="", resend_at=resend_at)
+        self.job.queue, self.lost = queue, True
+        return moved
 
     def fail(self, problem: str, field: str | None = None) -> None:
         # A message may quote a user's cell, and PostgreSQL cannot store NUL.

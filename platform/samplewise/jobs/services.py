@@ -1,6 +1,7 @@
 """Starting, finding and cancelling jobs."""
 
 from datetime import timedelta
+from typing import NoReturn
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -12,6 +13,7 @@ from samplewise.accounts.roles import EDITORS
 from samplewise.audit import trail
 from samplewise.errors import Conflict
 from samplewise.jobs import broker
+from samplewise.jobs.claim import Claim, ClaimLost
 from samplewise.jobs.kinds import JobKind
 from samplewise.jobs.models import ACTIVE, Job, Queue, Status
 
@@ -43,6 +45,13 @@ def enqueue(kind: JobKind, subject_id: int, *, by: User, team: int, title: str, 
     )
     transaction.on_commit(lambda: broker.send(job))
     return job
+
+
+def move_to_long_queue(claim: Claim) -> NoReturn:
+    """End work that has proved too slow for the short queue. It starts afresh on the long one."""
+    if claim.give_up_for(Queue.LONG, timezone.now() + FIRST_RESEND):
+        transaction.on_commit(lambda: broker.send(claim.job))
+    raise ClaimLost
 
 
 @transaction.atomic

@@ -68,6 +68,13 @@ def read_original(upload: Upload) -> Table:
         return read_table(file.read(), upload.filename, ReadOptions(**upload.options))
 
 
+def store_table(upload: Upload, table: Table) -> None:
+    """Write the table's file and note what it holds. The row is left for the caller to save."""
+    upload.rows, upload.columns, upload.first_rows = len(table.frame), summarise(table), first_rows(table)
+    upload.notes, upload.sheets = table.notes, table.sheets
+    upload.table_file.save("table", ContentFile(table.to_parquet()), save=False)
+
+
 @job_kind("upload.read")
 def read_job(claim: Claim) -> None:
     upload = Upload.objects.get(pk=claim.job.subject_id)
@@ -80,9 +87,7 @@ def read_job(claim: Claim) -> None:
             upload.save(update_fields=["questions"])
         raise
     report(0.7, "Storing the table")
-    upload.rows, upload.columns, upload.first_rows = len(table.frame), summarise(table), first_rows(table)
-    upload.notes, upload.sheets = table.notes, table.sheets
-    upload.table_file.save("table", ContentFile(table.to_parquet()), save=False)
+    store_table(upload, table)
     with claim.finishing():
         upload.save()
 
