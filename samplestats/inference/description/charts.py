@@ -39,8 +39,8 @@ def marker_lines(places: Sequence[tuple[str, float]], *, title: str) -> Spec:
         {"type": "rule", "strokeWidth": 2},
         data=pd.DataFrame(places, columns=["line", "at"]),
         x=number("at", title),
-        color=category("line", "", names, scale={"range": PALETTE[1:]}, legend={"symbolType": "stroke"}),
-        strokeDash=category("line", "", names),
+        color=category("line", "", scale={"domain": names, "range": PALETTE[1:]}),
+        strokeDash=category("line", "", scale={"domain": names}),
         tips=[category("line", "Line")],
     )
 

@@ -1,0 +1,1 @@
+"""The bootstrap's parts: designs, statistics, the drawing of resamples, and intervals."""
