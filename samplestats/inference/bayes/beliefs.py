@@ -1,0 +1,44 @@
+"""The figures that sum up a prior, a posterior or a prediction."""
+
+import numpy as np
+
+from samplestats.core.display import figure, percent
+from samplestats.distributions.bounded import Beta
+from samplestats.distributions.family import Family
+from samplestats.distributions.positive import Gamma, InverseGamma
+from samplestats.distributions.unbounded import Normal, StudentT
+
+
+def figures_of(belief: Family, confidence: float) -> dict[str, float]:
+    """`mean`, `sd`, `median`, and the central interval's `lower` and `upper`. A moment need not be finite."""
+    mean, variance = belief.moments()
+    lower, median, upper = belief.quantile([(1 - confidence) / 2, 0.5, (1 + confidence) / 2])
+    sd = belief.sd if isinstance(belief, Normal) else np.sqrt(variance)
+    return {"mean": mean, "sd": sd, "median": median, "lower": lower, "upper": upper}
+
+
+def mode_of(belief: Family) -> float | None:
+    """Where a conjugate posterior's density is highest. A flat or U-shaped beta has no one such place."""
+    match belief:
+        case Beta(alpha=alpha, beta=beta) if min(alpha, beta) > 1:
+            return float((alpha - 1) / (alpha + beta - 2))
+        case Beta(alpha=alpha, beta=beta) if max(alpha, beta) >= 1 and alpha != beta:
+            return float(alpha > beta)
+        case Gamma():
+            return float(max(belief.shape - 1, 0) / belief.rate)
+        case InverseGamma():
+            return float(belief.scale / (belief.shape + 1))
+        case Normal() | StudentT():
+            return float(belief.quantile(0.5))
+    return None
+
+
+def in_words(figures: dict[str, float], *, share: bool = False) -> tuple[str, str]:
+    """The median, and the interval as "a to b", with enough digits to tell them apart."""
+    width = figures["upper"] - figures["lower"]
+    decimals = int(np.clip(-np.floor(np.log10(width)) - 1, 1, 8)) if share and width > 0 else 1
+    median, lower, upper = (
+        percent(figures[name], decimals) if share else figure(figures[name], beside=width / 4)
+        for name in ("median", "lower", "upper")
+    )
+    return median, f"{lower} to {upper}"

@@ -1,0 +1,224 @@
+"""A conjugate update as a `Result`."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import special
+
+from samplestats.core.charts import Spec
+from samplestats.core.display import figure
+from samplestats.core.errors import InputError
+from samplestats.core.result import Result
+from samplestats.distributions.family import Family, Parametric
+from samplestats.distributions.notation import write
+from samplestats.inference.bayes import charts
+from samplestats.inference.bayes.beliefs import figures_of, in_words, mode_of
+from samplestats.inference.bayes.conjugate import Counts, Evidence, MeanWithKnownSd, Successes, Tallies
+
+_FIGURES = ("mean", "sd", "median", "lower", "upper")
+_SURPRISING = 0.01
+_MOST_OUTCOMES_TO_CHECK = 1_000_000
+_MOST_OUTCOMES_TO_PREDICT = 20_000_000
+# A move of this share of the interval's width is about half a posterior standard deviation.
+_NOTABLE_MOVE = 0.125
+_LABELS = {
+    "next_prior": "Posterior, to use as the next prior",
+    "log_marginal_likelihood": "Log marginal likelihood",
+    "predictive_mean": "Predicted: mean",
+    "predictive_sd": "Predicted: standard deviation",
+    "predictive_median": "Predicted: median",
+    "predictive_lower": "Predicted: lower limit",
+    "predictive_upper": "Predicted: upper limit",
+    "posterior": "Belief after the data (posterior)",
+    "posterior.parameter": "Unknown",
+    "mode": "Most likely (mode)",
+    "parameters": "The prior's parameters after updating",
+    "predictions": "Predicted count of each label",
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Update:
+    evidence: Evidence[Any]
+    prior: Parametric
+    column: str | None
+    n_dropped: int
+    future: int
+    confidence: float
+
+    def result(self) -> Result:
+        log_marginal_likelihood = self.evidence.log_marginal_likelihood(self.prior)
+        self._check(log_marginal_likelihood)
+        predicted = {name: figures_of(each, self.confidence) for name, each in self._predictions.items()}
+        rows = [
+            {"parameter": name, **self._figures[name], "mode": mode_of(each)} for name, each in self._beliefs.items()
+        ]
+        tables = {
+            "posterior": pd.DataFrame(rows),
+            "parameters": pd.DataFrame(self._posterior.values().items(), columns=["parameter", "estimate"]),
+        }
+        if self._of_labels:
+            tables["predictions"] = pd.DataFrame([{"label": label, **row} for label, row in predicted.items()])
+        lead = self._figures[self._lead]
+        values = {
+            "estimate": lead["median"],
+            "lower": lead["lower"],
+            "upper": lead["upper"],
+            "n": self.evidence.n,
+            "n_dropped": self.n_dropped,
+            "next_prior": write(self._posterior),
+            "log_marginal_likelihood": log_marginal_likelihood,
+            **{f"predictive_{name}": None if self._of_labels else predicted[self._lead][name] for name in _FIGURES},
+        }
+        shares = ["estimate", "lower", "upper", *(f"posterior.{name}" for name in (*_FIGURES, "mode"))]
+        return Result(
+            summary=self._summary(predicted[self._lead]),
+            values=values,
+            tables=tables,
+            notes=[self._wider_note(), *self._conflict_notes(), *self._data_notes()],
+            draw=self._draw,
+            headline=["estimate", "lower", "upper", "n"],
+            labels=_LABELS | {"estimate": _capital(self._subject(self._lead))},
+            percent=shares if self._of_shares else (),
+        )
+
+    @cached_property
+    def _posterior(self) -> Parametric:
+        posterior: Parametric = self.evidence.update(self.prior)
+        return posterior
+
+    @cached_property
+    def _beliefs(self) -> Mapping[str, Family]:
+        return self.evidence.unknowns(self._posterior)
+
+    @cached_property
+    def _figures(self) -> dict[str, dict[str, float]]:
+        return {name: figures_of(belief, self.confidence) for name, belief in self._beliefs.items()}
+
+    @cached_property
+    def _predictions(self) -> Mapping[str, Family]:
+        return self.evidence.predict(self._posterior, self.future)
+
+    @cached_property
+    def _lead(self) -> str:
+        """The unknown that the summary speaks of: the first, or the commonest label."""
+        if self._of_labels:
+            return max(self._figures, key=lambda label: self._figures[label]["mean"])
+        return next(iter(self._beliefs))
+
+    @property
+    def _of_labels(self) -> bool:
+        return isinstance(self.evidence, Tallies)
+
+    @property
+    def _of_shares(self) -> bool:
+        return isinstance(self.evidence, Tallies | Successes)
+
+    def _check(self, log_marginal_likelihood: float) -> None:
+        if self._of_shares and self.future > (most := _MOST_OUTCOMES_TO_PREDICT // len(self._beliefs)):
+            raise InputError("future", f"is {self.future:,}. Give at most {most:,} for this prior.")
+        limits = [row[end] for row in self._figures.values() for end in ("lower", "upper")]
+        if not np.isfinite([log_marginal_likelihood, *self._posterior.values().values(), *limits]).all():
+            raise InputError("prior", "and the data give numbers too large to work with. Check that they share a unit.")
+
+    def _subject(self, unknown: str) -> str:
+        if self._of_labels:
+            return f'share of "{unknown}"'
+        if unknown == "p":
+            return "probability of success"
+        return unknown if self.column is None else f"{unknown} of {self.column}"
+
+    def _predicted(self) -> str:
+        """What is predicted, in words that follow "the"."""
+        many = f"the next {self.future:,}"
+        if self._of_labels:
+            return f"count in {many} rows" if self.future > 1 else "count in the next row"
+        if isinstance(self.evidence, Successes):
+            return (
+                f"number of successes in {many} trials" if self.future > 1 else "number of successes in the next trial"
+            )
+        if isinstance(self.evidence, Counts):
+            return f"total of {many} counts" if self.future > 1 else "next count"
+        return f"mean of {many} values" if self.future > 1 else "next value"
+
+    def _summary(self, predicted: dict[str, float]) -> str:
+        level = f"{figure(self.confidence * 100, 8)}%"
+        median, interval = in_words(self._figures[self._lead], share=self._of_shares)
+        finding = f"The {self._subject(self._lead)} is about {median} ({level} credible interval {interval})."
+        if self._of_labels or (self._of_shares and self.future == 1):
+            return finding
+        median, interval = in_words(predicted)
+        return f"{finding} Expect the {self._predicted()} to be about {median} ({interval})."
+
+    def _wider_note(self) -> str:
+        wider = self.evidence.widen(self.prior)
+        beliefs = self.evidence.unknowns(self.evidence.update(wider))
+        others = {name: figures_of(beliefs[name], self.confidence) for name in self._predictions}
+
+        def move(name: str) -> float:
+            own = self._figures[name]
+            gap = max(abs(others[name][each] - own[each]) for each in ("median", "lower", "upper"))
+            return gap / (own["upper"] - own["lower"]) if gap else 0.0
+
+        most = max(others, key=move)
+        median, interval = in_words(others[most], share=self._of_shares)
+        verdict = "The answer leans on the prior" if move(most) > _NOTABLE_MOVE else "The prior's width matters little"
+        named = "a prior of a quarter the weight" if self._of_labels else f"the wider prior {write(wider, 6)}"
+        return f"{verdict}: with {named}, the {self._subject(most)} would be {median} ({interval})."
+
+    def _conflict_notes(self) -> Iterator[str]:
+        """A prior predictive check: how likely the prior made data as far out as these."""
+        observed = self.evidence.observed()
+        if self._of_shares and self.evidence.n * len(observed) > _MOST_OUTCOMES_TO_CHECK:
+            return
+        for name, expected in self.evidence.predict(self.prior, self.evidence.n).items():
+            at_least = expected.survival(observed[name] - expected.discrete)
+            if 2 * min(expected.cdf(observed[name]), at_least) < _SURPRISING / len(observed):
+                yield (
+                    f"The prior and the data disagree about the {self._subject(name)}: under the prior, data this far "
+                    "out come less than 1 time in 100. The answer is a compromise that neither supports, so check both."
+                )
+                return
+
+    def _data_notes(self) -> Iterator[str]:
+        if dropped := self.n_dropped:
+            yield f"{dropped:,} {'row with a blank is' if dropped == 1 else 'rows with a blank are'} left out."
+        evidence = self.evidence
+        if isinstance(evidence, Counts | MeanWithKnownSd) and evidence.squares and evidence.n > 1:
+            variance = evidence.total / evidence.n if isinstance(evidence, Counts) else np.square(evidence.sd)
+            if special.chdtrc(evidence.n - 1, evidence.squares / variance) < _SURPRISING:
+                times = figure(evidence.squares / variance / (evidence.n - 1), 2)
+                yield f"The data's variance is {times} times what this model allows, so the intervals are too narrow."
+
+    def _draw(self) -> dict[str, Spec]:
+        curves = {
+            "Prior": self.evidence.unknowns(self.prior),
+            "Likelihood": self.evidence.likelihoods(),
+            "Posterior": self._beliefs,
+        }
+        axis = _capital(self._predicted())
+        if self._of_labels:
+            return {
+                "update": charts.shares_chart(curves, self.confidence),
+                "prediction": charts.counts_chart(self._predictions, self.confidence, axis=axis),
+            }
+        drawn = {
+            "update" if name == self._lead else name: charts.learning_chart(
+                {label: each[name] for label, each in curves.items() if name in each},
+                axis=_capital(self._subject(name)),
+                is_share=self._of_shares,
+            )
+            for name in self._beliefs
+        }
+        next_up = charts.range_chart(
+            self._predictions[self._lead], self.confidence, title="What to expect next", axis=axis
+        )
+        return drawn | {"prediction": next_up}
+
+
+def _capital(words: str) -> str:
+    return words[0].upper() + words[1:]
