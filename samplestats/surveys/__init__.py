@@ -1,0 +1,1 @@
+"""Survey estimates, weights and study planning."""

@@ -1,0 +1,1 @@
+"""A sample design, its calibration, and the variance that follows from them."""

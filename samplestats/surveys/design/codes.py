@@ -1,0 +1,65 @@
+"""Groups of rows as integer codes, built without sorting the rows."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from samplestats.core.columns import Codes, Floats
+from samplestats.core.errors import InputError
+
+Mask = NDArray[np.bool_]
+
+
+class Crossing(NamedTuple):
+    """The combinations of two codes that occur."""
+
+    codes: Codes
+    """Each row's combination."""
+    outer: Codes
+    """Each combination's first code."""
+    inner: Codes
+    """Each combination's second code."""
+
+    @property
+    def size(self) -> int:
+        return len(self.outer)
+
+
+def cross(outer: Codes, outer_size: int, inner: Codes, inner_size: int, *, ordered: bool = False) -> Crossing:
+    """Number the pairs that occur; in order of `outer`, then `inner`, if `ordered`."""
+    key = inner if outer_size == 1 else outer if inner_size == 1 else outer * inner_size + inner
+    size = outer_size * inner_size
+    if size <= 4 * len(key):
+        seen = np.zeros(size, dtype=np.bool_)
+        seen[key] = True
+        found = np.flatnonzero(seen)
+        codes = key if len(found) == size else (np.cumsum(seen) - 1)[key]
+    else:
+        codes, found = pd.factorize(key, sort=ordered)
+    return Crossing(codes, *np.divmod(found, inner_size))
+
+
+def label_codes(series: "pd.Series[Any]") -> tuple[Codes, int]:
+    """Codes for labels whose order does not matter (-1 for a blank), and a number above them all."""
+    if isinstance(series.dtype, pd.CategoricalDtype):
+        return series.cat.codes.to_numpy().astype(np.intp), len(series.cat.categories)
+    codes, found = pd.factorize(series)
+    return codes, len(found)
+
+
+def refuse_blanks(blank: Mask, column: str, parameter: str) -> None:
+    if blank.any():
+        raise InputError(parameter, f'"{column}" is missing in row {blank.argmax() + 1}. Fill it in or remove the row.')
+
+
+def sums(codes: Codes, values: Floats, size: int) -> Floats:
+    return np.bincount(codes, values, size).astype(np.float64, copy=False)
+
+
+def divide(top: Floats | float, bottom: NDArray[Any], otherwise: float = np.nan) -> Floats:
+    """A quotient, and `otherwise` where the divisor is 0."""
+    quotient = np.full(np.broadcast(top, bottom).shape, otherwise, dtype=np.float64)
+    np.divide(top, bottom, out=quotient, where=bottom != 0)
+    return quotient

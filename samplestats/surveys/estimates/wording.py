@@ -1,0 +1,84 @@
+"""Estimates in words."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import pandas as pd
+
+from samplestats.core.columns import level_text
+from samplestats.core.display import figure, percent
+
+_FEW_DF = 8
+_FEW_ROWS = 30
+
+
+def group_name(row: "pd.Series[Any]", by: Sequence[str]) -> str:
+    return " and ".join(f"{column} is {level_text(row[column])}" for column in by)
+
+
+def with_interval(row: "pd.Series[Any]", confidence: float, show: Callable[[float], str] | None = None) -> str:
+    """Such as "12.5 (95% interval 11 to 14)"."""
+    show = show or (lambda value: figure(value, beside=row["se"]))
+    if math.isnan(row["lower"] + row["upper"]):
+        return f"{show(row['estimate'])} (no interval can be given)"
+    return (
+        f"{show(row['estimate'])} ({figure(confidence * 100)}% interval {show(row['lower'])} to {show(row['upper'])})"
+    )
+
+
+def row_at(table: pd.DataFrame, position: int) -> "pd.Series[Any]":
+    """A row whose cells keep their types, where `iloc` alone would turn a whole level into a float."""
+    return table.iloc[[position]].astype(object).iloc[0]
+
+
+def p_text(p_value: float) -> str:
+    return "p < 0.001" if p_value < 0.001 else f"p = {p_value:.2g}"
+
+
+def estimates_summary(table: pd.DataFrame, by: list[str], key: str | None, subject: str, confidence: float) -> str:
+    """The leading estimate, or its range over the groups. `subject` is a statistic, or the question for shares."""
+    show = None
+    if key == "level":
+        level = table.groupby("level", sort=False)["estimate"].mean().idxmax()
+        table, show = table[table["level"] == level], percent
+        subject = f'share answering "{level_text(level)}" to {subject}'
+    elif key == "quantile":
+        middle = table["quantile"].iloc[int((table["quantile"] - 0.5).abs().argmin())]
+        table = table[table["quantile"] == middle]
+        subject = f"{'median' if middle == 0.5 else f'{figure(middle * 100)}% quantile'} of {subject}"
+    low, high = (row_at(table, int(at)) for at in (table["estimate"].argmin(), table["estimate"].argmax()))
+    if len(table) == 1:
+        where = f" where {group_name(low, by)}" if by else ""
+        return f"The {subject} is {with_interval(low, confidence, show)}{where}, from {_answers(low['n'])}."
+    if low["estimate"] == high["estimate"]:
+        return f"The {subject} is {show(low['estimate']) if show else figure(low['estimate'])} in every group."
+    return (
+        f"The {subject} runs from {with_interval(low, confidence, show)} where {group_name(low, by)} "
+        f"to {with_interval(high, confidence, show)} where {group_name(high, by)}."
+    )
+
+
+def _answers(n: int) -> str:
+    return "1 answer" if n == 1 else f"{n:,} answers"
+
+
+def precision_notes(table: pd.DataFrame, n: "pd.Series[int]") -> list[str]:
+    """Where the intervals are missing or rest on little."""
+    notes = []
+    if (table["df"] == 0).any():
+        notes.append("Where a group has only one cluster in each of its strata, no interval can be given.")
+    if (table["lower"] + table["upper"])[table["df"] > 0].isna().any():
+        notes.append("Some limits are left blank, because the sample says too little to place them.")
+    if table["df"].between(1, _FEW_DF - 1).any():
+        notes.append(
+            f"Some intervals have fewer than {_FEW_DF} degrees of freedom, so their width is itself uncertain."
+        )
+    if (n < _FEW_ROWS).any():
+        notes.append(f"Some figures rest on fewer than {_FEW_ROWS} answers. Read them with care.")
+    return notes
+
+
+def dropped_note(dropped: int) -> list[str]:
+    rows = "1 row has" if dropped == 1 else f"{dropped:,} rows have"
+    return [f"{rows} a blank or no weight. Such rows count only towards the design."] if dropped else []
