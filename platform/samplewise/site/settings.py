@@ -39,6 +39,7 @@ INSTALLED_APPS = [
     "lucide",
     "samplewise.accounts",
     "samplewise.audit",
+    "samplewise.documents",
     "samplewise.jobs",
     "samplewise.methods",
     "samplewise.ui",
@@ -124,10 +125,11 @@ TIME_ZONE = get_localzone_name() or "UTC"
 FORMAT_MODULE_PATH = "samplewise.ui.formats"
 # In a checkout `samplewise` lies under `platform/`; in an installed copy it lies beside `templates/`.
 _root = Path(samplewise.__file__).parents[1]
+TEMPLATE_DIR = (_root.parent if _root.name == "platform" else _root) / "templates"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
-        "DIRS": [(_root.parent if _root.name == "platform" else _root) / "templates"],
+        "DIRS": [TEMPLATE_DIR],
         "OPTIONS": {
             "context_processors": [
                 "django.template.context_processors.request",

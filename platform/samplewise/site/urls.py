@@ -8,6 +8,7 @@ from samplewise.site import refusals, views
 api: list[URLPattern | URLResolver] = [
     path("", include("samplewise.accounts.api")),
     path("", include("samplewise.audit.api")),
+    path("", include("samplewise.documents.api")),
     path("", include("samplewise.jobs.api")),
     path("", include("surveys.api_urls")),
     path("", include("qc.api_urls")),
@@ -21,6 +22,7 @@ urlpatterns = [
     path("api/v1/", include(api)),
     path("", include("samplewise.accounts.urls")),
     path("audit/", include("samplewise.audit.views")),
+    path("exports/", include("samplewise.documents.views")),
     path("jobs/", include("samplewise.jobs.views")),
     path("controls/", include("samplewise.methods.views")),
     path("uploads/", include("samplewise.uploads.views")),

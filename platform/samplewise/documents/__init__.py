@@ -1,0 +1,1 @@
+"""Files that users take away: PDFs, spreadsheets, and the jobs that make large ones."""

@@ -1,0 +1,93 @@
+"""Tables as CSV and XLSX, in which users' text stays text."""
+
+import codecs
+import re
+from collections.abc import Collection, Iterable, Mapping
+from typing import IO, Any
+
+import pandas as pd
+
+from samplestats import InputError
+from samplestats.core.progress import report
+
+XLSX_ROWS, XLSX_COLUMNS, XLSX_CHARACTERS = 1_048_575, 16_384, 32_767
+
+_FORMULA = r"^\s*[=+\-@]|^[\t\r]"
+_NUMBER = r"^[+-]?\d+([.,]\d+)?([eE][+-]?\d+)?$"
+
+
+def write_csv(parts: Iterable[pd.DataFrame], file: IO[bytes]) -> None:
+    """Frames with the same columns, one after another, as UTF-8 with the mark that Excel needs.
+
+    Text that a spreadsheet would run as a formula gets a leading apostrophe. A negative number does not.
+    """
+    import pyarrow as pa
+    from pyarrow import csv
+
+    file.write(codecs.BOM_UTF8)
+    for position, part in enumerate(parts):
+        names = _inert(pd.Series(part.columns, dtype="str")).tolist()
+        columns = [pa.array(_for_csv(column)) for _, column in part.items()]
+        options = csv.WriteOptions(include_header=position == 0, quoting_style="needed")
+        csv.write_csv(pa.table(columns, names=names), file, options)
+
+
+def _for_csv(column: "pd.Series[Any]") -> "pd.Series[Any]":
+    if column.dtype.kind in "iufb":
+        return column
+    text = column.astype("str")
+    return text if column.dtype.kind == "M" else _inert(text)
+
+
+def _inert(text: "pd.Series[str]") -> "pd.Series[str]":
+    risky = text.str.contains(_FORMULA, na=False)
+    return text.mask(risky & ~text.str.fullmatch(_NUMBER, na=False), "'" + text) if risky.any() else text
+
+
+def write_xlsx(sheets: Mapping[str, pd.DataFrame], file: IO[bytes], *, percent: Collection[str] = ()) -> None:
+    """A sheet for each frame, with the columns named in `percent` shown as such. Times keep their clock reading."""
+    import xlsxwriter
+
+    options = {"constant_memory": True, "strings_to_formulas": False, "strings_to_urls": False, "remove_timezone": True}
+    with xlsxwriter.Workbook(file, options | {"default_date_format": "yyyy-mm-dd"}) as book:
+        bold, share = book.add_format({"bold": True}), book.add_format({"num_format": "0.0%"})
+        clock = book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"})
+        for title, frame in zip(_sheet_titles(sheets), sheets.values(), strict=True):
+            if len(frame) > XLSX_ROWS or frame.shape[1] > XLSX_COLUMNS:
+                raise InputError(None, f"Excel holds {XLSX_ROWS:,} rows of {XLSX_COLUMNS:,} columns. Choose CSV.")
+            sheet = book.add_worksheet(title)
+            sheet.add_write_handler(str, _write_text)
+            sheet.freeze_panes(1, 0)
+            sheet.write_row(0, 0, [str(name) for name in frame.columns], bold)
+            styles = [share if name in percent else clock if _has_times(each) else None for name, each in frame.items()]
+            for at, name in enumerate(frame.columns):
+                sheet.set_column(at, at, 20 if styles[at] is clock else min(max(len(str(name)) + 2, 12), 40))
+            cells = frame.astype(object).where(frame.notna(), None)
+            for row, values in enumerate(cells.itertuples(index=False, name=None), start=1):
+                for at, value in enumerate(values):
+                    if value is not None:
+                        sheet.write(row, at, value, styles[at])
+                if row % 1000 == 0:
+                    report(row / len(frame))
+
+
+def _write_text(sheet: Any, row: int, column: int, text: str, style: Any = None) -> int:
+    """Always as text: XlsxWriter would take `{=...}` for an array formula whatever its options."""
+    if len(text) > XLSX_CHARACTERS:
+        raise InputError(None, f"Row {row} has a text of over {XLSX_CHARACTERS:,} characters. Choose CSV.")
+    return int(sheet.write_string(row, column, text, style))
+
+
+def _has_times(column: "pd.Series[Any]") -> bool:
+    return column.dtype.kind == "M" and bool((column.dt.normalize() != column)[column.notna()].any())
+
+
+def _sheet_titles(names: Iterable[str]) -> list[str]:
+    """Within Excel's rules: at most 31 characters, none of `[]:*?/\\`, and no two alike in any letter case."""
+    titles: dict[str, str] = {}
+    for number, name in enumerate(names, start=1):
+        title = re.sub(r"[\[\]:*?/\\]", " ", name)[:31].strip("' ") or "Sheet"
+        while title.casefold() in titles:
+            title, number = f"{title[:26]} {number}", number + 1
+        titles[title.casefold()] = title
+    return list(titles.values())
