@@ -5,7 +5,15 @@ class AnalysisConfig(AppConfig):
     name = "analysis"
 
     def ready(self) -> None:
-        from samplewise.accounts.roles import MEMBERS
+        from analysis.runs.views import latest_runs  # Also declares the kind of job that carries out a run.
+        from samplewise.accounts.roles import EDITORS, MEMBERS, READERS
         from samplewise.ui.navigation import Entry, add_entries
+        from samplewise.ui.panels import Panel, add_panels
 
-        add_entries(Entry("", "Home", "house", "home", MEMBERS))
+        add_entries(
+            Entry("", "Home", "house", "home", MEMBERS),
+            Entry("Analysis", "Data sets", "table-2", "datasets:list", EDITORS),
+            Entry("Analysis", "Methods", "flask-conical", "catalog:list", EDITORS, also=("/analyses/new/",)),
+            Entry("Analysis", "Analyses", "chart-spline", "runs:list", READERS),
+        )
+        add_panels(Panel(80, READERS, "analysis/runs/panel.html", latest_runs))

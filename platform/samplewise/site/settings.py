@@ -50,6 +50,8 @@ INSTALLED_APPS = [
     "qc",
     # Analysis
     "analysis",
+    "analysis.datasets",
+    "analysis.runs",
 ]
 
 MIDDLEWARE = [

@@ -12,6 +12,7 @@ from samplewise.methods.controls.base import Typed
 from samplewise.methods.controls.single import Number
 from samplewise.methods.forms import MethodForm, settings_in_words
 from tests.browsing import inputs_of
+from tests.every_kind import METHOD
 
 COLUMNS = [
     {"name": "hours", "label": "", "kind": "number", "blanks": 0, "levels": None},
@@ -23,40 +24,40 @@ def drawn(form):
     return render_to_string("cotton/method_fields.html", {"form": form})
 
 
-def sent(method, inputs):
-    form = MethodForm(method, QueryDict(urlencode({"column": "hours"} | inputs, doseq=True)), columns=COLUMNS)
+def sent(inputs):
+    form = MethodForm(METHOD, QueryDict(urlencode({"column": "hours"} | inputs, doseq=True)), columns=COLUMNS)
     form.is_valid()
     return form
 
 
-def test_a_filled_form_sends_back_what_it_was_filled_with(method):
-    html = drawn(MethodForm(method, columns=COLUMNS, params=method.example.params))
-    form = sent(method, inputs_of(html))
+def test_a_filled_form_sends_back_what_it_was_filled_with():
+    html = drawn(MethodForm(METHOD, columns=COLUMNS, params=METHOD.example.params))
+    form = sent(inputs_of(html))
 
-    assert form.params == method.example.params
+    assert form.params == METHOD.example.params
     assert list(form.params["models"]) == ["z", "a"]
     assert "<b>" not in html
     assert inputs_of(drawn(form)) == inputs_of(html)
 
 
-def test_an_untouched_form_gives_the_defaults_and_asks_for_what_is_needed(method):
-    form = sent(method, inputs_of(drawn(MethodForm(method, columns=COLUMNS))))
+def test_an_untouched_form_gives_the_defaults_and_asks_for_what_is_needed():
+    form = sent(inputs_of(drawn(MethodForm(METHOD, columns=COLUMNS))))
 
     assert form.errors == {"column": ["Measurement is needed."]}
     assert form.params == {"statistic": "mean", "exact": True, "draws": 1000}
     assert not form.unfolded
 
 
-def test_only_suitable_columns_are_offered(method):
-    form = MethodForm(method, columns=COLUMNS)
+def test_only_suitable_columns_are_offered():
+    form = MethodForm(METHOD, columns=COLUMNS)
 
     assert "depot" not in str(form["column"])
     assert "depot: Where from" in str(form["by"])
 
 
-def test_a_field_that_does_not_apply_is_neither_checked_nor_used(method):
-    assert sent(method, {"statistic": "mean", "at_share": "nonsense"}).is_valid()
-    assert "at_share" not in sent(method, {"statistic": "mean", "at_share": "50"}).params
+def test_a_field_that_does_not_apply_is_neither_checked_nor_used():
+    assert sent({"statistic": "mean", "at_share": "nonsense"}).is_valid()
+    assert "at_share" not in sent({"statistic": "mean", "at_share": "50"}).params
 
 
 @pytest.mark.parametrize(
@@ -74,8 +75,8 @@ def test_a_field_that_does_not_apply_is_neither_checked_nor_used(method):
         ),
     ],
 )
-def test_a_slip_is_named_beside_its_field_and_the_input_is_kept(method, inputs, message):
-    form = sent(method, inputs)
+def test_a_slip_is_named_beside_its_field_and_the_input_is_kept(inputs, message):
+    form = sent(inputs)
 
     assert list(form.errors.values()) == [[message]]
     assert set(inputs.values()) <= {text for texts in inputs_of(drawn(form)).values() for text in texts}
@@ -96,16 +97,16 @@ def test_a_number_survives_its_field_exactly(value, percent):
     assert float(control.read(control.write(value))) == value
 
 
-def test_a_refusal_from_a_job_lands_beside_its_field_in_the_forms_words(method):
-    form = MethodForm(method, columns=COLUMNS, params=method.example.params)
+def test_a_refusal_from_a_job_lands_beside_its_field_in_the_forms_words():
+    form = MethodForm(METHOD, columns=COLUMNS, params=METHOD.example.params)
     form.refuse(InputError("draws", 'is too few for at_share in "at_share".'))
 
     assert form.errors == {"draws": ['Draws is too few for "Share" in "at_share".']}
     assert form.unfolded
 
 
-def test_settings_are_stated_by_label(method):
-    stated = dict(settings_in_words(method, method.example.params))
+def test_settings_are_stated_by_label():
+    stated = dict(settings_in_words(METHOD, METHOD.example.params))
 
     assert (stated["Statistic"], stated["Share"], stated["Exact"]) == ("A quantile", "7%", "No")
     assert stated["Targets"] == "depot: (St. Ives: 0.4; <b>: 0.6)"

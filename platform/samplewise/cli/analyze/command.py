@@ -105,10 +105,9 @@ class MethodCommand(click.Command):
     def _run(self, given: dict[str, Any]) -> Result:
         example = self.method.example
         base = (dict(example.params) if given["use_example"] else {}) | _stored_params(given["params_file"])
+        data = example.data() if given["use_example"] and example.data else None
         if given.get("file"):
             data = _read(given["file"], {name: given[name] for name in ReadOptions.model_fields})
-        else:
-            data = example.data() if given["use_example"] and example.data else None
         words = {name: given[name] for name in self.method.parameters if given[name]} | self.nested
         self.method.check_data(data)
         params = self.method.check(params_from(self.method, words, data, base), data)

@@ -1,7 +1,8 @@
+"""A method with a parameter of every kind."""
+
 from typing import Annotated
 
 import pandas as pd
-import pytest
 
 from samplestats import Result
 from samplestats.core import kinds
@@ -39,22 +40,20 @@ def every_kind(
     return Result(summary="Done.")
 
 
-@pytest.fixture
-def method():
-    params = {
-        "column": "hours",
-        "by": "depot",
-        "groups": ["North, upper", "East"],
-        "statistic": "quantile",
-        "at_share": 0.07,
-        "tests": ["c", "a"],
-        "periods": [10, 2.5e-12],
-        "formulas": ["max(x, 1)", "-x"],
-        "prior": 'dirichlet(yes=1, "no answer"=2.5)',
-        "targets": {"depot": {"St. Ives": 0.4, "<b>": 0.6}},
-        "models": {"z": {"p": 0.5}, "a": {"prior": "beta(alpha=1, beta=2)"}},
-        "limits": [{"n": 10, "accept": 0}, {"n": 20}],
-        "exact": False,
-        "draws": 10_000,
-    }
-    return Method("Every kind", "What is there?", Example(params), every_kind)
+_PARAMS = {
+    "column": "hours",
+    "by": "depot",
+    "groups": ["North, upper", "East"],
+    "statistic": "quantile",
+    "at_share": 0.07,
+    "tests": ["c", "a"],
+    "periods": [10, 2.5e-12],
+    "formulas": ["max(x, 1)", "-x"],
+    "prior": 'dirichlet(yes=1, "no answer"=2.5)',
+    "targets": {"depot": {"St. Ives": 0.4, "<b>": 0.6}},
+    "models": {"z": {"p": 0.5}, "a": {"prior": "beta(alpha=1, beta=2)"}},
+    "limits": [{"n": 10, "accept": 0}, {"n": 20}],
+    "exact": False,
+    "draws": 10_000,
+}
+METHOD = Method("Every kind", "What is there?", Example(_PARAMS), every_kind)

@@ -1,0 +1,1 @@
+"""Tables that a team has brought in to analyse."""

@@ -1,0 +1,1 @@
+"""Runs of a method: choosing one, queueing it, and its result."""

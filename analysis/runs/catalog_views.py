@@ -1,0 +1,71 @@
+"""The methods, found by question, and each one's reference page."""
+
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import path
+from django.utils.html import format_html, format_html_join
+from django.views.decorators.http import require_POST
+
+import samplestats
+from analysis.runs.access import method_named
+from analysis.runs.services import start_example
+from analysis.runs.views import chosen_dataset
+from samplewise.accounts.current import PageRequest, current_team
+from samplewise.accounts.roles import EDITORS, MEMBERS
+from samplewise.methods import reference
+from samplewise.methods.equivalents import python_call
+from samplewise.ui.paging import search_words
+
+
+def catalog(request: PageRequest) -> HttpResponse:
+    current_team(request, EDITORS)
+    dataset, words = chosen_dataset(request), [word.casefold() for word in search_words(request)]
+    methods = [
+        method
+        for method in samplestats.all_methods()
+        if (method.takes_data or not dataset)
+        and all(word in f"{method.name} {method.title} {method.question} {method.doc}".casefold() for word in words)
+    ]
+    areas = {
+        area: [(method, reference.paragraphs(method)[0].text) for method in members]
+        for area, members in reference.by_area(methods).items()
+    }
+    return render(request, "analysis/methods/catalog.html", {"areas": areas, "dataset": dataset})
+
+
+def _with_code(text: str) -> str:
+    parts = [*text.split("`"), ""]
+    pairs = zip(parts[::2], parts[1::2], strict=False)
+    return format_html_join(
+        "", "{}{}", ((words, code and format_html("<code>{}</code>", code)) for words, code in pairs)
+    )
+
+
+def about(request: PageRequest, name: str) -> HttpResponse:
+    method = method_named(name)
+    context = {
+        "team": current_team(request, MEMBERS),
+        "method": method,
+        "paragraphs": [(each.heading, _with_code(each.text)) for each in reference.paragraphs(method)],
+        "parameters": [
+            (each, reference.shape_in_words(each), reference.default_in_words(each))
+            for each in method.parameters.values()
+        ],
+        "python": python_call(method, method.example.params, "data.parquet" if method.example.data else None),
+        "command": reference.example_command(method),
+    }
+    return render(request, "analysis/methods/about.html", context)
+
+
+@require_POST
+def example(request: PageRequest, name: str) -> HttpResponse:
+    team = current_team(request, EDITORS)
+    return redirect(start_example(team_id=team.pk, by=request.user, method=method_named(name)))
+
+
+app_name = "catalog"
+urlpatterns = [
+    path("", catalog, name="list"),
+    path("<slug:name>/", about, name="about"),
+    path("<slug:name>/example/", example, name="example"),
+]

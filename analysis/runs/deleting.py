@@ -1,0 +1,47 @@
+"""Deleting runs, and data sets with the runs that hold their rows."""
+
+from collections.abc import Iterable
+from functools import partial
+
+from django.core.files.storage import default_storage
+from django.db import transaction
+
+from analysis.datasets.access import dataset_to_use
+from analysis.runs.access import run_to_edit
+from samplewise.accounts.models import User
+from samplewise.audit import trail
+from samplewise.errors import Conflict
+from samplewise.jobs.models import Job
+
+
+@transaction.atomic
+def delete_run(*, run_id: int, by: User) -> None:
+    run = run_to_edit(by, run_id, lock=True)
+    _check_ended([run.job])
+    trail.record("analysis.deleted", run, by=by, team=run.team_id)
+    run.delete()
+    _remove_files([run.result_file.name])
+
+
+@transaction.atomic
+def delete_dataset(*, dataset_id: int, by: User) -> None:
+    dataset = dataset_to_use(by, dataset_id, lock=True)
+    upload, runs = dataset.upload, list(dataset.runs.select_related("job"))
+    _check_ended([upload.job, *(run.job for run in runs)])
+    trail.record("dataset.deleted", dataset, by=by, team=dataset.team_id, analyses=len(runs))
+    of_runs = [file.name for run in runs for file in (run.table_file, run.result_file)]
+    _remove_files([upload.original.name, upload.table_file.name, *of_runs])
+    dataset.runs.all().delete()
+    dataset.delete()
+    upload.delete()
+
+
+def _check_ended(jobs: Iterable[Job | None]) -> None:
+    for job in jobs:
+        if job and job.active:
+            raise Conflict(f'"{job}" is still at work. Wait for it to end, or cancel it, and then delete.')
+
+
+def _remove_files(names: Iterable[str | None]) -> None:
+    for name in set(filter(None, names)):
+        transaction.on_commit(partial(default_storage.delete, name))

@@ -1,0 +1,130 @@
+from typing import Any
+
+from django.contrib import messages
+from django.db.models import Q
+from django.http import Http404, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import path
+from django.views.decorators.http import require_POST
+
+import samplestats
+from analysis.datasets.access import dataset_to_use, datasets_of
+from analysis.datasets.models import Dataset
+from analysis.runs import access
+from analysis.runs.deleting import delete_run
+from analysis.runs.forms import RunForm
+from analysis.runs.models import Run
+from analysis.runs.repeating import data_download, equivalents
+from analysis.runs.services import repeat_run, start_run
+from samplestats import InputError
+from samplewise.accounts.current import PageRequest, current_team
+from samplewise.accounts.models import Team, User
+from samplewise.accounts.roles import EDITORS, READERS
+from samplewise.errors import Conflict
+from samplewise.methods import reference
+from samplewise.methods.forms import refusal_for, settings_in_words
+from samplewise.methods.results import table_download
+from samplewise.ui.forms import posted
+from samplewise.ui.paging import page_of, search_words
+
+_ON_THE_HOME_PAGE = 4
+_DATASETS_OFFERED = 200
+
+
+def latest_runs(user: User, team: Team) -> dict[str, Any]:
+    return {"runs": access.runs_of(user, team.pk)[:_ON_THE_HOME_PAGE]}
+
+
+def run_list(request: PageRequest) -> HttpResponse:
+    team = current_team(request, READERS)
+    runs = access.runs_of(request.user, team.pk)
+    for word in search_words(request):
+        runs = runs.filter(Q(title__icontains=word) | Q(summary__icontains=word) | Q(dataset__name__icontains=word))
+    return render(request, "analysis/runs/list.html", {"team": team, "page": page_of(request, runs)})
+
+
+def _id_in_query(request: PageRequest, name: str) -> int | None:
+    text = request.GET.get(name, "")
+    if text and not (text.isdecimal() and len(text) < 19):
+        raise Http404
+    return int(text) if text else None
+
+
+def chosen_dataset(request: PageRequest) -> Dataset | None:
+    dataset_id = _id_in_query(request, "dataset")
+    return None if dataset_id is None else dataset_to_use(request.user, dataset_id)
+
+
+def new_run(request: PageRequest, name: str) -> HttpResponse:
+    """A method's form, empty or `like` an earlier run."""
+    method, like = access.method_named(name), _id_in_query(request, "like")
+    earlier = None if like is None else access.run_to_edit(request.user, like)
+    if earlier and earlier.method != name:
+        raise Http404
+    dataset = chosen_dataset(request) if method.takes_data else None
+    if dataset and not dataset.upload.ready:
+        messages.info(request, "This data set must be read before it can be analysed.")
+        return redirect(dataset)
+    owner = dataset or earlier
+    team_id = owner.team_id if owner else current_team(request, EDITORS).pk
+    form = RunForm(method, posted(request), dataset=dataset, params=earlier.params if earlier else None)
+    if form.is_valid():
+        try:
+            given: dict[str, Any] = {"params": form.params, "dataset_id": form.dataset_id, "key": form.key}
+            return redirect(start_run(team_id=team_id, by=request.user, method=method, **given))
+        except InputError as error:
+            form.refuse(error)
+        except Conflict as conflict:
+            form.add_error(None, str(conflict))
+    ready = datasets_of(request.user, team_id).exclude(upload__table_file="")
+    offered = dict(ready.values_list("pk", "name")[:_DATASETS_OFFERED]) | ({dataset.pk: dataset} if dataset else {})
+    context = {"method": method, "form": form, "dataset": dataset, "offered": offered, "earlier": earlier}
+    return render(request, "analysis/runs/new.html", context | {"about": reference.paragraphs(method)})
+
+
+def one_run(request: PageRequest, run_id: int) -> HttpResponse:
+    if "table" in request.GET:
+        return table_download(access.finished_result(request.user, run_id), request.GET["table"])
+    run = access.run_to_read(request.user, run_id)
+    with_rows = access.sees_rows(request.user, run.team_id)
+    context = {"run": run, "result": access.result_for(request.user, run), "with_rows": with_rows}
+    return render(request, "analysis/runs/run.html", context | (_for_editors(run) if with_rows else {}))
+
+
+def _for_editors(run: Run) -> dict[str, Any]:
+    if (method := samplestats.find_method(run.method)) is None:
+        return {}
+    context = {"method": method, "settings": settings_in_words(method, run.params), **equivalents(run)}
+    if run.job and run.job.problem:
+        error = InputError(run.job.problem_field or None, run.job.problem)
+        form = RunForm(method, None, dataset=run.dataset, params=run.params)
+        form.refuse(error)
+        context |= {"form": form, "refusal": refusal_for(method, error)}
+    return context
+
+
+@require_POST
+def repeat(request: PageRequest, run_id: int) -> HttpResponse:
+    return redirect(repeat_run(run_id=run_id, by=request.user))
+
+
+@require_POST
+def delete(request: PageRequest, run_id: int) -> HttpResponse:
+    delete_run(run_id=run_id, by=request.user)
+    messages.success(request, "The analysis was deleted.")
+    return redirect("runs:list")
+
+
+def data(request: PageRequest, run_id: int) -> HttpResponse:
+    return data_download(access.run_to_edit(request.user, run_id))
+
+
+app_name = "runs"
+urlpatterns = [
+    path("", run_list, name="list"),
+    path("new/<slug:name>/", new_run, name="new"),
+    path("<int:run_id>/", one_run, name="run"),
+    path("<int:run_id>/data/", data, name="data"),
+    path("<int:run_id>/repeat/", repeat, name="repeat"),
+    path("<int:run_id>/delete/", delete, name="delete"),
+]
