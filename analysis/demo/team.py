@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from django.db import transaction
 
+from analysis.demo import analyses
 from samplewise.accounts.models import Team, User
 from samplewise.accounts.teams import found_team
 
@@ -13,6 +14,7 @@ PARTS: list[Callable[[User, Team], None]] = [
     # Surveys
     # Inspection
     # Analysis
+    analyses.fill,
 ]
 
 

@@ -42,7 +42,8 @@ def _beyond_defaults(method: Method, params: Mapping[str, Any]) -> dict[str, Any
 def _has_a_spelling(value: Any) -> bool:
     """Whether options can say it. They cannot say "nothing", and a dot or an equals sign would end a name."""
     if isinstance(value, dict):
-        return bool(value) and all(not {".", "="} & set(key) and _has_a_spelling(item) for key, item in value.items())
+        plain_names = all(key and not {".", "="} & set(key) for key in value)
+        return bool(value) and plain_names and all(map(_has_a_spelling, value.values()))
     return bool(value) and all(map(_has_a_spelling, value)) if isinstance(value, list) else True
 
 

@@ -128,7 +128,10 @@ def test_progress_goes_to_a_terminal_and_stays_out_of_the_result():
     done = in_a_process("describe", "--example", "--json", stdout=subprocess.PIPE, stderr=terminal, env=environment)
     os.close(terminal)
     shown = b""
-    with open(screen, "rb", buffering=0) as stream, suppress(OSError):  # Linux ends a terminal's text with an error.
+    with (
+        os.fdopen(screen, "rb", buffering=0) as stream,
+        suppress(OSError),
+    ):  # Linux ends a terminal's text with an error.
         while more := stream.read(4096):
             shown += more
 
