@@ -1,3 +1,9 @@
-from django.urls import URLPattern, URLResolver
+from django.urls import include, path
 
-urlpatterns: list[URLPattern | URLResolver] = []
+urlpatterns = [
+    path("", include("surveys.questionnaire.api")),
+    path("", include("surveys.waves.api")),
+    path("", include("surveys.interviews.api")),
+    path("", include("surveys.imports.api")),
+    path("", include("surveys.trends.api")),
+]

@@ -1,3 +1,30 @@
-from django.urls import URLPattern, URLResolver
+from django.urls import path
 
-urlpatterns: list[URLPattern | URLResolver] = []
+from surveys.imports import views as imports
+from surveys.interviews import views as interviews
+from surveys.questionnaire import views as questionnaire
+from surveys.trends import views as trends
+from surveys.waves import views as waves
+from surveys.waves.models import Wave
+
+app_name = "surveys"
+urlpatterns = [
+    path("surveys/", questionnaire.survey_list, name="list"),
+    path("surveys/new/", questionnaire.new_survey, name="new"),
+    path("surveys/<int:survey_id>/", trends.overview, name="survey"),
+    path("surveys/<int:survey_id>/settings/", questionnaire.settings, name="settings"),
+    path("surveys/<int:survey_id>/questionnaire/", questionnaire.questionnaire, name="questionnaire"),
+    path("surveys/<int:survey_id>/trend/", trends.trend, name="trend"),
+    path("surveys/<int:survey_id>/imports/", imports.new_import, name="imports"),
+    path("surveys/imports/<int:import_id>/", imports.one_import, name="import"),
+    path("surveys/<int:survey_id>/waves/new/", waves.new_wave, name="new_wave"),
+    path("surveys/waves/<int:wave_id>/", trends.toplines, name="wave"),
+    path("surveys/waves/<int:wave_id>/close/", waves.change_status, {"status": Wave.Status.CLOSED}, name="close"),
+    path("surveys/waves/<int:wave_id>/reopen/", waves.change_status, {"status": Wave.Status.OPEN}, name="reopen"),
+    path("surveys/waves/<int:wave_id>/publish/", waves.publish, name="publish"),
+    path("surveys/waves/<int:wave_id>/responses/", interviews.response_list, name="responses"),
+    path("interviews/", interviews.worklist, name="worklist"),
+    path("interviews/start/<int:wave_id>/", interviews.start, name="start"),
+    path("interviews/<int:response_id>/", interviews.one_response, name="response"),
+    path("interviews/<int:response_id>/discard/", interviews.discard, name="discard"),
+]

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from django.db import transaction
 
-from analysis.demo import analyses
+from analysis.demo import analyses, polls
 from samplewise.accounts.models import Team, User
 from samplewise.accounts.teams import found_team
 
@@ -12,6 +12,7 @@ NAME = "Demo"
 
 PARTS: list[Callable[[User, Team], None]] = [
     # Surveys
+    polls.fill,
     # Inspection
     # Analysis
     analyses.fill,

@@ -46,6 +46,11 @@ INSTALLED_APPS = [
     "samplewise.uploads",
     # Surveys
     "surveys",
+    "surveys.imports",
+    "surveys.interviews",
+    "surveys.questionnaire",
+    "surveys.trends",
+    "surveys.waves",
     # Inspection
     "qc",
     # Analysis

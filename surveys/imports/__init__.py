@@ -1,0 +1,1 @@
+"""Finished waves, taken in from a table file."""

@@ -1,0 +1,103 @@
+from typing import Any
+
+from django.conf import settings
+from django.db import models
+from django.db.models import F, Q
+
+from surveys.questionnaire.models import Version
+from surveys.waves.models import NOT_HIDDEN, Case, Wave
+
+
+class ResponseQuerySet(models.QuerySet["Response"]):
+    def visible(self) -> "ResponseQuerySet":
+        return self.filter(NOT_HIDDEN)
+
+    def counting(self) -> "ResponseQuerySet":
+        """Those that enter estimates."""
+        return self.visible().filter(status=Response.Status.COMPLETE, excluded=False)
+
+    def with_answers(self) -> "ResponseQuerySet":
+        """Those that have a revision, with the current one's `answers` and `flags`."""
+        current = self.filter(revisions__number=F("revision"))
+        return current.annotate(answers=F("revisions__answers"), flags=F("revisions__flags"))
+
+
+class Response(models.Model):
+    """One interview. It keeps its id through every correction.
+
+    Imports write this table in SQL, so give a new column `null=True` or a `db_default`.
+    """
+
+    class Status(models.TextChoices):
+        IN_PROGRESS = "in_progress"
+        COMPLETE = "complete"
+
+    wave = models.ForeignKey(Wave, models.PROTECT, related_name="responses")
+    version = models.ForeignKey(Version, models.PROTECT, related_name="+", db_index=False)
+    case = models.ForeignKey(Case, models.PROTECT, null=True, related_name="responses", db_index=False)
+    batch = models.ForeignKey("imports.Import", models.PROTECT, null=True, related_name="+", db_index=False)
+    key = models.UUIDField(null=True)
+    """Chosen by the sender, so that sending it again stores nothing new."""
+    digest = models.CharField(max_length=64, blank=True, db_default="")
+    """Of what was sent under the key, which a correction does not change."""
+    status = models.CharField(max_length=20, choices=Status.choices)
+    excluded = models.BooleanField(db_default=False)
+    revision = models.PositiveIntegerField(db_default=0)
+    """The number of its current revision: 0 until it is complete."""
+    mode = models.CharField(max_length=50, blank=True, db_default="")
+    by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+", db_index=False)
+    """The interviewer."""
+    interviewed_on = models.DateField(null=True)
+    """The day where the interview took place, which no time zone shifts."""
+    received_at = models.DateTimeField()
+    paradata = models.JSONField(null=True)
+    """How it went, where that is known: when it `started`, its `language`, and the `choice_orders` shown."""
+
+    objects = ResponseQuerySet.as_manager()
+
+    class Meta:
+        # Partial, so that imported rows, which have none of these, cost no index entries.
+        constraints = [
+            models.UniqueConstraint(fields=["wave", "key"], condition=Q(key__isnull=False), name="one_response_per_key")
+        ]
+        indexes = [
+            models.Index(fields=["case"], condition=Q(case__isnull=False), name="responses_by_case"),
+            models.Index(fields=["by", "status"], condition=Q(by__isnull=False), name="responses_by_interviewer"),
+        ]
+
+    def __str__(self) -> str:
+        return f"Response {self.pk}"
+
+    @property
+    def complete(self) -> bool:
+        return self.status == self.Status.COMPLETE
+
+
+class Revision(models.Model):
+    """A response's answers at one time. A correction adds another. Imports write this table in SQL too."""
+
+    response = models.ForeignKey(Response, models.CASCADE, related_name="revisions", db_index=False)
+    number = models.PositiveIntegerField()
+    answers = models.JSONField()
+    """Codes by question name. Absent means not asked, and null unanswered."""
+    flags = models.JSONField(db_default=[])
+    """The form's rules that the answers break."""
+    by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+", db_index=False)
+    created_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["response", "number"], name="one_revision_per_number")]
+
+    def save(self, **options: Any) -> None:
+        if not self._state.adding:
+            raise TypeError("A revision never changes. Add another.")
+        super().save(**options)
+
+
+class Progress(models.Model):
+    """An interview under way, saved at every page. Completing it turns this into the first revision."""
+
+    response = models.OneToOneField(Response, models.CASCADE, primary_key=True, related_name="progress")
+    state = models.JSONField()
+    """The interview, in the stored form of `surveys.logic`."""
+    saved_at = models.DateTimeField(auto_now=True)

@@ -1,0 +1,1 @@
+"""Surveys, the versions of their questionnaires, and their variables."""

@@ -1,0 +1,111 @@
+"""A survey's variables, with what all its published versions say of each."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cached_property, lru_cache
+
+from samplestats import InputError
+from samplestats.core.parameters import suggest
+from surveys.questionnaire.models import Choice, Kind, Question, Survey
+
+_NUMBER = re.compile(r"-?\d{1,15}(\.\d+)?")
+
+
+@dataclass
+class Entry:
+    """One variable, in the words of the latest version that asks it."""
+
+    variable_id: int
+    name: str
+    kind: Kind
+    label: str
+    choices: dict[str, Choice] = field(default_factory=dict)
+    """Of all versions, by their codes as text."""
+    missing_codes: set[str] = field(default_factory=set)
+    marked: dict[int, list[str]] = field(default_factory=dict)
+    """The codes for "don't know" and "refused", by version id: a code may mean something else in another."""
+    imported: bool = False
+
+    @property
+    def title(self) -> str:
+        return self.label or self.name
+
+    @property
+    def has_mean(self) -> bool:
+        scale = [code for code, choice in self.choices.items() if "mark" not in choice]
+        return self.kind == Kind.NUMBER or (
+            self.kind == Kind.CHOICE and bool(scale) and all(map(_NUMBER.fullmatch, scale))
+        )
+
+    def is_worded(self, code: str) -> bool:
+        """False for what may be one respondent's own words: text that a file or a sender gave in place of a choice."""
+        return code in self.choices and (not self.imported or self.label_of(code) != code or code.isdecimal())
+
+    def label_of(self, code: str) -> str:
+        return self.choices[code]["label"] if code in self.choices else code
+
+
+@dataclass(frozen=True)
+class Codebook:
+    entries: list[Entry]
+    """The latest version's first, in its order. Questions in repeats are left out."""
+    versions: Collection[object]
+
+    def __iter__(self) -> Iterator[Entry]:
+        return iter(self.entries)
+
+    def named(self, name: str) -> Entry | None:
+        """By its name, or as a file's header spells that. Of two kinds under one name, the later."""
+        exact = (entry for entry in self if entry.name == name)
+        near = (entry for entry in self if entry.name.casefold() == question_name(name).casefold())
+        return next(exact, None) or next(near, None)
+
+    def find(self, name: str, parameter: str) -> Entry:
+        """As `named`. `age#12` is the variable with id 12, for one whose name a later variable has taken."""
+        numbered = (entry for entry in self if name == f"{entry.name}#{entry.variable_id}")
+        if entry := next(numbered, None) or self.named(name):
+            return entry
+        hint = suggest(name, [entry.name for entry in self]) if self.entries else "It has no questions yet."
+        raise InputError(parameter, f'names "{name[:80]}", which is not a question of this survey. {hint}')
+
+    @cached_property
+    def references(self) -> dict[int, str]:
+        """What `find` takes for each variable, by its id."""
+        latest = {entry.name: entry for entry in reversed(self.entries)}
+        return {e.variable_id: e.name if latest[e.name] is e else f"{e.name}#{e.variable_id}" for e in self}
+
+
+def question_name(header: str) -> str:
+    """A column's header as a name that a questionnaire can use."""
+    name = re.sub(r"[^\w.-]+", "_", header).strip("_")[:200]
+    return name if name[:1].isalpha() else f"_{name}"
+
+
+def codebook_of(survey: Survey) -> Codebook:
+    """Shared between requests, so do not change it."""
+    published = survey.versions.exclude(number=None).order_by("-number")
+    return _merged(tuple(published.values_list("pk", "changed_at")))
+
+
+@lru_cache(maxsize=64)
+def _merged(versions: tuple[tuple[int, datetime], ...]) -> Codebook:
+    questions = Question.objects.filter(version__in=[pk for pk, _ in versions], repeat="")
+    imported = set(questions.exclude(version__batch=None).values_list("variable", flat=True))
+    ordered = questions.select_related("variable").order_by("-version__number", "position")
+    return Codebook(_entries(ordered, imported), versions)
+
+
+def _entries(latest_first: Iterable[Question], imported: set[int]) -> list[Entry]:
+    entries: dict[int, Entry] = {}
+    for question in latest_first:
+        pk = question.variable_id
+        new = Entry(pk, question.name, Kind(question.variable.kind), question.label, imported=pk in imported)
+        entry = entries.setdefault(pk, new)
+        entry.missing_codes.update(question.missing_codes)
+        for choice in question.choices:
+            entry.choices.setdefault(str(choice["code"]), choice)
+            if "mark" in choice:
+                entry.marked.setdefault(question.version_id, []).append(str(choice["code"]))
+    return list(entries.values())

@@ -1,0 +1,48 @@
+"""Stored versions, as the form engine takes them."""
+
+from datetime import datetime
+from functools import lru_cache
+
+from surveys import logic
+from surveys.questionnaire.models import Choice, Kind, Question, Version
+
+_KINDS = {
+    "select_one": Kind.CHOICE,
+    "select_multiple": Kind.CHOICES,
+    "text": Kind.TEXT,
+    "date": Kind.DATE,
+}
+
+
+def form_of(version_id: int) -> logic.Form:
+    """Compiled once in each process."""
+    return _compiled(version_id, Version.objects.values_list("changed_at", flat=True).get(pk=version_id))
+
+
+@lru_cache(maxsize=32)
+def _compiled(version_id: int, changed_at: datetime) -> logic.Form:
+    return logic.Form(logic.Questionnaire.model_validate(Version.objects.get(pk=version_id).definition))
+
+
+def questions_in(form: logic.Form) -> list[tuple[Question, Kind]]:
+    """The form's codebook in its default language, unsaved."""
+
+    def said(text: dict[str, str]) -> str:
+        return " ".join(logic.wording(text, form.languages[0].name).split())
+
+    found = []
+    for variable in logic.variables(form):
+        choices = [Choice(code=choice.name, label=said(choice.label) or choice.name) for choice in variable.choices]
+        for choice in choices:
+            if mark := variable.missing.get(str(choice["code"])):
+                choice["mark"] = mark
+        question = Question(
+            name=variable.name,
+            repeat=variable.repeats[-1] if variable.repeats else "",
+            label=said(variable.label),
+            choices=choices,
+            missing_codes=[] if choices else sorted(variable.missing),
+        )
+        kind = Kind.NUMBER if variable.numeric else _KINDS.get(variable.kind, Kind.OTHER)
+        found.append((question, Kind.OTHER if variable.metadata else kind))
+    return found

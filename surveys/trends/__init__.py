@@ -1,0 +1,1 @@
+"""Estimates of one question, wave by wave."""

@@ -1,0 +1,104 @@
+from typing import Any, get_args
+
+from django.urls import path
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from samplewise.api.views import Api
+from surveys.questionnaire.codebook import Entry
+from surveys.trends.figures import Row
+from surveys.trends.query import Statistic
+from surveys.trends.services import Trend, read_survey
+from surveys.trends.wording import finding, main_level
+
+
+class TrendQuery(serializers.Serializer[Any]):
+    question = serializers.CharField(help_text="Its name.")
+    by = serializers.CharField(required=False, allow_blank=True, help_text="A question to split by.")
+    statistic = serializers.ChoiceField(
+        get_args(Statistic), required=False, help_text="Unless given: a mean for a number, and otherwise shares."
+    )
+    where = serializers.ListField(
+        child=serializers.CharField(), required=False, help_text="`QUESTION:CODE` keeps those who gave that answer."
+    )
+    without_dont_know = serializers.BooleanField(
+        required=False, help_text='Leave "don\'t know" and "refused" out of the shares. They never enter a mean.'
+    )
+
+
+class _Figure(serializers.Serializer[Any]):
+    level = serializers.JSONField(allow_null=True, help_text="The answer's code. Null for a mean.")
+    group = serializers.JSONField(required=False, help_text="In a split. It is also given under the name in `by`.")
+    estimate = serializers.FloatField(allow_null=True, help_text="A share is a fraction.")
+    se = serializers.FloatField(allow_null=True)
+    lower = serializers.FloatField(allow_null=True, help_text="Of the 95% interval.")
+    upper = serializers.FloatField(allow_null=True)
+    df = serializers.FloatField()
+
+
+class TrendEstimate(_Figure):
+    wave = serializers.CharField(help_text="Its name.")
+    n = serializers.IntegerField(help_text="How many answered.")
+    deff = serializers.FloatField(allow_null=True)
+    n_effective = serializers.FloatField(allow_null=True)
+
+
+class TrendChange(_Figure):
+    wave_from = serializers.CharField()
+    wave_to = serializers.CharField()
+    estimate_from = serializers.FloatField()
+    estimate_to = serializers.FloatField()
+    n_from = serializers.IntegerField()
+    n_to = serializers.IntegerField()
+    statistic = serializers.FloatField(allow_null=True)
+    p_value = serializers.FloatField(allow_null=True)
+    covariance = serializers.FloatField(allow_null=True)
+
+
+class TrendReply(serializers.Serializer[Any]):
+    question = serializers.CharField()
+    statistic = serializers.CharField()
+    summary = serializers.CharField()
+    waves = serializers.ListField(child=serializers.CharField(), help_text="All of them, earliest first.")
+    labels = serializers.DictField(child=serializers.CharField(), help_text="The answers' wording, by code.")
+    estimates = TrendEstimate(many=True)
+    changes = TrendChange(many=True, help_text="From each wave that has answers to the next that has.")
+    notes = serializers.ListField(child=serializers.CharField())
+
+
+class OneTrend(Api):
+    @extend_schema(parameters=[TrendQuery], responses=TrendReply)
+    def get(self, request: Request, survey_id: int) -> Response:
+        """A question's design-based estimates by wave, and the changes between waves."""
+        reading = read_survey(self.user, survey_id)
+        trend = reading.trend(**self.parsed(TrendQuery, request.query_params))
+        return Response(
+            {
+                "question": trend.query.question.name,
+                "statistic": trend.query.statistic,
+                "summary": finding(trend, main_level(trend)),
+                "waves": [wave.name for wave in trend.waves],
+                "labels": {code: trend.query.question.label_of(code) for code in trend.levels},
+                "estimates": [_named(row, trend) for row in trend.estimates],
+                "changes": [_named(row, trend) for row in trend.changes],
+                "notes": trend.notes,
+            }
+        )
+
+
+def _named(row: Row, trend: Trend) -> Row:
+    named = row | {key: trend.waves[row[key]].name for key in ("wave", "wave_from", "wave_to") if key in row}
+    named["level"] = _code(row.get("level"), trend.query.question)
+    if by := trend.query.by:
+        named["group"] = _code(row["group"], by)
+        named.setdefault(by.name, named["group"])
+    return named
+
+
+def _code(text: str | None, entry: Entry) -> str | int | None:
+    return entry.choices[text]["code"] if text in entry.choices else text
+
+
+urlpatterns = [path("surveys/<int:survey_id>/trend/", OneTrend.as_view())]

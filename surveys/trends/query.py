@@ -1,0 +1,86 @@
+"""What a trend is asked for, checked against the codebook and the reader's role."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from django.core.exceptions import PermissionDenied
+
+from samplestats import InputError
+from samplestats.core.parameters import suggest
+from surveys.questionnaire.codebook import Codebook, Entry
+from surveys.questionnaire.models import Kind
+
+Statistic = Literal["proportion", "mean"]
+
+CODED = (Kind.CHOICE, Kind.CHOICES, Kind.NUMBER)
+MOST_FILTERS = 50
+
+
+@dataclass(frozen=True)
+class Query:
+    question: Entry
+    statistic: Statistic
+    by: Entry | None
+    where: list[tuple[Entry, list[str]]]
+    """Keeps those who gave one of the codes, for each question."""
+    without_dont_know: bool
+
+    @property
+    def entries(self) -> list[Entry]:
+        return [self.question, *filter(None, [self.by]), *(entry for entry, _ in self.where)]
+
+    @property
+    def key(self) -> object:
+        filters = sorted((entry.variable_id, sorted(codes)) for entry, codes in self.where)
+        by = self.by and self.by.variable_id
+        return self.question.variable_id, self.statistic, by, filters, self.without_dont_know
+
+
+def has_trend(entry: Entry, *, editor: bool) -> bool:
+    """Free text and dates are single respondents' words, so only editors can have them counted."""
+    return entry.kind in CODED or (editor and entry.kind != Kind.OTHER)
+
+
+def can_split(entry: Entry, *, editor: bool) -> bool:
+    return has_trend(entry, editor=editor) and entry.kind != Kind.CHOICES
+
+
+def parse_query(
+    codebook: Codebook,
+    *,
+    editor: bool,
+    question: str,
+    statistic: Statistic | None = None,
+    by: str = "",
+    where: Sequence[str] = (),
+    without_dont_know: bool = False,
+) -> Query:
+    def find(name: str, parameter: str) -> Entry:
+        entry = codebook.find(name, parameter)
+        if entry.kind == Kind.OTHER:
+            raise InputError(parameter, f'names "{entry.name}", whose answers cannot be counted. Choose another.')
+        if not has_trend(entry, editor=editor):
+            raise PermissionDenied(f"{entry.name} holds free text or dates, which only editors can see.")
+        return entry
+
+    asked, split = find(question, "question"), find(by, "by") if by else None
+    if split and (split is asked or not can_split(split, editor=editor)):
+        why = "is the question itself" if split is asked else "takes several answers from one respondent"
+        raise InputError("by", f'names "{split.name}", which {why}. Choose another question to split by.')
+    if statistic == "mean" and not asked.has_mean:
+        raise InputError("statistic", f'cannot be a mean: the answers to "{asked.name}" are not numbers.')
+    if len(where) > MOST_FILTERS:
+        raise InputError("where", f"has {len(where)} filters, and the limit is {MOST_FILTERS}.")
+    filters: dict[int, tuple[Entry, list[str]]] = {}
+    for text in where:
+        name, _, code = text.partition(":")
+        entry = find(name, "where")
+        if entry.kind != Kind.CHOICE:
+            raise InputError("where", f'names "{entry.name}", which is not a single choice. Split by it instead.')
+        if code not in entry.choices:
+            hint = suggest(code, entry.choices) if editor else "Write it as QUESTION:CODE."
+            raise InputError("where", f'has "{code[:60]}", which is not an answer to "{entry.name}". {hint}')
+        filters.setdefault(entry.variable_id, (entry, []))[1].append(code)
+    usual: Statistic = "mean" if asked.kind == Kind.NUMBER else "proportion"
+    return Query(asked, statistic or usual, split, list(filters.values()), without_dont_know)

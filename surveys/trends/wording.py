@@ -1,0 +1,124 @@
+"""A trend in plain sentences and cells."""
+
+from dataclasses import dataclass
+
+from samplestats.core.display import figure
+from surveys.questionnaire.models import Kind
+from surveys.trends.figures import Row
+from surveys.trends.services import Trend
+
+_AGREEMENT = ("yes", "true", "support", "approve", "agree")
+
+
+@dataclass(frozen=True)
+class Words:
+    """Writes one trend's figures: shares in percent and their changes in points, means as they are."""
+
+    trend: Trend
+
+    @property
+    def shares(self) -> bool:
+        return self.trend.query.statistic == "proportion"
+
+    def value(self, row: Row, key: str = "estimate") -> str:
+        return f"{row[key]:.1%}" if self.shares else self._plain(row[key], row)
+
+    def interval(self, row: Row) -> str:
+        if row["lower"] is None:
+            return "no interval"
+        return f"{self._plain(row['lower'], row)} to {self._plain(row['upper'], row)}"
+
+    def change(self, row: Row) -> str:
+        text = self._plain(row["estimate"], row)
+        return f"+{text}" if row["estimate"] > 0 and text.strip("0.") else text
+
+    def level(self, code: str | None) -> str:
+        return "Mean" if code is None else self.trend.query.question.label_of(code)
+
+    def group(self, code: str) -> str:
+        return self.trend.query.by.label_of(code) if self.trend.query.by else ""
+
+    def wave(self, at: int) -> str:
+        return self.trend.waves[at].name
+
+    def _plain(self, number: float, row: Row) -> str:
+        if self.shares:
+            text = f"{number * 100:.1f}"
+        elif row["se"] and 1e-6 < row["se"] < 1e12:
+            text = f"{number:,.{len(figure(row['se'] * 2, 1).partition('.')[2]) + (0.1 <= row['se'] * 2 < 10)}f}"
+        else:
+            text = figure(number)
+        return text.replace("-", "−" if text.strip("-0.") else "")
+
+
+def is_clear(change: Row, among: int = 1) -> bool:
+    """Whether it is beyond chance at 5%, allowing for having been picked from `among` changes."""
+    return change["p_value"] is not None and change["p_value"] * among < 0.05
+
+
+def main_level(trend: Trend, chosen: str = "") -> str | None:
+    """The answer to lead with. It is never picked for having moved, which would make too much of chance."""
+    if not trend.levels or chosen in trend.levels:
+        return chosen if trend.levels else None
+    question = trend.query.question
+    real = [code for code in trend.levels if "mark" not in question.choices.get(code, {})] or trend.levels
+    if agreeing := [code for code in real if question.label_of(code).casefold() in _AGREEMENT and len(real) <= 3]:
+        return agreeing[0]
+    totals = dict.fromkeys(real, 0.0)
+    for row in trend.estimates:
+        if row["level"] in totals:
+            totals[row["level"]] += (row["estimate"] or 0) * row["n"]
+    return max(totals, key=lambda code: totals[code])
+
+
+def finding(trend: Trend, level: str | None) -> str:
+    """The latest wave's news for one answer, or for the mean."""
+    rows = [row for row in trend.estimates if row.get("level") == level and row["estimate"] is not None]
+    if not rows:
+        return ""
+    words = Words(trend)
+    latest = [row for row in rows if row["wave"] == rows[-1]["wave"]]
+    changes = [row for row in trend.changes if row["wave_to"] == latest[0]["wave"]]
+    subject = "The mean" if level is None else f"“{words.level(level)}”"
+    if trend.query.by:
+        return _split_finding(words, subject, latest, [row for row in changes if row.get("level") == level])
+    now = latest[0]
+    stands = f"{words.value(now)} in {words.wave(now['wave'])}"
+    change = next((row for row in changes if row.get("level") == level), None)
+    if change is None:
+        return f"{subject} is at {stands} ({words.interval(now)}; n = {now['n']:,})."
+    since = words.wave(change["wave_from"])
+    if is_clear(change):
+        first = f"{subject} {_moved(words, change)} since {since}, to {stands}."
+    else:
+        by = f"{words.change(change)}{' points' * words.shares}, {words.interval(change)}"
+        first = f"{subject} is at {stands}, with no clear change since {since} ({by})."
+    others = [row for row in changes if row is not change and is_clear(row, len(changes))]
+    if not others or (len(trend.levels) == 2 and trend.query.question.kind != Kind.CHOICES):
+        return first
+    largest = max(others, key=lambda row: abs(row["estimate"]))
+    return f"{first} “{words.level(largest['level'])}” {_moved(words, largest)}."
+
+
+def _split_finding(words: Words, subject: str, latest: list[Row], changes: list[Row]) -> str:
+    low, high = (pick(latest, key=lambda row: row["estimate"]) for pick in (min, max))
+    ends = [f"{words.value(row)} for “{words.group(row['group'])}”" for row in (low, high)]
+    spread = f"is at {ends[0]}" if len(latest) == 1 else f"runs from {ends[0]} to {ends[1]}"
+    first = f"{subject} {spread} in {words.wave(low['wave'])}."
+    if not changes:
+        return first
+    since = words.wave(changes[0]["wave_from"])
+    if not (clear := [row for row in changes if is_clear(row, len(changes))]):
+        return f"{first} No group stands out as having changed since {since}."
+    largest = max(clear, key=lambda row: abs(row["estimate"]))
+    return f"{first} For “{words.group(largest['group'])}” it {_moved(words, largest)} since {since}."
+
+
+def _moved(words: Words, change: Row) -> str:
+    rose = change["estimate"] > 0
+    size = change if rose else change | {k: -change[v] for k, v in _MIRRORED.items()}
+    amount = words.change(size).removeprefix("+")
+    return f"{'rose' if rose else 'fell'} {amount}{' points' * words.shares} ({words.interval(size)})"
+
+
+_MIRRORED = {"estimate": "estimate", "lower": "upper", "upper": "lower"}

@@ -1,0 +1,1 @@
+"""Waves, who is in them, how they were sampled, and their snapshots."""

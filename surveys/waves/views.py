@@ -1,0 +1,39 @@
+from django import forms
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from samplewise.accounts.current import PageRequest
+from samplewise.ui.forms import errors_on, posted
+from surveys.questionnaire.access import survey_to_edit
+from surveys.questionnaire.services import latest_questionnaire
+from surveys.waves.models import Wave
+from surveys.waves.services import ask_latest_version, open_wave, set_status
+
+
+class WaveForm(forms.Form):
+    name = forms.CharField(max_length=100, help_text="Such as “March 2026” or “Wave 3”.")
+
+
+def new_wave(request: PageRequest, survey_id: int) -> HttpResponse:
+    survey, form = survey_to_edit(request.user, survey_id), WaveForm(posted(request))
+    if form.is_valid():
+        with errors_on(form):
+            return redirect(open_wave(survey_id=survey_id, by=request.user, **form.cleaned_data))
+    context = {"survey": survey, "form": form, "version": latest_questionnaire(survey)}
+    return render(request, "surveys/new_wave.html", context)
+
+
+@require_POST
+def change_status(request: PageRequest, wave_id: int, status: Wave.Status) -> HttpResponse:
+    wave = set_status(wave_id=wave_id, by=request.user, status=status)
+    messages.success(request, f"{wave.name} is {wave.status}.")
+    return redirect(wave)
+
+
+@require_POST
+def publish(request: PageRequest, wave_id: int) -> HttpResponse:
+    wave = ask_latest_version(wave_id=wave_id, by=request.user)
+    messages.success(request, f"New interviews in {wave.name} ask version {wave.version.number}.")
+    return redirect(wave)
