@@ -1,7 +1,5 @@
 """The Lagrangian dual of the design problem: a price on each risk, and the bound that no plan can beat."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from samplestats.core import progress
@@ -9,51 +7,68 @@ from samplestats.core.columns import Floats
 from samplestats.quality.plans.lattice import Lattice
 from samplestats.quality.plans.sampling import Counts
 
-_ROUNDS = 60
-_SCALING_ROUNDS = 5
-_CLOSE_ENOUGH = 2e-4
+CLOSE_ENOUGH = 1.002
+"""A plan this near the bound ends the search."""
+
+_SCALING_ROUNDS, _CUTTING_ROUNDS = 8, 50
 
 
-@dataclass(frozen=True)
 class Pricing:
-    prices: Floats
-    bound: float
-    """No plan that keeps both risks inspects fewer items on average, even one that may toss coins."""
-    plans: list[tuple[Counts, Floats]]
-    """The plans met on the way, with their figures."""
+    def __init__(self, lattice: Lattice, risks: Floats, single_n: int) -> None:
+        self._lattice, self._risks = lattice, risks
+        self.prices = 0.2 * single_n / risks
+        self.bound = -np.inf
+        """No plan that keeps both risks inspects fewer items on average, even one that may toss coins."""
+        self.plans: list[tuple[Counts, Floats]] = []
+        """The plans met on the way, with their figures."""
+        self._fewest = np.inf
+        self._scale(np.full(_SCALING_ROUNDS, 0.9985))
+        self._cut()
+        # A long plan's single steps are too small to mend a risk, so the search needs a start that keeps both.
+        self._scale(1 - 0.002 * 1.6 ** np.arange(_SCALING_ROUNDS), enough=1.01)
 
+    def _scale(self, aims: Floats, enough: float = CLOSE_ENOUGH) -> None:
+        """Scale each price by how far its risk is from the aim. A risk falls roughly as its price rises."""
+        prices = self.prices
+        for aim in aims:
+            if self._settled(enough):
+                return
+            prices = prices * np.clip(self._try(prices)[1:] / (aim * self._risks), 0.25, 4)
 
-def price_risks(lattice: Lattice, risks: Floats, single_n: int) -> Pricing:
-    """Scale each price by how far its risk is missed, then close in with cutting planes inside a trust region."""
-    prices = best = 0.2 * single_n / risks
-    bound, plans = -np.inf, []
-    for done in range(_ROUNDS):
-        progress.report(done / 25, "Pricing the two risks")
-        plan = lattice.cheapest(prices)
-        figures = lattice.figures(plan)
-        plans.append((plan, figures))
-        if (value := figures[0] + prices @ (figures[1:] - risks)) > bound:
-            best, bound = prices, value
-        if bound > lattice.items:
-            break
-        if done < _SCALING_ROUNDS:
-            prices = prices * np.clip(figures[1:] / risks, 0.25, 4)
-            continue
-        prices, hope = _most_hopeful(np.array([figures for _, figures in plans]), risks, best)
-        if hope - bound <= _CLOSE_ENOUGH * abs(bound):
-            break
-    return Pricing(best, float(bound), plans)
+    def _cut(self) -> None:
+        """Close in on the best prices by cutting planes, which cope with the jumps in a short plan's risks."""
+        for _ in range(_CUTTING_ROUNDS):
+            if self._settled(CLOSE_ENOUGH):
+                return
+            prices, hope = self._most_hopeful()
+            if hope - self.bound <= 2e-4 * abs(self.bound):
+                return
+            self._try(prices)
 
+    def _settled(self, enough: float) -> bool:
+        return self.bound > self._lattice.items or self._fewest <= enough * self.bound
 
-def _most_hopeful(figures: Floats, risks: Floats, centre: Floats) -> tuple[Floats, float]:
-    """The prices near `centre` at which the plans known so far leave the highest bound possible, and that bound."""
-    from scipy.optimize import linprog
+    def _try(self, prices: Floats) -> Floats:
+        progress.report(1 - 0.85 ** len(self.plans), "Pricing the two risks")
+        plan = self._lattice.cheapest(prices)
+        figures = self._lattice.figures(plan)
+        self.plans.append((plan, figures))
+        if (value := float(figures[0] + prices @ (figures[1:] - self._risks))) > self.bound:
+            self.prices, self.bound = prices, value
+        if (figures[1:] <= self._risks).all():
+            self._fewest = min(self._fewest, figures[0])
+        return figures
 
-    slopes = (figures[:, 1:] - risks) * centre
-    found = linprog(
-        [0, 0, -1],
-        A_ub=np.column_stack([-slopes, np.ones(len(figures))]),
-        b_ub=figures[:, 0],
-        bounds=[(0.4, 2.5), (0.4, 2.5), (None, None)],
-    )
-    return centre * found.x[:2], -found.fun
+    def _most_hopeful(self) -> tuple[Floats, float]:
+        """The nearby prices at which the known plans leave room for the highest bound, and that bound."""
+        from scipy.optimize import linprog
+
+        figures = np.array([figures for _, figures in self.plans])
+        slopes = (figures[:, 1:] - self._risks) * self.prices
+        found = linprog(
+            [0, 0, -1],
+            A_ub=np.column_stack([-slopes, np.ones(len(figures))]),
+            b_ub=figures[:, 0],
+            bounds=[(0.4, 2.5), (0.4, 2.5), (None, None)],
+        )
+        return self.prices * found.x[:2], -found.fun
