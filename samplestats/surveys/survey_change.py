@@ -70,6 +70,7 @@ def survey_change(
     Reference: Lumley (2010), Complex Surveys.
     """
     earlier, later = _wave_rows(data, wave, waves)
+    compared = earlier | later
     if wave in (by or []):
         raise InputError("by", f'names "{wave}", the wave column. Leave it out: the waves are what is compared.')
     if targets_within not in (None, wave):
@@ -77,13 +78,15 @@ def survey_change(
     if subject and not clusters:
         refuse_blanks(data[subject].isna().to_numpy(), subject, "subject")
     clusters, within = clusters or ([subject] if subject else None), wave if targets else None
-    design = read_design(data, weights, strata, clusters, fpc, single_cluster, variance, targets, within, bounds)
+    design = read_design(
+        data, weights, strata, clusters, fpc, single_cluster, variance, targets, within, bounds, among=compared
+    )
 
     answered = data[column].notna().to_numpy()
     for rows, name in zip((earlier, later), waves, strict=True):
         if not (answered & rows).any():
             raise InputError("column", f'"{column}" has no answers in wave {level_text(name)}. Choose another wave.')
-    estimator = Estimator(design, read_domains(data, design, by, answered & (earlier | later)))
+    estimator = Estimator(design, read_domains(data, design, by, answered & compared))
     if statistic == "proportion":
         table = share_changes(estimator, later, *answer_levels(data, column), confidence)
     else:

@@ -37,6 +37,12 @@ def dense(matrix: Matrix) -> Floats:
     return array
 
 
+def side_by_side(left: Matrix, right: Matrix) -> Matrix:
+    from scipy.sparse import csr_array, hstack
+
+    return hstack([csr_array(left), csr_array(right)], format="csr")
+
+
 def scale_rows(matrix: Matrix, by: Floats) -> Matrix:
     return summing(np.arange(len(by)), len(by), by) @ matrix
 

@@ -1,6 +1,6 @@
 """How a sample was drawn, read from the columns that describe it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -84,7 +84,10 @@ def read_design(
     targets: TargetNumbers | None,
     targets_within: str | None,
     bounds: list[float] | None,
+    *,
+    among: Mask | None = None,
 ) -> Design:
+    """Only the rows `among` which estimates will be made are calibrated. The others stay in the design."""
     start = starting_weights(data, weights)
     stages = _stages(data, strata or [], clusters or [], fpc or [])
     if fpc and weights is None:
@@ -96,7 +99,14 @@ def read_design(
         _refuse_lonely(data, stages, strata or [], clusters or [])
     if not targets and (targets_within or bounds):
         raise InputError("bounds" if bounds else "targets_within", "has no effect without targets. Give those too.")
-    calibration = calibrate(data, start, targets, targets_within, bounds) if targets else None
+    calibration = None
+    if targets and (among is None or among.all()):
+        calibration = calibrate(data, start, targets, targets_within, bounds)
+    elif targets and among is not None:
+        calibration = calibrate(data[among], start[among], targets, targets_within, bounds)
+        cell = np.zeros(len(data), dtype=np.intp)
+        cell[among] = calibration.cell
+        calibration, start = replace(calibration, cell=cell), start * among
     final = start * calibration.multipliers[calibration.cell] if calibration else start
     declared = any([weights, strata, clusters, fpc, targets])
     return Design(final, stages, single_cluster, variance == "jackknife", calibration, declared)

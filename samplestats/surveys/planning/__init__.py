@@ -1,0 +1,1 @@
+"""The arithmetic behind the methods that plan a study."""
