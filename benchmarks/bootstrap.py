@@ -28,11 +28,11 @@ def simulated(n: int) -> pd.DataFrame:
 
 
 def beside_scipy(
-    work: str, data: pd.DataFrame, samples: list[pd.Series], formula: Callable, target: float = 2, **params: object
+    work: str, data: pd.DataFrame, samples: list[pd.Series], compute: Callable, target: float = 2, **params: object
 ) -> Comparison:
     arrays = [sample.to_numpy(dtype=float) for sample in samples]
     paired = len(arrays) > 1 and "by" not in params
-    peer = partial(stats.bootstrap, arrays, formula, paired=paired, vectorized=True, rng=1)
+    peer = partial(stats.bootstrap, arrays, compute, paired=paired, vectorized=True, rng=1)
     batches = {min(max(values // len(data), 1), RESAMPLES) for values in VALUES_A_BATCH}
     trial = partial(peer, method="percentile", n_resamples=min(max(10**7 // len(data), 100), RESAMPLES))
     best = min(batches, key=lambda batch: seconds(partial(trial, batch=batch), budget=0.3))

@@ -13,6 +13,7 @@ from samplestats.core.errors import InputError
 from samplestats.core.kinds import Column
 from samplestats.core.registry import Example, method
 from samplestats.core.result import Result
+from samplestats.inference.blanks import blank_notes
 from samplestats.inference.description.charts import MOST_BOXES, box_plot, histogram_chart
 from samplestats.inference.description.figures import histogram, outlier_limits, summarise
 
@@ -60,7 +61,7 @@ def describe(
     """
     every = numbers(data, column)
     codes, found = (None, []) if by is None else levels(data[by])
-    if codes is not None:
+    if codes is not None and (codes < 0).any():
         every = np.where(codes < 0, np.nan, every)
     ordered = _sorted_values(every, column, by)
     overall = summarise(ordered, np.array([len(ordered)]))
@@ -107,12 +108,14 @@ def _by_group(every: Floats, codes: Codes, found: list[Any]) -> tuple[pd.DataFra
     """The table of groups that have values, and each one's values sorted."""
     if len(found) > _MOST_GROUPS:
         raise InputError("by", f"has {len(found):,} different values. Choose a column with at most {_MOST_GROUPS:,}.")
-    used = ~np.isnan(every)
-    sizes = np.bincount(codes[used], minlength=len(found))
-    dropped = np.bincount(codes[~used & (codes >= 0)], minlength=len(found))
+    blank = np.isnan(every)
+    dropped = np.bincount(codes[blank] + 1, minlength=len(found) + 1)[1:]
+    if blank.any():
+        every, codes = every[~blank], codes[~blank]
+    sizes = np.bincount(codes, minlength=len(found))
     present = np.flatnonzero(sizes)
-    # A stable sort of 16-bit codes is a radix sort.
-    ordered = every[used][np.argsort(codes[used].astype(np.uint16), kind="stable")]
+    # A stable sort of codes this small is a radix sort.
+    ordered = every[np.argsort(codes.astype(np.min_scalar_type(len(found))), kind="stable")]
     groups = np.split(ordered, np.cumsum(sizes[present])[:-1])
     for group in groups:
         group.sort()
@@ -143,8 +146,7 @@ def _group_summary(groups: pd.DataFrame | None) -> str:
 
 
 def _notes(values: Mapping[str, Any], *, shown_groups: int, empty_groups: int) -> Iterator[str]:
-    if dropped := values["n_dropped"]:
-        yield f"{dropped:,} {'row with a blank is' if dropped == 1 else 'rows with a blank are'} left out."
+    yield from blank_notes(values["n_dropped"])
     if empty_groups:
         yield f"{empty_groups:,} {'group has' if empty_groups == 1 else 'groups have'} only blanks."
     if outliers := values["n_outliers"]:

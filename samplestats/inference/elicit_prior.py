@@ -26,6 +26,7 @@ _SHAPES = {
     "beta": "Beta: a share from 0 to 1",
     "pert": "PERT: least, most likely and most",
 }
+_LARGEST = 1e300
 _RANGE, _PERT = {"distribution": tuple(MATCHERS)}, {"distribution": ("pert",)}
 
 
@@ -65,6 +66,8 @@ def elicit_prior(
         if (value is None) == (name in needed):
             fault = "is missing" if value is None else "is not used"
             raise InputError(name, f"{fault}. A {distribution} prior takes {', '.join(needed)}.")
+        if value is not None and abs(value) > _LARGEST:
+            raise InputError(name, f"is beyond {_LARGEST:g}. Use a larger unit.")
     stated = [value for value in given.values() if value is not None]
     prior = _pert(*stated) if distribution == "pert" else _matching(distribution, *stated, confidence=confidence)
 

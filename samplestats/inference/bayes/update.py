@@ -18,6 +18,7 @@ from samplestats.distributions.notation import write
 from samplestats.inference.bayes import charts
 from samplestats.inference.bayes.beliefs import figures_of, in_words, mode_of
 from samplestats.inference.bayes.conjugate import Counts, Evidence, MeanWithKnownSd, Successes, Tallies
+from samplestats.inference.blanks import blank_notes
 
 _FIGURES = ("mean", "sd", "median", "lower", "upper")
 _SURPRISING = 0.01
@@ -37,6 +38,7 @@ _LABELS = {
     "posterior.parameter": "Unknown",
     "mode": "Most likely (mode)",
     "parameters": "The prior's parameters after updating",
+    "parameters.estimate": "Value",
     "predictions": "Predicted count of each label",
 }
 
@@ -185,8 +187,7 @@ class Update:
                 return
 
     def _data_notes(self) -> Iterator[str]:
-        if dropped := self.n_dropped:
-            yield f"{dropped:,} {'row with a blank is' if dropped == 1 else 'rows with a blank are'} left out."
+        yield from blank_notes(self.n_dropped)
         evidence = self.evidence
         if isinstance(evidence, Counts | MeanWithKnownSd) and evidence.squares and evidence.n > 1:
             variance = evidence.total / evidence.n if isinstance(evidence, Counts) else np.square(evidence.sd)

@@ -23,7 +23,8 @@ def summarise(ordered: Floats, sizes: Codes) -> dict[str, NDArray[Any]]:
     figures |= {"min": low, "q1": q1, "median": median, "q3": q3, "max": high, "skewness": skewness}
     figures |= {"lower_fence": q1 - 1.5 * (q3 - q1), "upper_fence": q3 + 1.5 * (q3 - q1)}
     below, above = (_each_row(limit, sizes) for limit in outlier_limits(figures["lower_fence"], figures["upper_fence"]))
-    outliers = np.add.reduceat((ordered < below) | (ordered > above), starts, dtype=np.intp)
+    far = np.flatnonzero((ordered < below) | (ordered > above))
+    outliers = np.diff(np.searchsorted(far, starts), append=len(far))
     return {**figures, "n_outliers": outliers, "bins": np.sqrt(sizes).astype(np.intp)}
 
 

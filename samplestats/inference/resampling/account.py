@@ -9,6 +9,7 @@ from samplestats.core.charts import Spec, chart
 from samplestats.core.columns import Floats
 from samplestats.core.display import figure
 from samplestats.core.result import Result
+from samplestats.inference.blanks import blank_notes
 from samplestats.inference.description.charts import bars, marker_lines
 from samplestats.inference.resampling.choice import Outcome
 from samplestats.inference.resampling.request import Sample
@@ -56,8 +57,7 @@ def result_of(sample: Sample, outcome: Outcome, statistic: str) -> Result:
 
 def _data_notes(sample: Sample, values: Mapping[str, Any], statistic: str) -> Iterator[str]:
     design = sample.statistic.design
-    if dropped := sample.n_dropped:
-        yield f"{dropped:,} {'row with a blank is' if dropped == 1 else 'rows with a blank are'} left out."
+    yield from blank_notes(sample.n_dropped)
     if values["interval"] != "studentized" and design.df < _FEW_DF:
         yield f"With only {design.units} {design.noun}, this kind of interval tends to be too narrow."
     elif values["interval"] != "studentized" and design.df < 0.9 * design.units:

@@ -64,7 +64,15 @@ def _counts(draws: Codes, units: int, rng: np.random.Generator) -> Codes:
 
 
 def _uniform(below: int, size: int, rng: np.random.Generator) -> NDArray[np.integer[Any]]:
-    if below not in (BLOCK, BLOCK * BLOCK):
-        return rng.integers(below, size=size, dtype=np.uint32)
-    width = 1 if below == BLOCK else 2
-    return rng.bit_generator.random_raw(size * width // 8 + 1).view(f"<u{width}")[:size]
+    """Whole numbers from 0 up to `below`.
+
+    Scaling 32 random bits leaves their chances unequal by at most 1 part in 65,000, which is far less than the
+    Monte Carlo error of the most resamples allowed, and is faster than drawing again to even them out.
+    """
+    width = {BLOCK: 1, BLOCK * BLOCK: 2}.get(below, 4)
+    bits = rng.bit_generator.random_raw(size * width // 8 + 1).view(f"<u{width}")[:size]
+    if width < 4:
+        return bits
+    scaled: NDArray[np.int64] = np.multiply(bits, below, dtype=np.int64)
+    scaled >>= 32
+    return scaled

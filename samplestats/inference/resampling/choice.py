@@ -4,16 +4,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from samplestats.core.display import percent
+from samplestats.core.display import figure, percent
 from samplestats.core.errors import InputError
 from samplestats.inference.resampling.intervals import Interval, Intervals
 from samplestats.inference.resampling.quantiles import Quantile
 from samplestats.inference.resampling.request import Sample
 from samplestats.inference.resampling.statistic import Replicates
 
+_LARGEST = 1e303
 _MOST_UNDEFINED = 0.05
 _MOST_OUT_OF_REACH = 0.2
-_FEWEST_DF_FOR_A_SUBSTITUTE = 4
+_FEWEST_DF = 3
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,11 @@ class Outcome:
 
 def run(sample: Sample, kind: str, *, by_default: bool, resamples: int, confidence: float, seed: int) -> Outcome:
     """Resample, and give the interval of this kind. A default that fails gives way to one that holds."""
+    design, offset, unit = sample.statistic.design, sample.statistic.offset, sample.statistic.unit
+    if by_default and design.df < _FEWEST_DF:
+        raise InputError(None, f"{design.units} {design.noun} are too few for a bootstrap interval. Collect more data.")
+    if not (unit > 0 and abs(offset) + unit < _LARGEST):
+        raise InputError(None, f"The {sample.subject} is too large or too small to work with. Change a column's unit.")
     notes = _check_reach(sample, confidence, by_default=by_default)
     drawn = sample.statistic.replicate(resamples, seed, with_errors=kind == "studentized")
     if not (defined := np.isfinite(drawn.values)).all():
@@ -48,11 +54,8 @@ def run(sample: Sample, kind: str, *, by_default: bool, resamples: int, confiden
 
 
 def _substitute(intervals: Intervals, kind: str, *, by_default: bool) -> tuple[Interval, str]:
-    design = intervals.statistic.design
-    if design.df < _FEWEST_DF_FOR_A_SUBSTITUTE and by_default:
-        raise InputError(None, f"{design.units} {design.noun} are too few for a bootstrap interval. Collect more data.")
     cause = (
-        "too many resamples have no spread, because values are tied or few"
+        "too many resamples have no spread, because values are tied or few, or one dwarfs the rest"
         if kind == "studentized"
         else "the resamples are tied or nearly all on one side of the estimate"
     )
@@ -69,7 +72,7 @@ def _undefined(sample: Sample, share: float) -> str:
         raise InputError(
             None,
             f"{finding}: they miss a group, have no variation, or take a denominator to 0 or past it. "
-            "An interval needs more data.",
+            "Collect more data, and check for a value that dwarfs the rest, such as a code for a blank.",
         )
     return f"{finding}, which are left out."
 
@@ -85,7 +88,7 @@ def _check_reach(sample: Sample, confidence: float, *, by_default: bool) -> list
     side = "above the largest" if level >= 0.5 else "below the smallest"
     finding = (
         f"The true {sample.subject} lies {side} of {sample.n:,} values in {percent(beyond, 0)} of samples, where no "
-        f"resample can reach. This needs about {needed:,.0f} rows, or a fitted distribution."
+        f"resample can reach. This needs about {figure(needed)} rows, or a fitted distribution."
     )
     if by_default and beyond > _MOST_OUT_OF_REACH:
         raise InputError(None, finding)

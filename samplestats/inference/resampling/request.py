@@ -168,7 +168,8 @@ class Request:
 
 
 def _require_variation(x: Floats, parameter: str, column: str) -> None:
-    if x.min() == x.max():
+    """Values that differ only by rounding, as 0.1 + 0.2 does from 0.3, are one value."""
+    if np.ptp(x) <= 4 * np.spacing(abs(x[0])):
         raise InputError(
             parameter,
             f'"{column}" is constant: every value is {figure(x[0], 12)}. Resampling cannot show how other samples '

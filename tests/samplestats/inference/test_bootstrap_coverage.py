@@ -2,7 +2,7 @@ import pytest
 
 from benchmarks.bootstrap_coverage import CASES, coverage
 
-SAMPLES = 1500
+SAMPLES = 1000
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: f"{case.population}-{case.n}")

@@ -45,6 +45,7 @@ def test_the_prior_can_be_updated_as_it_is_written():
     ("params", "cause"),
     [
         ({"distribution": "normal", "lower": 2, "upper": 2}, "more than the lower"),
+        ({"distribution": "normal", "lower": -1e308, "upper": 1e308}, "larger unit"),
         ({"distribution": "gamma", "lower": 0, "upper": 2}, "positive"),
         ({"distribution": "beta", "lower": 2, "upper": 30}, "0.3 for 30%"),
         ({"distribution": "gamma", "lower": 1, "upper": 1 + 1e-12}, "this narrow"),
