@@ -67,6 +67,7 @@ def chart(title: str, *layers: Spec, data: pd.DataFrame | None = None, height: i
             "font": "system-ui, sans-serif",
             "view": {"stroke": None},
             "mark": {"color": ACCENT},
+            "rule": {"color": ACCENT},
             "range": {"category": PALETTE},
             "title": {"anchor": "start", "fontSize": 14, "offset": 12},
             "axis": {
