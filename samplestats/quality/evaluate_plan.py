@@ -12,7 +12,7 @@ from samplestats.core.registry import Example, method
 from samplestats.core.result import Result
 from samplestats.quality.limits import Limits
 from samplestats.quality.plans import inputs, wording
-from samplestats.quality.plans.curves import curve, curve_charts, telling_fractions
+from samplestats.quality.plans.curves import curve, curve_charts, quality_axis, telling_fractions
 from samplestats.quality.plans.evaluation import Evaluation
 from samplestats.quality.plans.sampling import Sampling
 
@@ -80,7 +80,7 @@ def evaluate_plan(
             "ati": "Average items, sorting included",
         },
         percent=["curve.p_accept", *([] if sampling.counts_defects else ["curve.p", "curve.aoq"])],
-        draw=lambda: curve_charts(table, sampling),
+        draw=lambda: curve_charts(table, quality_axis(sampling)),
     )
 
 

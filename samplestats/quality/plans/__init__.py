@@ -1,1 +1,1 @@
-"""The mathematics of inspection plans by attributes, shared by the methods that design and apply them."""
+"""The mathematics of inspection plans, shared by the methods that design and apply them."""

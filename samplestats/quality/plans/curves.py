@@ -14,7 +14,7 @@ _CHARTS = {
     "oc": ("Which lots pass", charts.share("p_accept", "Chance of acceptance")),
     "asn": ("How much is inspected", charts.number("asn", "Average items inspected", tip_format=",.1f")),
     "aoq": (
-        "What gets through if rejected lots are sorted",
+        "What gets through",
         charts.share("aoq", "Outgoing quality", tip_format=".3~%"),
     ),
 }
@@ -42,15 +42,18 @@ def telling_fractions(evaluation: Evaluation, sampling: Sampling, include: Itera
     return sorted({*(float(f"{p:.12g}") for p in fractions), *include})
 
 
-def curve_charts(table: pd.DataFrame, sampling: Sampling, marks: Mapping[str, float] | None = None) -> dict[str, Spec]:
-    """The OC, ASN and AOQ curves. `marks` names qualities of the table to point out."""
-    x = (
-        charts.number("p", "Defects per item in the lot")
-        if sampling.counts_defects
-        else charts.share("p", "Defective items in the lot", tip_format=".3~%")
-    )
+def quality_axis(sampling: Sampling) -> Spec:
+    if sampling.counts_defects:
+        return charts.number("p", "Defects per item in the lot")
+    return charts.share("p", "Defective items in the lot", tip_format=".3~%")
+
+
+def curve_charts(table: pd.DataFrame, x: Spec, marks: Mapping[str, float] | None = None) -> dict[str, Spec]:
+    """The OC, ASN and AOQ curves, as far as the table has them. `marks` names qualities in it to point out."""
     drawn = {}
     for name, (title, y) in _CHARTS.items():
+        if y["field"] not in table:
+            continue
         layers = [charts.layer({"type": "line", "point": len(table) < 15}, x=x, y=y)]
         if marks:
             marked = pd.DataFrame({"lot": list(marks), "p": list(marks.values())}).merge(table)
@@ -64,4 +67,4 @@ def curve_charts(table: pd.DataFrame, sampling: Sampling, marks: Mapping[str, fl
 
 def plan_charts(evaluation: Evaluation, sampling: Sampling, p1: float, p2: float) -> dict[str, Spec]:
     table = curve(evaluation, telling_fractions(evaluation, sampling, (p1, p2)))
-    return curve_charts(table, sampling, {"Good lot": p1, "Bad lot": p2})
+    return curve_charts(table, quality_axis(sampling), {"Good lot": p1, "Bad lot": p2})

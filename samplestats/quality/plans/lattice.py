@@ -17,7 +17,7 @@ import numpy as np
 from scipy.special import gammaln
 
 from samplestats.core.columns import Floats
-from samplestats.quality.limits import Limits
+from samplestats.quality.limits import MOST_DEFECTS, Limits
 from samplestats.quality.plans.requirement import Requirement
 from samplestats.quality.plans.sampling import Counts, LogChance
 from samplestats.quality.plans.wald import WaldLines, item_by_item
@@ -83,7 +83,7 @@ class Lattice:
         self._sampling, self.items = wanted.sampling, items
         good, bad = (self._sampling.log_chance(p, items) for p in (wanted.p1, wanted.p2))
         rate = WaldLines.of(wanted).slope
-        counts = np.arange(self._most_counts(wanted, margin) + 1)
+        counts = np.arange(min(self._most_counts(wanted, margin) + 1, MOST_DEFECTS))
         earliest = np.minimum(counts, 1) if self._sampling.counts_defects else counts
         first = _first_item_below(margin - math.log(wanted.alpha), good, bad, earliest, counts, items)
         last = _first_item_below(math.log(wanted.beta) - margin, good, bad, earliest, counts, items)

@@ -3,6 +3,8 @@
 import math
 from collections import defaultdict
 
+import numpy as np
+
 
 def steps(model, p, n, count, lot_size, most):
     """(added defects, chance) for the item after the first `n`. A Poisson item's last entry holds its whole tail."""
@@ -31,3 +33,14 @@ def walk(rows, p, model="binomial", lot_size=None):
         undecided = {count: mass for count, mass in after.items() if low < count < (row["reject"] or math.inf)}
     assert not undecided
     return accepted, items
+
+
+def priced_minimum(p1, p2, prices, items):
+    """The least of mean items plus priced risks over every binomial plan, by induction over the whole triangle."""
+    later = None
+    for n in range(items, -1, -1):
+        count = np.arange(n + 1)
+        good, bad = (p**count * (1 - p) ** (n - count) for p in (p1, p2))
+        value = np.minimum(prices[0] * good, prices[1] * bad)
+        later = value if later is None else np.minimum(value, (good + bad) / 2 + later[:-1] + later[1:])
+    return later[0]

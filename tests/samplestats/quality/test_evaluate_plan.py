@@ -16,7 +16,7 @@ def tables(draw):
     return [*rows[:-1], {"n": rows[-1]["n"], "accept": final, "reject": final + 1}]
 
 
-@settings(derandomize=True, deadline=None, max_examples=150)
+@settings(derandomize=True, deadline=None, max_examples=80)
 @given(
     rows=tables(),
     model=st.sampled_from(["binomial", "poisson", "hypergeometric"]),

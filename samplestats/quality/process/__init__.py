@@ -1,0 +1,1 @@
+"""How a process varies: the estimates behind control charts and capability."""
