@@ -27,7 +27,7 @@ def catalog(request: PageRequest) -> HttpResponse:
         and all(word in f"{method.name} {method.title} {method.question} {method.doc}".casefold() for word in words)
     ]
     areas = {
-        area: [(method, reference.paragraphs(method)[0].text) for method in members]
+        area: [(method, reference.introduction(method)[0]) for method in members]
         for area, members in reference.by_area(methods).items()
     }
     return render(request, "analysis/methods/catalog.html", {"areas": areas, "dataset": dataset})

@@ -79,7 +79,7 @@ def new_run(request: PageRequest, name: str) -> HttpResponse:
     ready = datasets_of(request.user, team_id).exclude(upload__table_file="")
     offered = dict(ready.values_list("pk", "name")[:_DATASETS_OFFERED]) | ({dataset.pk: dataset} if dataset else {})
     context = {"method": method, "form": form, "dataset": dataset, "offered": offered, "earlier": earlier}
-    return render(request, "analysis/runs/new.html", context | {"about": reference.paragraphs(method)})
+    return render(request, "analysis/runs/new.html", context | {"about": reference.introduction(method)})
 
 
 def one_run(request: PageRequest, run_id: int) -> HttpResponse:

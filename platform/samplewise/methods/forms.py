@@ -47,8 +47,8 @@ class ParameterField(forms.Field):
 
     def __init__(self, parameter: Parameter, control: Control, value: Any) -> None:
         kind, initial = parameter.kind, control.filled(value)
-        # Marked optional only where a blank means "without".
-        required = parameter.default is not None
+        # Marked optional only where a blank means "without". What a choice calls for is mostly needed then.
+        required = parameter.default is not None or bool(kind.when and not kind.advanced)
         widget = ControlWidget(control)
         super().__init__(label=kind.label, help_text=kind.help, required=required, initial=initial, widget=widget)
         self.parameter, self.control = parameter, control

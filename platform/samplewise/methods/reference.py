@@ -20,6 +20,8 @@ class Paragraph:
 
 
 def by_area(methods: list[Method]) -> dict[str, list[Method]]:
+    """The plainest look at data comes first in each area."""
+    methods = sorted(methods, key=lambda method: (not method.needs_data, len(method.parameters)))
     areas = {title: [method for method in methods if method.area == area] for area, title in AREAS.items()}
     return {title: members for title, members in areas.items() if members}
 
@@ -28,6 +30,18 @@ def paragraphs(method: Method) -> list[Paragraph]:
     """The docstring. The first paragraph is its one-line summary."""
     found = (_HEADED.match(" ".join(text.split())) for text in method.doc.split("\n\n"))
     return [Paragraph(*match.groups()) for match in found if match]
+
+
+def introduction(method: Method) -> list[str]:
+    """What it is for, without code names."""
+
+    def spelled_out(code: re.Match[str]) -> str:
+        if code[1] in method.parameters:
+            return f"“{method.parameters[code[1]].kind.label}”"
+        other = samplestats.find_method(code[1])
+        return f"“{other.title}”" if other else code[1].replace("_", " ")
+
+    return [re.sub(r"`([^`]*)`", spelled_out, each.text) for each in paragraphs(method) if not each.heading]
 
 
 def default_in_words(parameter: Parameter) -> str:

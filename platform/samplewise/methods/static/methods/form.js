@@ -1,6 +1,6 @@
 // A method's form: fields that depend on choices, the levels of the chosen column, and a distribution's picture.
 
-import { addRow, inputsOf, layOut, paste, put } from "./lists.js";
+import { addRow, inputsOf, layOut, paste, put, rowsOf } from "./lists.js";
 
 const root = document.querySelector(".method-fields");
 const given = JSON.parse(root.querySelector("script").textContent);
@@ -41,14 +41,20 @@ function offerLevels(input) {
   input.replaceWith(next);
 }
 
-// The names that a grid is likely to need: its column's levels, or the parameters of the family chosen beside it.
+const keysOf = (grid) => rowsOf(grid).map((row) => inputsOf(row)[0]);
+const listAround = (element) => element.parentElement.closest(".items");
+
+// The names that a grid is likely to need: its column's levels, the parameters of the family chosen beside it,
+// or the names in an earlier grid of the same things.
 function namesFor(grid) {
-  const key = grid.querySelector(".items-row [name$='.key']");
-  if (key?.dataset.levelOf) return levelsFor(key);
-  if (key?.tagName !== "INPUT" || grid.closest(".distribution")) return [];
-  const beside = [...(grid.closest(".record") ?? root).querySelectorAll("select")];
-  const family = beside.find((select) => families.has(select.value) && !select.closest(".distribution") && select.closest(".items") === grid.parentElement.closest(".items"));
-  return families.get(family?.value) ?? [];
+  const [key] = keysOf(grid);
+  if (!key || grid.closest(".distribution")) return [];
+  if (key.dataset.levelOf) return levelsFor(key);
+  const beside = (element) => listAround(element) === listAround(grid);
+  const family = all("select:not(.distribution *)").find((select) => beside(select) && families.has(select.value));
+  const first = all("[data-keyed]").find((other) => beside(other) && keysOf(other)[0]?.ariaLabel === key.ariaLabel);
+  const names = families.get(family?.value) ?? (first === grid ? [] : keysOf(first).map((each) => each.value));
+  return names.filter((name) => name && (!key.options || [...key.options].some((option) => option.value === name)));
 }
 
 function refresh() {

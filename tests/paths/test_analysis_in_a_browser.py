@@ -1,0 +1,123 @@
+"""An analyst goes from a file to results, against a running site."""
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from tests.looks import assert_sound
+
+# As a German spreadsheet saves it. Only its owner knows whether 1.250 is more than a thousand.
+LIVES = (9000 * np.random.default_rng(3).weibull(3, 60) + 1000).round().astype(int)
+FILE = "Bearing lives, spring\n\nHours;Line;Faults\n" + "".join(
+    f"{hours / 1000:.3f};{'AB'[at % 2]};{at % 3}\n" for at, hours in enumerate(LIVES)
+)
+
+
+@pytest.fixture
+def analyst(site, page):
+    page.goto(site.member("editor").link)
+    return page
+
+
+def upload(page):
+    page.get_by_role("link", name="Data sets").click()
+    page.get_by_label("File").set_input_files({"name": "lives.csv", "mimeType": "text/csv", "buffer": FILE.encode()})
+    page.get_by_role("button", name="Upload").click()
+    page.get_by_role("radio").and_(page.locator("[value=comma]")).check()
+    page.get_by_role("button", name="Read the file").click()
+    expect(page.get_by_text("60 rows and 3 columns")).to_be_visible()
+    page.wait_for_load_state()
+    return page.url
+
+
+def ask(page, dataset, question):
+    page.goto(dataset)
+    page.get_by_role("link", name="Analyse it").click()
+    page.get_by_role("link", name=question).click()
+
+
+def run(page):
+    page.get_by_role("button", name="Run the analysis").click()
+    return page.locator(".finding")
+
+
+def paste(field, text):
+    field.evaluate(
+        """(field, text) => {
+            const clipboardData = new DataTransfer();
+            clipboardData.setData("text", text);
+            field.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
+        }""",
+        text,
+    )
+
+
+def test_from_a_messy_file_to_a_description_a_fit_a_bootstrap_and_a_posterior(analyst):
+    page = analyst
+    dataset = upload(page)
+    assert_sound(page)
+
+    ask(page, dataset, "What do these numbers look like?")
+    expect(page.get_by_label("Column", exact=True).locator("option")).to_have_text(["Choose…", "Hours", "Faults"])
+    page.get_by_label("Column", exact=True).select_option("Hours")
+    expect(run(page)).to_contain_text(f"a mean of {LIVES.mean():,.0f}")
+    assert_sound(page)
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download Histogram as CSV").click()
+    assert download.value.path().read_text("utf-8-sig").startswith("bin,lower,upper,count")
+
+    ask(page, dataset, "Which distribution fits?")
+    page.get_by_label("Column", exact=True).select_option("Hours")
+    for family in ("Weibull", "Exponential"):
+        page.get_by_role("checkbox", name=family).check()
+    expect(run(page)).to_contain_text("Weibull")
+
+    ask(page, dataset, "How sure is this estimate?")
+    expect(page.locator("#id_by")).to_be_hidden()
+    page.locator("#id_statistic").select_option("difference")
+    page.locator("#id_column").select_option("Hours")
+    page.locator("#id_by").select_option("Line")
+    groups = page.locator("[data-field=groups]")
+    groups.get_by_role("combobox").select_option("B")
+    groups.get_by_role("button", name="Add another").click()
+    groups.get_by_role("combobox").last.select_option("A")
+    expect(run(page)).to_contain_text(f"{abs(LIVES[::2].mean() - LIVES[1::2].mean()) // 10:.0f}")
+    page.get_by_role("link", name="Change and run again").click()
+    expect(groups.get_by_role("combobox").first).to_have_value("B")
+
+    ask(page, dataset, "What should I believe")
+    page.locator("#id_distribution").select_option("poisson")
+    page.locator("#id_column").select_option("Faults")
+    page.get_by_label("Prior: family").select_option("beta")
+    page.get_by_label("Alpha").fill("2")
+    page.get_by_label("Beta", exact=True).fill("4")
+    expect(page.locator(".distribution-preview")).to_contain_text("beta(alpha=2, beta=4)")
+    assert_sound(page)
+    run(page)
+    expect(page.locator("[data-field=prior] .field-error")).to_contain_text("gamma")
+    page.get_by_label("Prior: family").select_option("gamma")
+    page.get_by_label("Shape").fill("20")
+    page.get_by_label("Rate", exact=True).fill("4")
+    expect(run(page)).to_contain_text("1.25")  # (20 + 60 faults) / (4 + 60 rows)
+
+    page.get_by_role("link", name="Home").click()
+    expect(page.get_by_role("link", name="Describe a column: Hours")).to_be_visible()
+
+
+def test_grids_lay_out_a_columns_levels_and_take_a_paste(analyst, site):
+    page = analyst
+    ask(page, upload(page), "What does this sample say")
+    page.locator("details.advanced summary").click()
+    targets = page.locator("[data-field=targets]")
+    targets.get_by_role("combobox").select_option("Line")
+    levels = targets.locator(".items-table .items-row")
+    expect(levels).to_have_count(2)
+    paste(levels.first.get_by_role("textbox"), "Line\tItems\r\nb\t300\r\nA\t700\r\n")
+
+    assert [field.input_value() for field in levels.locator("select, input").all()] == ["A", "700", "B", "300"]
+    assert_sound(page)
+
+    page.goto(f"{site.url}/analyses/new/evaluate_plan/")
+    paste(page.locator("[data-field=limits] input").first, "10\t\t2\n20\t1\t3\n30\t2\t3")
+    run(page).wait_for()
+    expect(page.locator(".workbench-facts")).to_contain_text("30")
