@@ -9,6 +9,7 @@ GROUP_DEPTH = 20
 
 EXPRESSION_LENGTH = 20_000
 EXPRESSION_DEPTH = 120
+PREDICATE_TESTS = 2_000_000
 PATTERN_SIZE = 50_000
 """The length of a pattern once its counted repetitions are written out."""
 PATTERN_SECONDS = 0.1

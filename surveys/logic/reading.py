@@ -5,9 +5,11 @@ import re
 import unicodedata
 from collections.abc import Callable
 from datetime import date, datetime, time
+from decimal import Decimal
+from numbers import Integral, Real
 
 from surveys.logic import limits
-from surveys.logic.expressions.values import stored_text
+from surveys.logic.expressions.values import stored_text, string
 from surveys.logic.form.nodes import Node
 
 Answer = str | int | float | list[str] | None
@@ -67,11 +69,13 @@ def _text(given: object) -> str:
         return ""
     if isinstance(given, date | time):
         return given.isoformat()
-    if isinstance(given, bool) or not isinstance(given, int | float):
+    if isinstance(given, bool) or not isinstance(given, Real | Decimal):
         raise Unreadable("Give one value, as text or a number.")
-    if not abs(given) < 1e300:
+    if isinstance(given, Integral) and abs(int(given)) < 10**300:
+        return str(int(given))
+    if isinstance(given, Integral) or not math.isfinite(given):
         raise Unreadable("Give a number of ordinary size.")
-    return str(given) if isinstance(given, int) else str(int(given)) if given.is_integer() else repr(given)
+    return string(float(given)) if float(given).is_integer() else repr(float(given))
 
 
 def _code(node: Node, text: str) -> str:

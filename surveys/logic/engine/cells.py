@@ -6,6 +6,7 @@ from datetime import date, datetime
 from random import Random
 from typing import TYPE_CHECKING
 
+from surveys.logic import limits
 from surveys.logic.document import Text, wording
 from surveys.logic.expressions.values import Element, EvaluationError, Scalar, string
 from surveys.logic.form.nodes import Node
@@ -83,6 +84,11 @@ class Cell:
         return self.row.number if self.is_row else 1
 
     def find(self, name: str, within: Element) -> list[Element]:
+        found = self.find_all(name, within)
+        # pyxform writes an outermost repeat as an absolute path, and a nested one as a path to all its rows.
+        return self.own_row(found) if len(found) > 1 and not self.instance.form.by_name[name][0].repeats else found
+
+    def find_all(self, name: str, within: Element) -> list[Element]:
         if name.startswith("last-saved#"):
             return []
         target, row = self.instance.form.by_name[name][0], self.row
@@ -98,10 +104,23 @@ class Cell:
         for repeat_name, number in rows:
             repeat = names[repeat_name][0]
             found = self.instance.rows_near(repeat, row) if repeat.kind == "repeat" else []
-            if not 1 <= number <= len(found):
+            if max(number, 1) > len(found):
                 return []
-            row = found[number - 1]
+            # JavaRosa takes the first row for a number that is blank or below 1.
+            row = found[max(number, 1) - 1]
         return list(self.instance.cells(names[name][0], row))
+
+    def own_row(self, found: list[Element]) -> list[Element]:
+        """From inside a repeat, its absolute path means the row that one is in."""
+        if not (len(found) > 1 and isinstance(found[0], Cell) and found[0].is_row):
+            return found
+        rows = [row for row in self.row.chain() if row.repeat is found[0].node]
+        return [Cell(self.instance, row.repeat, row) for row in rows] or found
+
+    def spend(self, tests: int) -> None:
+        self.instance.predicates_tested += tests
+        if self.instance.predicates_tested > limits.PREDICATE_TESTS:
+            raise EvaluationError("Its [conditions] have too many rows to test. Do not nest them.")
 
     def document(self) -> Element:
         return _Document(Cell(self.instance, self.instance.form.root, self.instance.top))

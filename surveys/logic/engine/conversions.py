@@ -3,6 +3,7 @@
 import math
 import re
 from datetime import date, datetime, time
+from decimal import Decimal
 
 from surveys.logic.expressions import dates
 from surveys.logic.expressions.values import EvaluationError, Scalar, number, stored_text
@@ -14,7 +15,9 @@ def answer_text(answer: Answer) -> str:
     """An answer as it would be typed."""
     if isinstance(answer, list):
         return " ".join(answer)
-    return "" if answer is None else stored_text(answer) if isinstance(answer, float) else str(answer)
+    if isinstance(answer, float):
+        return format(Decimal(repr(answer)), "f").removesuffix(".0")
+    return "" if answer is None else str(answer)
 
 
 def to_scalar(node: Node, answer: Answer, today: date) -> Scalar:
@@ -43,7 +46,7 @@ def to_answer(node: Node, value: Scalar) -> Answer:
             case "integer" | "decimal" if isinstance(value, float):
                 return None
             case "date":
-                value = dates.to_date(value)
+                value = day.date() if (day := dates.moment(value)) else ""
             case "datetime":
                 value = dates.to_date_time(value)
             case "time" if isinstance(value, datetime):

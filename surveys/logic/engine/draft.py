@@ -6,7 +6,6 @@ from typing import Literal, TypedDict, cast
 from surveys.logic import limits
 from surveys.logic.engine.cells import ROW_ID, Answers, Cell, Row
 from surveys.logic.engine.instance import Instance
-from surveys.logic.expressions.syntax import Constant
 from surveys.logic.form.compiled import Form
 from surveys.logic.reading import Answer, read_answer
 
@@ -33,6 +32,7 @@ class Draft(Instance):
         today = date.fromisoformat(state["today"])
         super().__init__(form, state["entered"], today=today, now=now, seed=state["seed"], language=state["language"])
         self.state = state
+        self._rows_so_far: dict[str, int] = {}
 
     def given(self, cell: Cell) -> Answer:
         node = cell.node
@@ -40,9 +40,7 @@ class Draft(Instance):
             return cast(Answer, cell.row.answers[node.key])
         if cell.path in self.state["preset"]:
             return self.state["preset"][cell.path]
-        if node.default and isinstance(node.default.tree, Constant):
-            return read_answer(node, node.default.tree.value)
-        return None
+        return read_answer(node, node.fixed_default) if node.default else None
 
     def keeps(self, cell: Cell) -> bool:
         return cell.node.key in cell.row.answers or cell.path in self.state["preset"]
@@ -60,6 +58,19 @@ class Draft(Instance):
         if repeat.path not in self.state["last_row"] and all(r.answers[ROW_ID] == 1 for r in repeat.row.chain()[1:]):
             self.append_row(repeat)
         return rows
+
+    def wanted_rows(self, repeat: Cell) -> int:
+        if not repeat.node.grows:
+            return super().wanted_rows(repeat)
+        if repeat.path in self._rows_so_far:
+            return self._rows_so_far[repeat.path]
+        trial = Draft(self.form, self.state, self.now)
+        for count in range(limits.REPEAT_ROWS):
+            trial._rows_so_far = self._rows_so_far | {repeat.path: count}
+            trial.changed()
+            if Instance.wanted_rows(trial, Cell(trial, repeat.node, repeat.row)) <= count:
+                return count
+        return limits.REPEAT_ROWS
 
     def entered_rows(self, repeat: Cell) -> list[Answers]:
         return cast(list[Answers], repeat.row.answers.setdefault(repeat.node.key, []))

@@ -2,13 +2,13 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from datetime import date, datetime
 
 from surveys.logic.engine.cells import ROW_ID, Answers, Cell, Row
 from surveys.logic.engine.conversions import answer_text, to_answer, to_scalar, typed_like
 from surveys.logic.engine.memory import Memory
-from surveys.logic.expressions.compiler import Context
-from surveys.logic.expressions.syntax import Chain, Constant, Path, Reference, Step
+from surveys.logic.expressions.context import Context
 from surveys.logic.expressions.values import Element, EvaluationError, Scalar, boolean, scalar, settled, string, whole
 from surveys.logic.form.compiled import Form
 from surveys.logic.form.nodes import Expression, Node
@@ -26,6 +26,7 @@ class Instance(ABC):
         self.top = Row(form.root, answers)
         self.failures: dict[Cell, str] = {}
         """Why each expression that had no value failed."""
+        self.predicates_tested = 0
         self._memory = Memory()
 
     @abstractmethod
@@ -43,6 +44,7 @@ class Instance(ABC):
     def changed(self) -> None:
         self._memory.known.clear()
         self.failures.clear()
+        self.predicates_tested = 0
 
     def evaluate(self, expression: Expression, cell: Cell, otherwise: Scalar = "", on: Element | None = None) -> Scalar:
         # Work that starts here has nothing above it to unwind to, so only nested work counts towards the depth.
@@ -193,20 +195,12 @@ class Instance(ABC):
         return found
 
     def _candidates(self, cell: Cell) -> list[Option]:
-        """Narrows a long list by an index where the filter is the usual `column = ${question}`."""
         assert cell.node.source
-        table, condition = cell.node.source.table, cell.node.choice_filter
+        table, shortcut = cell.node.source.table, cell.node.filter_shortcut
         assert table
-        test = condition and condition.tree
-        if isinstance(test, Chain) and test.operators[0] == "and":
-            test = test.operands[0]
-        match test:
-            case Chain((Path(None, (Step(column, ()),)), Constant(str(text))), ("=",)):
-                return table.where(column, text)
-            case Chain((Path(None, (Step(column, ()),)), Reference(name)), ("=",)):
-                found = cell.find(name, cell)
-                if len(found) <= 1 and isinstance(value := scalar(found), str):
-                    return table.where(column, value)
+        with suppress(EvaluationError):
+            if shortcut and (text := shortcut.text(Context(cell, cell))) is not None:
+                return table.where(shortcut.column, text)
         return table.rows
 
     def filtered(self, cell: Cell, options: list[Option]) -> list[Option]:
@@ -214,7 +208,7 @@ class Instance(ABC):
 
     def _passes(self, cell: Cell, candidate: Element) -> bool:
         condition = cell.node.choice_filter
-        return condition is None or boolean(self.evaluate(condition, cell, otherwise=True, on=candidate))
+        return condition is None or self.evaluate(condition, cell, otherwise=True, on=candidate) is True
 
     def document(self, cells: Sequence[Cell]) -> Answers:
         """The answers document that holds these cells, which are in the order of the form."""

@@ -1,15 +1,15 @@
 """One interview, a page at a time."""
 
 import secrets
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import UTC, date, datetime
 
-from surveys.logic import limits
 from surveys.logic.engine import routing
 from surveys.logic.engine.cells import Answers, Cell
 from surveys.logic.engine.draft import Draft, State
+from surveys.logic.engine.entry import Entry, Typed, problem
 from surveys.logic.engine.pages import Page, draw_page, is_shuffled, offers
-from surveys.logic.engine.rules import broken_rule, flag
+from surveys.logic.engine.rules import broken_rule
 from surveys.logic.faults import AnswersError, Flag
 from surveys.logic.form.compiled import Form
 from surveys.logic.reading import Answer, Unreadable, read_answer
@@ -69,63 +69,29 @@ class Interview:
             return draw_page(current, self._typed, self.errors)
         return Page(END, "end", 1.0, first=next(self._all_pages(-1), None) is None)
 
-    def submit(self, typed: Mapping[str, str | Sequence[str]]) -> bool:
+    def submit(self, typed: Typed) -> bool:
         """Takes the page's answers by field path, and moves on. On an `add_row` page it declines the row.
 
         A field that is left out is blank, except that a file stays. It returns False, and stays on the page, if an
-        answer is refused or the answers reveal more questions there. The page's good answers are kept either way.
+        answer is refused or the answers reveal more on that page. The page's good answers are kept either way.
         """
-        self._typed, self.errors = {}, {}
         if not (page := self._current()):
             return True
-        shown = routing.questions_on(page)
-        keys = [cell.node.key for cell in routing.possible_questions(page)]
-        before = {key: page.row.answers[key] for key in keys if key in page.row.answers}
-        asked = self._enter(page, shown, typed)
-        on_page = routing.questions_on(page)
-        revealed = [cell for cell in on_page if cell not in shown and cell.path not in typed]
-        for cell in on_page:
-            if cell.path not in self.errors and cell not in revealed and (broken := _problem(cell)):
-                self.errors[cell.path] = broken
-        self.errors = {cell.path: self.errors[cell.path] for cell in on_page if cell.path in self.errors}
-        for cell in asked:
-            if cell.path in self.errors:
-                self._restore(cell, before)
+        if moves := self._enter(page, typed):
+            self._move(routing.pages_from(page, 1))
+        return moves
+
+    def save(self, typed: Typed) -> None:
+        """Keeps the page's good answers and stays, as before going back or changing language. Blanks raise no error."""
+        if page := self._current():
+            self._enter(page, typed)
+            self.errors = {path: error for path, error in self.errors.items() if error.rule != "required"}
+
+    def _enter(self, page: Cell, typed: Typed) -> bool:
+        entry = Entry(self._draft, page, typed)
+        self._typed, self.errors = entry.refused_text, entry.errors
         self._hold(page)
-        if self.errors or revealed:
-            self._typed = {path: text for path, text in self._typed.items() if path in self.errors}
-            return False
-        self._move(routing.pages_from(page, 1))
-        return True
-
-    def _enter(self, page: Cell, shown: list[Cell], typed: Mapping[str, str | Sequence[str]]) -> list[Cell]:
-        """Writes the typed answers in the order of the page, so that each can reveal the next."""
-        draft, asked = self._draft, []
-        showing = {cell: draft.answer(cell) for cell in shown}
-        for cell in routing.possible_questions(page):
-            sent = cell.path in typed
-            if not (sent or cell in showing) or not (draft.visible(cell) and draft.editable(cell)):
-                continue
-            asked.append(cell)
-            given, earlier = typed.get(cell.path, ""), draft.answer(cell)
-            self._typed[cell.path] = text = given if isinstance(given, str) else " ".join(given)
-            try:
-                answer = read_answer(cell.node, text.strip()) if sent or cell.node.kind != "file" else earlier
-            except Unreadable as error:
-                self.errors[cell.path] = flag(cell, "type", str(error))
-                continue
-            # A trigger higher on the page may have just set this field, which the person left as it was.
-            cell.row.answers[cell.node.key] = answer = earlier if answer == showing.get(cell, earlier) else answer
-            draft.changed()
-            if answer != earlier and cell.node.triggers and not _problem(cell):
-                draft.fire_triggers(cell)
-        return asked
-
-    def _restore(self, cell: Cell, before: Answers) -> None:
-        cell.row.answers.pop(cell.node.key, None)
-        if cell.node.key in before:
-            cell.row.answers[cell.node.key] = before[cell.node.key]
-        self._draft.changed()
+        return not (entry.errors or entry.reveals)
 
     def back(self) -> None:
         current = self._current()
@@ -172,7 +138,7 @@ class Interview:
         for cell in [cell for cell in draft.visible_cells() if cell.is_row]:
             draft.hold_values(cell.row)
         for page in self._all_pages(1):
-            if errors := {cell.path: broken for cell in routing.questions_on(page) if (broken := _problem(cell))}:
+            if errors := {cell.path: broken for cell in routing.questions_on(page) if (broken := problem(cell))}:
                 self._move([page])
                 self.errors = errors
                 return None
@@ -196,7 +162,12 @@ class Interview:
                 cell.path not in repeats if routing.is_row_prompt(cell) else cell.row.path not in reached
             ):
                 return False
-            return cell.node.key in cell.row.answers or not (draft.editable(cell) or cell.node.item.type == "audit")
+            if not draft.editable(cell):
+                return cell.node.item.type != "audit"
+            # A choice that a changed earlier answer took off the list is waiting to be asked again.
+            if cell.node.choice_filter and (broken := broken_rule(cell)) and broken.rule == "choice":
+                return False
+            return cell.node.key in cell.row.answers or (ended and draft.answer(cell) is not None)
 
         return draft.document([cell for cell in cells if belongs(cell)])
 
@@ -224,17 +195,6 @@ class Interview:
         self.state["page"] = page.path if page else END
         if page and page.row.parent:
             self._hold(page)
-
-
-def _problem(cell: Cell) -> Flag | None:
-    if broken := broken_rule(cell):
-        return broken
-    for node in cell.node.counted:
-        for row in cell.instance.rows_below(*cell.instance.anchor(node, cell.row)):
-            repeat = Cell(cell.instance, node, row)
-            if cell.instance.wanted_rows(repeat) > limits.REPEAT_ROWS:
-                return flag(cell, "rows", f"This would need over {limits.REPEAT_ROWS:,} rows. Check the number.")
-    return None
 
 
 def _presets(form: Form, given: Mapping[str, object]) -> dict[str, Answer]:

@@ -34,7 +34,7 @@ class Field:
     """The name under which to submit its answer."""
     name: str
     kind: Kind
-    """Which control to draw. A select whose lookup file is missing is `text`."""
+    """Which control to draw. A select whose choices are not known, for want of its file, is `text`."""
     type: str
     label: str
     hint: str
@@ -128,6 +128,10 @@ def _media(cell: Cell, media: Mapping[MediaKind, Text]) -> dict[MediaKind, str]:
 def _field(cell: Cell, typed: str | None, error: Flag | None) -> Field:
     node, question, instance = cell.node, cell.node.question, cell.instance
     value = answer_text(instance.answer(cell)) if typed is None else typed
+    choices = offers(cell, {value} if node.kind == "select_one" else set(value.split())) if node.source else []
+    if node.choice_filter and node.source and typed is None:
+        still_offered = {offer.code for offer in choices if offer.selected}
+        value = value if value in still_offered else " ".join(code for code in value.split() if code in still_offered)
     return Field(
         path=cell.path,
         name=node.key,
@@ -143,7 +147,7 @@ def _field(cell: Cell, typed: str | None, error: Flag | None) -> Field:
         required=is_required(cell),
         read_only=not instance.editable(cell),
         value=value,
-        choices=offers(cell, {value} if node.kind == "select_one" else set(value.split())) if node.source else [],
+        choices=choices,
         error=error,
     )
 

@@ -104,7 +104,10 @@ class _Finished(Instance):
         super().__init__(form, answers, today=today, now=now, seed="", language=form.languages[0].name)
 
     def given(self, cell: Cell) -> Answer:
-        return cast(Answer, cell.row.answers.get(cell.node.key))
+        node = cell.node
+        if node.key in cell.row.answers or node.shown or node.calculation:
+            return cast(Answer, cell.row.answers.get(node.key))
+        return read_answer(node, node.fixed_default)
 
     def keeps(self, cell: Cell) -> bool:
         calculation = cell.node.calculation
@@ -125,7 +128,9 @@ class _Finished(Instance):
 
 
 def _is_stored(cell: Cell) -> bool:
-    return cell.is_row or cell.node.key in cell.row.answers or cell.node.calculation is not None
+    node = cell.node
+    automatic = node.calculation is not None or (not node.shown and node.fixed_default is not None)
+    return cell.is_row or node.key in cell.row.answers or automatic
 
 
 def _flag_of(instance: _Finished, cell: Cell) -> Flag | None:

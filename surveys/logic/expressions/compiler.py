@@ -6,40 +6,16 @@ import math
 import operator
 import string as alphabets
 import uuid
-from collections.abc import Callable, Sequence
-from datetime import date, datetime
+from collections.abc import Callable
 from functools import cache
 from random import Random
-from typing import NamedTuple, Protocol
 
+from surveys.logic.expressions.context import Closure, Context
 from surveys.logic.expressions.functions import FUNCTIONS, elements
+from surveys.logic.expressions.paths import compile_path
 from surveys.logic.expressions.patterns import compile_pattern
 from surveys.logic.expressions.syntax import Call, Chain, Constant, ExpressionError, Path, Reference, Step, Tree
 from surveys.logic.expressions.values import Element, EvaluationError, Value, boolean, equal, number, string, whole
-
-
-class Place(Element, Protocol):
-    """The question that an expression belongs to, through which it sees the interview."""
-
-    def find(self, name: str, within: Element) -> list[Element]: ...
-    def find_in_rows(self, name: str, rows: Sequence[tuple[str, int]]) -> list[Element]: ...
-    def document(self) -> Element: ...
-    def table(self, name: str) -> Element: ...
-    def pull(self, file: str, column: str, key_column: str, key: str) -> str: ...
-    def choice_label(self, name: str, code: str) -> str: ...
-    def chance(self, draw: int) -> Random: ...
-    def today(self) -> date: ...
-    def now(self) -> datetime: ...
-
-
-class Context(NamedTuple):
-    place: Place
-    element: Element
-    """What `.` means: the place itself, or the element that a predicate is testing."""
-    position: int = 0
-
-
-Closure = Callable[[Context], Value]
 
 
 def _divide(left: float, right: float) -> float:
@@ -75,6 +51,11 @@ def _uuid(chance: Random, length: Value | None = None) -> str:
     return "".join(chance.choices(alphabets.ascii_uppercase + alphabets.digits, k=min(whole(length), 1000)))
 
 
+def _randomize(chance: Random, rows: Value, seed: Value | None = None) -> list[Element]:
+    chance = chance if seed is None else Random(string(seed))
+    return sorted(elements(rows), key=lambda _: chance.random())
+
+
 def _position(context: Context, of: Value | None = None) -> float:
     if of is None:
         return float(context.position or context.element.position())
@@ -92,7 +73,11 @@ _OF_CONTEXT: dict[str, Callable[..., Value]] = {
         string(file), string(column), string(key_column), string(key)
     ),
 }
-_OF_CHANCE: dict[str, Callable[..., Value]] = {"random": lambda chance: chance.random(), "uuid": _uuid}
+_OF_CHANCE: dict[str, Callable[..., Value]] = {
+    "random": lambda chance: chance.random(),
+    "uuid": _uuid,
+    "randomize": _randomize,
+}
 FUNCTION_NAMES = sorted([*FUNCTIONS, *_OF_CONTEXT, *_OF_CHANCE, "if", "indexed-repeat", "jr:choice-name"])
 
 
@@ -134,7 +119,7 @@ class _Compiler:
             case Chain():
                 return self.chain(tree)
             case Path():
-                return self.path(tree)
+                return compile_path(tree, self.compile)
             case Call():
                 return self.call(tree)
 
@@ -159,21 +144,6 @@ class _Compiler:
             return value
 
         return fold
-
-    def path(self, tree: Path) -> Closure:
-        origin = self.compile(tree.origin) if tree.origin else None
-        steps = [(step, [self.compile(test) for test in step.predicates]) for step in tree.steps]
-
-        def follow(context: Context) -> Value:
-            found = elements(origin(context)) if origin else [context.element]
-            for step, tests in steps:
-                if step.name in (".", "..", "/"):
-                    found = keep(_move(found, step, context), tests, context.place)
-                else:
-                    found = [kept for each in found for kept in keep(each.children(step.name), tests, context.place)]
-            return found
-
-        return follow
 
     def call(self, tree: Call) -> Closure:
         name, count = tree.name, len(tree.arguments)
@@ -215,22 +185,3 @@ def _special_form(tree: Call, given: list[Closure]) -> Closure:
                 target, [(repeat, whole(index(context))) for repeat, index in rows]
             )
     raise ExpressionError(f"{tree.name}() cannot take {len(given)} value(s). Check the commas and brackets.")
-
-
-def _move(found: list[Element], step: Step, context: Context) -> list[Element]:
-    if step.name == "..":
-        return list(dict.fromkeys(parent for element in found if (parent := element.parent()) is not None))
-    return [context.place.document()] if step.name == "/" else found
-
-
-def keep(candidates: Sequence[Element], tests: Sequence[Closure], place: Place) -> list[Element]:
-    """Those that pass every predicate. A number, as in `[2]`, tests the position."""
-    kept = list(candidates)
-    for test in tests:
-        results = [test(Context(place, element, at)) for at, element in enumerate(kept, 1)]
-        kept = [
-            kept[at - 1]
-            for at, result in enumerate(results, 1)
-            if (result == at if isinstance(result, float) else boolean(result))
-        ]
-    return kept

@@ -1,5 +1,7 @@
 """The functions whose result follows from their arguments alone. Each one's signature gives its arity."""
 
+import base64
+import hashlib
 import math
 from collections.abc import Callable
 from decimal import ROUND_HALF_DOWN, ROUND_HALF_UP, Context, Decimal
@@ -34,7 +36,7 @@ def _real(function: Callable[..., float], *values: Value) -> float:
     except OverflowError:
         return math.inf
     except ValueError:
-        return math.nan
+        return math.nan if numbers[0] else math.inf if function is math.pow else -math.inf
 
 
 def _of_one_number(function: Callable[[float], float]) -> Callable[[Value], float]:
@@ -85,6 +87,25 @@ def _translate(value: Value, old: Value, new: Value) -> str:
     return string(value).translate(table)
 
 
+def _selected(value: Value, code: Value) -> bool:
+    return f" {string(code).strip()} " in f" {string(value)} "
+
+
+def _digest(value: Value, algorithm: Value, encoding: Value = "base64") -> str:
+    name = string(algorithm).lower().replace("-", "")
+    if name not in ("md5", "sha1", "sha256", "sha384", "sha512"):
+        raise EvaluationError("digest() takes MD5, SHA-1, SHA-256, SHA-384 or SHA-512.")
+    digest = hashlib.new(name, string(value).encode(), usedforsecurity=False).digest()
+    return digest.hex() if string(encoding).lower() == "hex" else base64.b64encode(digest).decode()
+
+
+def _base64_decode(value: Value) -> str:
+    try:
+        return base64.b64decode(string(value)).decode(errors="replace").replace("\x00", "\ufffd")
+    except ValueError:
+        return ""
+
+
 def _selected_at(value: Value, index: Value) -> str:
     codes, at = string(value).split(), whole(index)
     return codes[at] if 0 <= at < len(codes) else ""
@@ -132,7 +153,8 @@ NUMERIC: dict[str, Callable[..., Value]] = {
     "not": lambda value: not boolean(value),
     "boolean": boolean,
     "boolean-from-string": lambda value: string(value).lower() in ("true", "1"),
-    "selected": lambda value, code: f" {string(code).strip()} " in f" {string(value)} ",
+    "selected": _selected,
+    "is-selected": _selected,
     "regex": patterns.matches,
     "contains": lambda value, part: string(part) in string(value),
     "starts-with": lambda value, part: string(value).startswith(string(part)),
@@ -154,8 +176,10 @@ FUNCTIONS: dict[str, Callable[..., Value]] = {
     "translate": _translate,
     "normalize-space": lambda value: " ".join(string(value).split()),
     "selected-at": _selected_at,
+    "digest": _digest,
+    "base64-decode": _base64_decode,
     "date": dates.to_date,
     "date-time": dates.to_date_time,
-    "format-date": dates.format_date,
+    "format-date": dates.format_date_time,
     "format-date-time": dates.format_date_time,
 }

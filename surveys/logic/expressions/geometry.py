@@ -1,6 +1,7 @@
 """The `distance` and `area` functions, in metres on a sphere with the Earth's equatorial radius."""
 
 import math
+from contextlib import suppress
 from itertools import pairwise
 
 from surveys.logic.expressions.values import EvaluationError, Value, scalars, string
@@ -10,10 +11,11 @@ _RADIUS = 6_378_100
 
 def _points(values: tuple[Value, ...]) -> list[tuple[float, float]]:
     places = [place.split() for value in scalars(values) for place in string(value).split(";") if place.strip()]
-    try:
-        return [(math.radians(float(place[0])), math.radians(float(place[1]))) for place in places]
-    except (ValueError, IndexError):
-        raise EvaluationError("It needs locations and was given something else.") from None
+    with suppress(ValueError, IndexError):
+        points = [(float(place[0]), float(place[1])) for place in places]
+        if all(abs(lat) <= 90 and abs(lon) <= 180 for lat, lon in points):
+            return [(math.radians(lat), math.radians(lon)) for lat, lon in points]
+    raise EvaluationError("It needs locations and was given something else.")
 
 
 def distance(*values: Value) -> float:

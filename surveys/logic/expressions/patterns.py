@@ -1,5 +1,6 @@
 """The `regex` function: Java's reading of a pattern, bounded in size and time."""
 
+from collections.abc import Iterator
 from functools import lru_cache
 
 import regex
@@ -7,18 +8,27 @@ import regex
 from surveys.logic import limits
 from surveys.logic.expressions.values import EvaluationError, Value, string
 
-# Java's shorthand classes hold ASCII only, while its \p{...} classes hold all of Unicode.
+# Java's shorthand and POSIX classes hold ASCII only, while those such as \p{L} hold all of Unicode.
 _CLASSES = {"d": "0-9", "w": "a-zA-Z0-9_", "s": r" \t\n\x0b\f\r"}
+_POSIX = ("Alpha", "Alnum", "Digit", "Lower", "Upper", "Punct", "Space", "Blank", "Print", "Graph", "XDigit")
 _TOKEN = regex.compile(r"\\Q.*?(?:\\E|$)|\\[pP]\{\w+\}|\\.|\{[0-9]+(?:,[0-9]*)?\}|.", regex.DOTALL)
 _SET = regex.compile(r"\\.|\[\^?\]?(?:\\.|[^\]\\])*+\]", regex.DOTALL)
 
 
-def _translated(token: str) -> str:
-    if token.startswith(r"\Q"):
-        return regex.escape(token[2:].removesuffix(r"\E"))
-    if token[0] == "\\" and (members := _CLASSES.get(token[1:].lower())):
-        return f"[{'^' * token.isupper()}{members}]"
-    return token
+def _translated(pattern: str) -> Iterator[str]:
+    sets, previous = 0, ""
+    for token in _TOKEN.findall(pattern):
+        sets = max(sets + (token == "[") - (token == "]"), 0)
+        if token.startswith(r"\Q"):
+            yield regex.escape(token[2:].removesuffix(r"\E"))
+        elif token[0] == "\\" and (members := _CLASSES.get(token[1:].lower())):
+            yield f"[{'^' * token.isupper()}{members}]"
+        elif token[3:-1] in _POSIX and token.startswith(r"\p"):
+            yield rf"[[:{token[3:-1].lower()}:]&&\p{{ASCII}}]"
+        else:
+            # Doubled, these are operators on sets here, and plain characters in Java.
+            yield "\\" + token if sets and token in "|~-" and token == previous else token
+        previous = token
 
 
 def _written_out_size(pattern: str) -> int:
@@ -48,7 +58,7 @@ def compile_pattern(pattern: str) -> regex.Pattern[str]:
     if len(pattern) > limits.EXPRESSION_LENGTH or _written_out_size(pattern) > limits.PATTERN_SIZE:
         raise EvaluationError("The pattern is too large. Use smaller counts in its braces.")
     try:
-        return regex.compile("".join(map(_translated, _TOKEN.findall(pattern))), regex.VERSION1)
+        return regex.compile("".join(_translated(pattern)), regex.VERSION1)
     except (regex.error, RecursionError, ValueError) as error:
         raise EvaluationError(f"The pattern cannot be read: {error}.") from None
 

@@ -2,6 +2,7 @@
 
 import math
 import re
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from datetime import date, datetime
 from decimal import Decimal
@@ -26,6 +27,13 @@ class Element(Protocol):
     def children(self, name: str) -> Sequence["Element"]: ...
     def parent(self) -> "Element | None": ...
     def position(self) -> int: ...
+
+
+class Indexed(ABC):
+    """An element whose rows can be found by the text in one column."""
+
+    @abstractmethod
+    def where(self, column: str, text: str) -> Sequence[Element]: ...
 
 
 Value = Scalar | list[Element]

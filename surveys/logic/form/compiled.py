@@ -9,6 +9,7 @@ from pyxform.utils import default_is_dynamic
 from surveys.logic import limits
 from surveys.logic.document import Choice, Question, Questionnaire, yes_or_no
 from surveys.logic.expressions.compiler import compile_tree
+from surveys.logic.expressions.paths import find_shortcut
 from surveys.logic.expressions.syntax import Call, Constant, ExpressionError, Tree, depth, parse, parts
 from surveys.logic.faults import Fault, FormError
 from surveys.logic.form.choice_sources import build_tables, choice_faults, source_of
@@ -49,6 +50,7 @@ class Form:
         for node in self.nodes:
             self._compile_node(node)
         self._check_choices()
+        self._check_instance_name()
         report_circles(self.nodes, self._reads, self._report)
         if self._faults:
             raise FormError(dict.fromkeys(self._faults))
@@ -56,7 +58,7 @@ class Form:
         self.held_in: dict[Node, list[Node]] = {}
         """By repeat, or the root: the questions whose first worked-out value is kept."""
         for node in self.nodes:
-            if node.once or (node.default and not node.calculation and not isinstance(node.default.tree, Constant)):
+            if node.once or (node.default and not node.calculation and node.fixed_default is None):
                 self.held_in.setdefault(node.repeats[-1] if node.repeats else self.root, []).append(node)
 
     @property
@@ -67,6 +69,9 @@ class Form:
     def _report(self, node: Node, column: str, message: str) -> None:
         column = "repeat_count" if column == "calculation" and node.origin is not node.item else column
         self._faults.append(Fault(message, "survey", self._rows.get(id(node.origin)), column, node.origin.name))
+
+    def _warn(self, node: Node, column: str, message: str) -> None:
+        self.warnings.append(Fault(message, "survey", None, column, node.origin.name))
 
     def _compile_node(self, node: Node) -> None:
         item = node.item
@@ -125,8 +130,7 @@ class Form:
             self._report(node, column, str(error))
             return None
         for name in reader.strays:
-            message = f"“{name}” reads as blank. Write a question as ${{name}}, and put text in quotes."
-            self.warnings.append(Fault(message, "survey", None, column, node.origin.name))
+            self._warn(node, column, f"“{name}” reads as blank. Write a question as ${{name}}, and put text in quotes.")
         return expression
 
     def _compiled(self, tree: Tree) -> Expression:
@@ -158,6 +162,11 @@ class Form:
         if question.or_other and question.choice_filter:
             self._report(node, "type", "or_other cannot go with a choice filter. Add an “other” choice yourself.")
         node.choice_filter = self._expression(node, "choice_filter", question.choice_filter)
+        if node.choice_filter:
+            node.filter_shortcut = find_shortcut(node.choice_filter.tree, compile_tree)
+        if "search(" in question.appearance:
+            node.source = None
+            self._warn(node, "appearance", "search() runs on devices only. Use select_one_from_file for the web too.")
         node.seed = self._expression(node, "parameters", question.parameters.get("seed", ""))
 
     def _read_bounds(self, node: Node) -> None:
@@ -181,8 +190,17 @@ class Form:
             try:
                 read_answer(node, question.default)
             except Unreadable as error:
-                self._report(node, "default", str(error))
+                self._warn(node, "default", f"The default cannot be read, so it is left blank. {error}")
+                return
             node.default = self._compiled(Constant(question.default))
+
+    def _check_instance_name(self) -> None:
+        """Only devices work it out, but one that they cannot read stops them opening the form."""
+        try:
+            if text := self.questionnaire.settings.extra.get("instance_name"):
+                self._compiled(parse(text))
+        except ExpressionError as error:
+            self._faults.append(Fault(str(error), "settings", 2, "instance_name"))
 
     def _check_choices(self) -> None:
         for name, choice, message in choice_faults(self.questionnaire):

@@ -4,8 +4,9 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from surveys.logic.document import Group, Question, QuestionType
-from surveys.logic.expressions.compiler import Closure
-from surveys.logic.expressions.syntax import Tree
+from surveys.logic.expressions.context import Closure
+from surveys.logic.expressions.paths import Shortcut
+from surveys.logic.expressions.syntax import Constant, Tree
 from surveys.logic.form.options import Options
 
 Kind = Literal[
@@ -40,7 +41,7 @@ class Expression:
     @property
     def drawn(self) -> bool:
         """Whether it would give another value if it were worked out again later."""
-        return not self.calls.isdisjoint(("random", "uuid", "now"))
+        return not self.calls.isdisjoint(("random", "uuid", "randomize", "now"))
 
 
 @dataclass(frozen=True)
@@ -83,10 +84,13 @@ class Node:
     on_trigger: Expression | None = None
     default: Expression | None = None
     choice_filter: Expression | None = None
+    filter_shortcut: Shortcut | None = None
     seed: Expression | None = None
     count: Expression | None = None
+    grows: bool = False
+    """Whether its count looks at its own rows, to repeat for as long as a condition holds."""
     source: Source | None = None
-    """None for a select means that its lookup file has not been uploaded."""
+    """None for a select means that its choices are not known here, so any code is taken."""
     reads_end: bool = False
     """Whether its calculation reads the end time, which a device knows only if the interview was saved before."""
     bounds: tuple[float, float, float] | None = None
@@ -105,6 +109,10 @@ class Node:
     def stored(self) -> bool:
         """Whether it has an entry in an answers document."""
         return self.kind not in ("note", "group")
+
+    @property
+    def fixed_default(self) -> str | None:
+        return str(self.default.tree.value) if self.default and isinstance(self.default.tree, Constant) else None
 
     @property
     def once(self) -> bool:

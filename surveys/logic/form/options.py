@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from surveys.logic.document import Choice, Table, wording
-from surveys.logic.expressions.values import Element
+from surveys.logic.expressions.values import Element, Indexed
 
 
 @dataclass(eq=False, slots=True)
 class _Branch:
-    """A level of a table that is not a row: its document, its root or one cell."""
+    """A level of a table that is not a row: its document or one cell."""
 
     text: str = ""
     child_name: str = ""
@@ -51,12 +51,12 @@ class Option:
         return self.number
 
 
-class Options:
-    """The rows of one choice list or lookup file."""
+class Options(Indexed):
+    """The rows of one choice list or lookup file. It is the `root` of its document."""
 
     def __init__(self, rows: Iterable[Option]) -> None:
         self.rows = list(rows)
-        self.document = _Branch(child_name="root", below=[_Branch(child_name="item", below=self.rows)])
+        self.document = _Branch(child_name="root", below=[self])
         self._indexes: dict[str, dict[str, list[Option]]] = {}
 
     @classmethod
@@ -69,6 +69,18 @@ class Options:
     @classmethod
     def of_table(cls, table: Table) -> "Options":
         return cls(Option(dict(zip(table.columns, row, strict=False)), at) for at, row in enumerate(table.rows, 1))
+
+    def value(self) -> str:
+        return ""
+
+    def children(self, name: str) -> Sequence[Element]:
+        return self.rows if name in ("item", "*") else ()
+
+    def parent(self) -> Element:
+        return self.document
+
+    def position(self) -> int:
+        return 1
 
     @cached_property
     def columns(self) -> set[str]:

@@ -12,6 +12,7 @@ from surveys.logic.form.tree import Report
 Names = Mapping[str, list[Node]]
 Need = tuple[Node, str]
 """A node, and the column that is worked out for it."""
+_MOST_CIRCLES = 50
 
 
 def named(names: Names, name: str) -> Node:
@@ -88,7 +89,14 @@ def report_circles(nodes: list[Node], reads: Mapping[Need, list[Node]], report: 
         graph[node, "relevant"].append((node, "repeat_count"))
         if node.parent:
             graph[node, "relevant"].append((node.parent, "relevant"))
-    while circle := _a_circle(graph):
+    read_anywhere = {other for read in reads.values() for other in read}
+    for _ in range(_MOST_CIRCLES):
+        if not (circle := _a_circle(graph)):
+            return
+        if repeat := next((node for node, need in circle if need == "repeat_count" and node in read_anywhere), None):
+            # A count may look at the rows so far, since they are added one at a time.
+            repeat.grows, graph[repeat, "repeat_count"] = True, []
+            continue
         node, column = next(need for need in circle if reads.get(need))
         route = " → ".join(dict.fromkeys(member.name for member, _ in circle))
         report(node, column, f"The logic is circular: {route} → {circle[0][0].name}. Remove one of these links.")

@@ -3,17 +3,19 @@
 import io
 import re
 import zipfile
+import zlib
 from collections.abc import Mapping
 from datetime import datetime, time
 
 import xlsxwriter
 from python_calamine import CalamineError, CalamineWorkbook
 
+from samplestats import InputError
+from samplewise.tables.packages import check_package
 from surveys.logic import limits
 from surveys.logic.faults import Fault, FormError
 
 Grid = list[list[str]]
-_FILLED_CELL = re.compile(rb'<(?:\w+:)?c\s[^<>]*?\br=["\']([A-Za-z]+)([0-9]+)["\'][^<>]*(?<!/)>')
 
 
 def read_sheets(data: bytes) -> dict[str, Grid]:
@@ -22,36 +24,29 @@ def read_sheets(data: bytes) -> dict[str, Grid]:
             [Fault(f"The file is over {limits.FILE_BYTES // 10**6} MB. Remove the sheets it does not need.")]
         )
     try:
-        if zipfile.is_zipfile(io.BytesIO(data)):
+        if data.startswith(b"PK"):
             _check_unpacked_size(data)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         return {name: _grid(book, name) for name in book.sheet_names}
-    except (CalamineError, zipfile.BadZipFile, NotImplementedError, RuntimeError):
+    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError):
         raise FormError([Fault("The file cannot be read as a workbook. Save it as .xlsx, with no password.")]) from None
 
 
-def _too_wide(sheet: str = "") -> FormError:
-    message = f"A sheet spans over {limits.SHEET_CELLS:,} cells. Delete stray cells far below or beside the form."
-    return FormError([Fault(message, sheet)])
-
-
 def _check_unpacked_size(data: bytes) -> None:
-    """The reader lays each sheet out in full, so one stray cell in a far corner would fill the memory."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         if sum(member.file_size for member in archive.infolist()) > limits.UNPACKED_BYTES:
             raise FormError([Fault("The workbook is too large once unpacked. Remove the sheets it does not need.")])
-        for member in archive.infolist():
-            if cells := _FILLED_CELL.findall(archive.read(member)):
-                last = max((column.upper() for column, _ in cells), key=lambda column: (len(column), column))
-                width = sum((letter - 64) * 26**place for place, letter in enumerate(reversed(last[:5])))
-                if width * max(int(row[:9]) for _, row in cells) > limits.SHEET_CELLS:
-                    raise _too_wide()
+    try:
+        check_package(data)
+    except InputError as error:
+        raise FormError([Fault(str(error))]) from None
 
 
 def _grid(book: CalamineWorkbook, name: str) -> Grid:
     sheet = book.get_sheet_by_name(name, load_merged_cells=False)
     if sheet.end and (sheet.end[0] + 1) * (sheet.end[1] + 1) > limits.SHEET_CELLS:
-        raise _too_wide(name)
+        message = f"It spans over {limits.SHEET_CELLS:,} cells. Delete stray cells far below or beside the form."
+        raise FormError([Fault(message, name)])
     grid = [[_text(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False)]
     for number, row in enumerate(grid, 1):
         while row and not row[-1]:
