@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from surveys.logic.document import Choice, Question, Questionnaire, walk, yes_or_no
-from surveys.logic.expressions.syntax import ExpressionError
+from surveys.logic.expressions.syntax import ExpressionError, Path, parts
 from surveys.logic.form.nodes import Node, Source
 from surveys.logic.form.options import Options
 from surveys.logic.form.references import Names, named
@@ -54,6 +54,14 @@ def _file_source(question: Question, tables: dict[str, Options]) -> Source | Non
     if table.rows and source.code_column not in table.columns:
         raise ExpressionError(f"{question.choices} has no column “{source.code_column}”. Add it, holding the codes.")
     return replace(source, label_column=question.parameters.get("label", "label"))
+
+
+def unknown_columns(node: Node) -> list[str]:
+    """The columns that a choice filter reads and its list lacks."""
+    if not (node.choice_filter and node.source and node.source.table) or "instance" in node.choice_filter.calls:
+        return []
+    paths = [part for part in parts(node.choice_filter.tree) if isinstance(part, Path) and not part.origin]
+    return sorted({path.steps[0].name for path in paths} - node.source.table.columns - {".", "..", "/", "null"})
 
 
 def choice_faults(questionnaire: Questionnaire) -> Iterator[tuple[str, Choice, str]]:

@@ -12,7 +12,7 @@ from surveys.logic.expressions.compiler import compile_tree
 from surveys.logic.expressions.paths import find_shortcut
 from surveys.logic.expressions.syntax import Call, Constant, ExpressionError, Tree, depth, parse, parts
 from surveys.logic.faults import Fault, FormError
-from surveys.logic.form.choice_sources import build_tables, choice_faults, source_of
+from surveys.logic.form.choice_sources import build_tables, choice_faults, source_of, unknown_columns
 from surveys.logic.form.nodes import SELECTS, Expression, Node
 from surveys.logic.form.references import Need, Reader, named, report_circles
 from surveys.logic.form.texts import OUTPUT, languages_of, texts_of
@@ -164,6 +164,8 @@ class Form:
         node.choice_filter = self._expression(node, "choice_filter", question.choice_filter)
         if node.choice_filter:
             node.filter_shortcut = find_shortcut(node.choice_filter.tree, compile_tree)
+            for column in unknown_columns(node):
+                self._warn(node, "choice_filter", f"No choice has a value under “{column}”. Check its spelling.")
         if "search(" in question.appearance:
             node.source = None
             self._warn(node, "appearance", "search() runs on devices only. Use select_one_from_file for the web too.")

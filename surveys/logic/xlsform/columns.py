@@ -1,6 +1,7 @@
 """The columns of each XLSForm sheet, under the many headers that people give them."""
 
 import re
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import get_args
@@ -65,6 +66,25 @@ class Records:
     rows: dict[int, dict[str, str]]
 
 
+class Languages:
+    """Gives each language one spelling, however its letter case and spaces vary between headers."""
+
+    def __init__(self) -> None:
+        self._spellings: dict[str, str] = {}
+
+    def spelled(self, name: str) -> str:
+        name = unicodedata.normalize("NFKC", name)
+        return self._spellings.setdefault("".join(name.casefold().split()), name)
+
+    def in_headers(self, headers: list[str]) -> list[str]:
+        respelled = {}
+        for header in sorted(headers, key=lambda header: not header.startswith("label::")):
+            column, _, language = header.partition("::")
+            if language and column in (*QUESTION_TEXTS, *MEDIA):
+                respelled[header] = f"{column}::{self.spelled(language)}"
+        return [respelled.get(header, header) for header in headers]
+
+
 def _header(written: str, known: Mapping[str, str]) -> str:
     pieces = [piece.strip() for piece in re.split("::?", written)]
     for length in range(min(len(pieces), 3), 0, -1):
@@ -76,13 +96,13 @@ def _header(written: str, known: Mapping[str, str]) -> str:
     return written
 
 
-def read_records(sheet: str, grid: Grid, faults: list[Fault]) -> Records:
+def read_records(sheet: str, grid: Grid, languages: Languages, faults: list[Fault]) -> Records:
     """The header is the first row that names the sheet's key columns, so a title may stand above it."""
     known, needed = HEADERS[sheet], _KEY_COLUMNS.get(sheet)
     for at, row in enumerate(grid[:50]):
         headers = [_header(cell, known) for cell in row]
         if needed <= set(headers) if needed else any(header in known for header in headers):
-            return _records(sheet, headers, grid, at, faults)
+            return _records(sheet, languages.in_headers(headers), grid, at, faults)
     if needed and (grid or sheet == "survey"):
         faults.append(Fault(f"The first row must name the columns, with {' and '.join(sorted(needed))}.", sheet, 1))
     elif grid:

@@ -17,7 +17,7 @@ from surveys.logic.document import (
 )
 from surveys.logic.faults import Fault, FormError
 from surveys.logic.xlsform import columns, non_answers
-from surveys.logic.xlsform.columns import Records, read_records
+from surveys.logic.xlsform.columns import Languages, Records, read_records
 from surveys.logic.xlsform.question_types import BOUNDARY, ReadType, read_type, unknown_type
 from surveys.logic.xlsform.sheets import read_sheets
 from surveys.logic.xlsform.xform import find_faults
@@ -33,9 +33,10 @@ def read_xlsform(data: bytes) -> Questionnaire:
         titles = {"survey": next(iter(sheets))}
     if "survey" not in titles:
         raise FormError([Fault(f"The workbook has no sheet named survey, only {', '.join(sheets)}. Rename one.")])
-    reader = _Reader()
+    reader, languages = _Reader(), Languages()
     records = {
-        name: read_records(name, sheets.pop(titles.get(name, ""), []), reader.faults) for name in columns.HEADERS
+        name: read_records(name, sheets.pop(titles.get(name, ""), []), languages, reader.faults)
+        for name in columns.HEADERS
     }
     if not records["survey"].headers:
         raise FormError(reader.faults)
@@ -43,7 +44,7 @@ def read_xlsform(data: bytes) -> Questionnaire:
         raise FormError([Fault(f"The sheet has over {limits.SURVEY_ROWS:,} rows. Split the form up.", "survey")])
     labels = [header for header in records["survey"].headers if header.startswith("label::")]
     questionnaire = Questionnaire(
-        settings=_settings(records["settings"]),
+        settings=_settings(records["settings"], languages),
         languages=list(dict.fromkeys(header.removeprefix("label::") for header in labels)),
         items=reader.items(records["survey"]),
         choice_lists=reader.lists("choices", records["choices"]),
@@ -56,8 +57,9 @@ def read_xlsform(data: bytes) -> Questionnaire:
     return questionnaire
 
 
-def _settings(records: Records) -> Settings:
+def _settings(records: Records, languages: Languages) -> Settings:
     cells = next(iter(records.rows.values()), {})
+    cells["default_language"] = languages.spelled(cells.get("default_language", ""))
     return Settings(**{field: cells.pop(column, "") for column, field in columns.SETTINGS.items()}, extra=cells)
 
 

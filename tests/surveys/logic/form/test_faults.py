@@ -55,9 +55,16 @@ def test_an_instance_name_that_a_device_could_not_read_is_a_fault():
 
 
 def test_slips_that_a_device_reads_as_blank_are_warned_of():
-    warnings = form(ask("integer", "a", default="many"), ask("text", "b", relevant="${a} = yes")).warnings
+    warnings = form(
+        ask("integer", "a", default="many"),
+        ask("select_one towns", "b", relevant="${a} = yes", choice_filter="Region = 1"),
+    ).warnings
 
-    assert [(warning.name, warning.column) for warning in warnings] == [("a", "default"), ("b", "relevant")]
+    assert [(warning.name, warning.column) for warning in warnings] == [
+        ("a", "default"),
+        ("b", "relevant"),
+        ("b", "choice_filter"),
+    ]
 
 
 @pytest.mark.parametrize("stored", [{"format": 2}, {"languages": ["a\x00"]}, {"items": [{"type": "text"}]}, {"x": 1}])

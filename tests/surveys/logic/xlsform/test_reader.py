@@ -21,11 +21,11 @@ def faults(data):
 
 def test_a_form_as_people_save_it_equals_a_clean_one():
     untidy = {
-        "Choices ": [[], ["List Name", "VALUE", "label:English"], ["yes_no ", 1.0, "Yes"], [], ["yes_no", "007", "No"]],
+        "Choices ": [[], ["List Name", "VALUE", "label:ENGLISH"], ["yes_no ", 1.0, "Yes"], [], ["yes_no", "007", "No"]],
         "SURVEY": [
             ["Our poll, draft 3"],
             [],
-            ["", " Type", "Name ", "Label :: English", "Required", "Constraint Message::English"],
+            ["", " Type", "Name ", "Label :: English", "Required", "Constraint Message::english"],
             ["", "Begin Group", "g", "Group"],
             [" "],
             ["", "select one  yes_no", " q\xa0", "Well?", True, "No."],
