@@ -106,6 +106,7 @@ class Chart extends HTMLElement {
     this.#drawn?.finalize();
     this.#drawn = drawn;
     Object.assign(drawing, { role: "img", ariaLabel: this.spec.title });
+    drawing.querySelector("svg").ariaHidden = "true"; // Screen readers get the table view. Vega leaves an empty layer unnamed.
     this.querySelector(".chart-view").replaceChildren(drawing);
     this.#fillTable();
   }
