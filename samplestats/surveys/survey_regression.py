@@ -136,7 +136,9 @@ def _summary(effects: pd.DataFrame, model: DesignMatrix, confidence: float) -> s
     if pd.isna(row["p_value"]) or not model.formula.terms:
         return f"In the model of {_outcome(model)}, {row['term']} has {size}."
     clear = int((effects["p_value"] < 1 - confidence).sum())
+    if not clear:
+        return f"No term is clearly linked with {_outcome(model)}. The nearest is {row['term']}, with {size}."
     return (
         f"The term most clearly linked with {_outcome(model)} is {row['term']}, with {size}, {p_text(row['p_value'])}. "
-        f"{clear or 'None'} of the {len(effects)} terms stand{'s' if clear <= 1 else ''} out from sampling error."
+        f"Terms that stand out from sampling error: {clear} of {len(effects)}."
     )

@@ -141,9 +141,9 @@ def _margins_chart(margins: pd.DataFrame) -> charts.Spec:
     ]
     means = margins[["before", "after"]].groupby(pd.Series(names, name="level"), sort=False).mean()
     ends = means.head(_MOST_LEVELS_DRAWN).reset_index()
-    points = ends.rename(columns=str.capitalize).melt("Level", var_name="stage", value_name="share")
+    points = ends.melt("level", var_name="stage", value_name="share")
     y = charts.category("level", "Answer", ends["level"], axis={"labelLimit": 130})
-    stage = charts.category("stage", "Weighting", ["Before", "After"])
+    stage = charts.category("stage", "Weighting", ["before", "after"])
     return charts.chart(
         "Shares before and after weighting" + (", averaged over groups" if len(means) < len(margins) else ""),
         charts.layer(
@@ -155,11 +155,10 @@ def _margins_chart(margins: pd.DataFrame) -> charts.Spec:
         ),
         charts.layer(
             {"type": "point", "filled": True, "size": 80, "opacity": 1},
-            data=points.rename(columns={"Level": "level"}),
+            data=points,
             x=charts.share("share", "Share"),
             y=y,
             color=stage | {"scale": {"range": [charts.MUTED, charts.ACCENT]}},
-            shape=stage | {"scale": {"range": ["diamond", "circle"]}},
         ),
         height=max(26 * len(ends), 80),
     )

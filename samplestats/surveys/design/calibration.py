@@ -12,7 +12,7 @@ import pandas as pd
 
 from samplestats.core.columns import Codes, Floats, level_text, levels
 from samplestats.core.errors import InputError
-from samplestats.surveys.design.codes import Mask, cross, divide, refuse_blanks, sums
+from samplestats.surveys.design.codes import Mask, alike_rows, divide, refuse_blanks, sums
 from samplestats.surveys.design.margins import Margin, checked_bounds, match_margin, no_respondents, population_total
 from samplestats.surveys.design.parameters import TargetNumbers
 from samplestats.surveys.design.raking import Cells, factors, rake
@@ -57,9 +57,12 @@ def calibrate(
     data: pd.DataFrame, weights: Floats, targets: TargetNumbers, within: str | None, bounds: list[float] | None
 ) -> Calibration:
     limits, total = checked_bounds(bounds), population_total(targets)
-    margins = [match_margin(data[column], numbers) for column, numbers in targets.items()]
-    group, groups = _groups(data, within)
-    cell, cells = _cells(group, len(groups), margins)
+    if within:
+        refuse_blanks(data[within].isna().to_numpy(), within, "targets_within")
+    cell, member = alike_rows(data, [*targets, *([within] if within else [])])
+    margins = [match_margin(data[column].iloc[member], numbers) for column, numbers in targets.items()]
+    group, groups = levels(data[within].iloc[member]) if within else (np.zeros_like(member), [None])
+    cells = _cells(group, len(groups), margins)
     start = sums(cell, weights, len(cells.problem))
     places = [f' where "{within}" is {level_text(level)}' if within else "" for level in groups]
     first_guess = _first_guess(cells, start, margins, places)
@@ -73,32 +76,18 @@ def calibrate(
     return Calibration(margins, groups, cells, cell, start, totals, exponents, limits)
 
 
-def _groups(data: pd.DataFrame, within: str | None) -> tuple[Codes, list[Any]]:
-    if within is None:
-        return np.zeros(len(data), dtype=np.intp), [None]
-    group, groups = levels(data[within])
-    refuse_blanks(group < 0, within, "targets_within")
-    return group, groups
-
-
-def _cells(group: Codes, groups: int, margins: list[Margin]) -> tuple[Codes, Cells]:
+def _cells(group: Codes, groups: int, margins: list[Margin]) -> Cells:
     ranges = slot_ranges(margins)
     width = ranges[-1].stop + 1
     if groups * width**2 > _MOST_GRAM_ENTRIES:
         raise InputError("targets_within", f"has {groups:,} groups, too many for these targets. Use fewer groups.")
-    cell, size = group, groups
-    for margin in margins:
-        crossing = cross(cell, size, margin.codes, len(margin.levels) + 1)
-        cell, size = crossing.codes, crossing.size
-    member = np.empty(size, dtype=np.intp)
-    member[cell] = np.arange(len(cell))
-    slots = np.array([margin.codes[member] + at.start for margin, at in zip(margins, ranges, strict=True)])
+    slots = np.array([margin.codes + at.start for margin, at in zip(margins, ranges, strict=True)])
     contrasts = np.zeros((width, width))
     for margin, at in zip(margins, ranges, strict=True):
         contrasts[at, at] = np.eye(len(margin.levels)) - margin.shares
     # Every cell has one slot of the first margin, so this last constraint is the total weight.
     contrasts[: ranges[0].stop + 1, -1] = 1
-    return cell, Cells(group[member], groups, slots, contrasts, np.eye(width)[-1])
+    return Cells(group, groups, slots, contrasts, np.eye(width)[-1])
 
 
 def _first_guess(cells: Cells, start: Floats, margins: list[Margin], places: list[str]) -> Floats:

@@ -22,7 +22,7 @@ class Margin:
     levels: list[Any]
     shares: Floats
     codes: Codes
-    """Each row's level. A blank comes after the last one."""
+    """Each cell's level. A blank comes after the last one."""
 
 
 def population_total(targets: TargetNumbers) -> float | None:

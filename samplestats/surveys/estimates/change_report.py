@@ -27,7 +27,10 @@ def changes_result(
         notes.append("Each change is tested on its own. Among many, a few will look real by chance.")
 
     def draw() -> dict[str, Spec]:
-        title, axis = f"{column}: {waves[0]} to {waves[1]}", "Change in share" if shares else "Change in mean"
+        title, axis = (
+            f"Change in {column}, wave {waves[0]} to {waves[1]}",
+            "Change in share" if shares else "Change in mean",
+        )
         key = ("level", "Answer") if shares else None
         return {
             "changes": interval_chart(table, title=title, axis=axis, by=by, key=key, in_percent=shares, zero_line=True)

@@ -37,12 +37,14 @@ def interval_chart(
         series = charts.category("series", key[1], data["series"].unique())
         place["color"] = series | {"legend": {"columns": 3, "labelLimit": 90}}
         place["yOffset"] = series
-        place["y"] |= {"scale": {"paddingInner": 0.3}}
+        place["y"] |= {"scale": {"paddingInner": 0.4}}
     measure = charts.share if in_percent else charts.number
     x = measure("estimate", axis, scale={"zero": in_percent or zero_line})
     limits = [measure("lower", "Lower limit"), measure("upper", "Upper limit")]
     layers = [
-        charts.layer({"type": "rule", "strokeWidth": 2}, x=x | {"field": "lower"}, x2=limits[1], **place),
+        charts.layer(
+            {"type": "rule", "strokeWidth": 2, "color": charts.ACCENT}, x=x | {"field": "lower"}, x2=limits[1], **place
+        ),
         charts.layer({"type": "point", "filled": True, "size": 60, "opacity": 1}, tips=limits, x=x, **place),
     ]
     del layers[0]["encoding"]["tooltip"]

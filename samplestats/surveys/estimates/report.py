@@ -18,7 +18,7 @@ def estimates_result(
     by, n = list(domains.labels), len(domains.codes)
     dropped = len(domains.used) - n
     key = next((name for name in ("level", "quantile") if name in table and name not in by), None)
-    title = subject if key else subject[:1].upper() + subject[1:]
+    title = {"level": f"Answers to {subject}", "quantile": f"Quantiles of {subject}", None: f"The {subject}"}[key]
 
     def draw() -> dict[str, Spec]:
         axis = {"level": "Share", "quantile": subject, None: "Estimate"}[key]

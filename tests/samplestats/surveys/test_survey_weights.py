@@ -87,3 +87,11 @@ def test_nested_margins_and_a_tiny_target_are_met():
 def test_bad_targets_name_their_cause(params, message):
     with pytest.raises(InputError, match=message):
         survey_weights(data=SAMPLE.assign(twin=SAMPLE["sex"]), **params)
+
+
+def test_more_combinations_of_answers_than_an_integer_holds():
+    data = pd.DataFrame(np.random.default_rng(0).integers(2, size=(2000, 50))).add_prefix("q")
+
+    raked = weights(data, targets={column: {0: 0.48, 1: 0.52} for column in data})
+
+    assert raked @ data.to_numpy() / 2000 == pytest.approx([0.52] * 50)
