@@ -48,7 +48,7 @@ def _renumber(key: Codes, size: int, *, ordered: bool = False) -> tuple[Codes, C
 def label_codes(series: "pd.Series[Any]") -> tuple[Codes, int]:
     """Codes for labels whose order does not matter (-1 for a blank), and a number above them all."""
     if isinstance(series.dtype, pd.CategoricalDtype):
-        return series.cat.codes.to_numpy(dtype=np.intp), len(series.cat.categories)
+        return np.asarray(series.cat.codes, dtype=np.intp), len(series.cat.categories)
     if isinstance(series.dtype, np.dtype) and series.dtype.kind in "ib":
         values = np.asarray(series, dtype=np.intp)
         if values.min() >= 0 and (top := int(values.max())) < len(values):  # They serve as they are, unhashed.
