@@ -1,5 +1,9 @@
-"""Fitting beside SciPy: ranking ten families, and a test of fit that refits 999 samples."""
+"""Fitting beside SciPy: ranking ten families, and a test of fit that refits 999 samples.
 
+With `--calibration` it reports how often the simulated tests reject a true model instead.
+"""
+
+import sys
 import warnings
 from collections.abc import Iterator
 
@@ -9,6 +13,7 @@ from scipy import stats
 
 import samplestats
 from benchmarks.timing import Comparison, print_table, seconds
+from samplestats.distributions.notation import parse_family
 
 # SciPy gives every family a location. Held at 0, it fits the same models as we do, and fits them faster.
 AT_ZERO = {"floc": 0}
@@ -24,6 +29,15 @@ TEN = {
     "gev": (stats.genextreme, {}),
     "student_t": (stats.t, {}),
 }
+TRUE_MODELS = [
+    ("normal(mean=0, sd=1)", 10, None),
+    ("weibull(shape=1.5, scale=10)", 200, None),
+    ("weibull(shape=2, scale=10)", 60, 1),
+    ("gamma(shape=2, rate=1)", 30, None),
+    ("gev(location=0, scale=1, shape=0.1)", 100, None),
+    ("lognormal(log_mean=0, log_sd=1)", 5000, None),
+    ("lognormal(log_mean=2, log_sd=0.5)", 5000, 1),
+]
 
 
 def durations(n: int) -> pd.DataFrame:
@@ -61,6 +75,24 @@ def comparisons() -> Iterator[Comparison]:
         yield fit_test(name, 2)
 
 
+def print_calibration(repetitions: int = 4000) -> None:
+    print("| True model | n | Rounded to | Kolmogorov-Smirnov | Anderson-Darling |\n|---|--:|--:|--:|--:|")
+    for notation, n, step in TRUE_MODELS:
+        truth, rng, p_values = parse_family(notation, "truth"), np.random.default_rng(1), []
+        for seed in range(repetitions):
+            x = truth.draw(rng, n)
+            data = pd.DataFrame({"x": np.maximum(np.round(x / step), 1) * step if step else x})
+            fits = samplestats.fit(data=data, column="x", distributions=truth.name, resamples=39, seed=seed).tables[
+                "fits"
+            ]
+            p_values.append(fits.loc[0, ["ks_p_value", "anderson_darling_p_value"]])
+        ks, darling = (np.array(p_values) <= 0.05).mean(axis=0)
+        print(f"| `{notation}` | {n:,} | {step or ''} | {ks:.1%} | {darling:.1%} |", flush=True)
+
+
 if __name__ == "__main__":
-    with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # SciPy's searches leave the support.
-        print_table(comparisons())
+    if "--calibration" in sys.argv:
+        print_calibration()
+    else:
+        with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # SciPy's searches leave the support.
+            print_table(comparisons())

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import special
 
-from samplestats.distributions.accurate import beta_survival, log_power
+from samplestats.distributions.accurate import beta_survival, log_beta_kernel, log_power
 from samplestats.distributions.family import Family, Real, Size, parameter, positive
 
 
@@ -17,7 +17,11 @@ class Beta(Family):
     beta: Real = positive("Beta", "Counts like a number of failures.")
 
     def _log_density(self, x: Real) -> Real:
-        return log_power(x, self.alpha - 1) + special.xlog1py(self.beta - 1, -x) - special.betaln(self.alpha, self.beta)
+        a, b = self.alpha, self.beta
+        density = log_power(x, a - 1) + special.xlog1py(b - 1, -x) - special.betaln(a, b)
+        if np.any(a + b > 1e4):  # Those terms cancel, and the slower form is needed.
+            return np.where((x > 0) & (x < 1), log_beta_kernel(a, b, x) - np.log(x * (1 - x)), density)
+        return density
 
     def _cdf(self, x: Real) -> Real:
         return special.betainc(self.alpha, self.beta, x)

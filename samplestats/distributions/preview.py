@@ -40,7 +40,7 @@ def preview(notation: str, parameter: str = "distribution") -> Spec:
     assert isinstance(shown, Family)
     if (points := curve(shown)).empty:
         raise InputError(parameter, "is too narrow or too wide to draw.")
-    x = charts.number("value", axis, scale={"zero": False, "nice": False})
+    x = charts.number("value", axis, scale={"zero": False, "nice": False, "padding": 14 * shown.discrete})
     if shown.discrete:
         width = min(max(240 // len(points), 1), 24)
         marks = charts.layer({"type": "bar", "width": width}, x=x, y=charts.share("density", "Probability"))

@@ -106,8 +106,8 @@ def _fit_each(
 ) -> tuple[list[tuple[Fitted, Distances]], dict[str, str]]:
     fits, skipped = [], {}
     for at, model in enumerate(models):
-        progress.report(at / len(models), f"Fitting: {model.family.label}")
-        outcome = fit_model(model, observations)
+        with progress.stage(at / len(models), (at + 1) / len(models), f"Fitting: {model.family.label}"):
+            outcome = fit_model(model, observations)
         if isinstance(outcome, str):
             skipped[model.family.name] = outcome
         else:

@@ -24,7 +24,7 @@ from samplestats.distributions.unbounded import Cauchy, Gev, Gumbel, Normal, Stu
 from samplestats.inference.fitting import extreme_value, student
 from samplestats.inference.fitting.coordinates import ENDLESS
 from samplestats.inference.fitting.sample import Sample
-from samplestats.inference.fitting.search import most_likely
+from samplestats.inference.fitting.search import descend, unlikelihood
 
 
 def _trigamma(x: Real) -> Real:
@@ -52,10 +52,12 @@ def _chi_square(sample: Sample) -> ChiSquare:
     return ChiSquare(2 * half)
 
 
-def _beta(sample: Sample) -> Beta:
+def _beta(sample: Sample) -> Family:
     targets = np.array([sample.mean(np.log(sample.values)), sample.mean(np.log1p(-sample.values))])
     mean, sd = sample.mean_and_sd(sample.values)
     shapes = np.array([mean, 1 - mean]) * np.maximum(mean * (1 - mean) / sd**2 - 1, 0.01)
+    if (shapes > 1e6).any():  # The digamma functions would cancel.
+        return descend(unlikelihood, Beta(*shapes), ["alpha", "beta"], sample.condensed)
     for _ in range(100):
         total = shapes.sum(axis=0)
         slopes, own = targets - special.psi(shapes) + special.psi(total), _trigamma(shapes)
@@ -76,7 +78,7 @@ def _f(sample: Sample) -> Family:
     mean, sd = sample.mean_and_sd(np.log(sample.values))
     both = (np.sqrt(1 + 2 * sd**2) - 1) / 2
     first, second = (np.maximum(both + side * mean, both / 5) / 2 for side in (-1, 1))
-    return most_likely(F(1 / first, 1 / second), ["df1", "df2"], sample)
+    return descend(unlikelihood, F(1 / first, 1 / second), ["df1", "df2"], sample)
 
 
 def _negative_binomial(sample: Sample) -> Family:
@@ -84,7 +86,7 @@ def _negative_binomial(sample: Sample) -> Family:
     spread_out = sd**2 > mean
     p = np.where(spread_out, mean / sd**2, 1 / (1 + 1 / ENDLESS))
     start = NegativeBinomial(mean * p / (1 - p), p)
-    return most_likely(start, ["size", "p"], sample) if spread_out.any() else start
+    return descend(unlikelihood, start, ["size", "p"], sample.condensed_counts) if spread_out.any() else start
 
 
 def _rayleigh(sample: Sample) -> Rayleigh:

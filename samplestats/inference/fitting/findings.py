@@ -42,6 +42,8 @@ def summary(comparison: Comparison, tables: Mapping[str, pd.DataFrame], confiden
             finding += f", but a test rejects it ({test}). The best that passes is the {_called(passing)}."
         else:
             finding += f", and the data are consistent with it ({test})." if test else "."
+        if tried > 1 and (n := comparison.observations.sample.n) < _FEW:
+            finding += f" With only {n} values, that choice is tentative."
     source = EMPIRICAL if comparison.nothing_fits else best.fitted.name
     return " ".join([finding, *(_first_figures(tables, source, confidence) if asked else ())])
 
@@ -75,8 +77,9 @@ def _on_choice(comparison: Comparison) -> Iterator[str]:
             '"empirical" among the quantiles, or look for groups that are mixed in the data.'
         )
     elif close := [each for each in comparison.candidates[1:] if each.score - best.score < _CLOSE_AIC]:
+        rivals = f"the {_listed(close)}" if len(close) < 5 else f"{len(close)} other families"
         yield (
-            f"The data cannot tell the {_called(best)} from the {_listed(close)}: the AICs differ by less than "
+            f"The data cannot tell the {_called(best)} from {rivals}: the AICs differ by less than "
             f"{_CLOSE_AIC}. Their tails may differ a great deal, so compare them before reading beyond the data."
         )
     if n < _FEW:
@@ -85,6 +88,12 @@ def _on_choice(comparison: Comparison) -> Iterator[str]:
         gap = best.distances.ks
         size = f" The best fit's cumulative probabilities are off by at most {percent(gap)}." if gap >= 0 else ""
         yield f"With {n:,} values, tests reject departures too small to matter. Judge by the Q-Q plot.{size}"
+    zeros = comparison.observations.sample.values[0, :1].tolist() == [0]
+    if zeros and comparison.skipped.keys() & {"gamma", "weibull", "lognormal"} and not best.fitted.member.discrete:
+        yield (
+            "Zeros rule out the gamma, Weibull and lognormal among others. If they are small values that were rounded "
+            "down, record each as the smallest measurable value and mark it as left-censored."
+        )
     if len({each.fitted.member.discrete for each in comparison.candidates}) > 1:
         yield (
             "Families for counts and continuous families are ranked apart. To choose between the two kinds, each "
@@ -107,7 +116,7 @@ def _on_tests(comparison: Comparison) -> Iterator[str]:
         yield "No samples were simulated, so the Kolmogorov-Smirnov and Anderson-Darling tests have no p-values."
     elif n > LARGEST_SIMULATED:
         yield f"The p-values come from simulated samples of {STAND_IN_SIZE} values, scaled to the size of the data."
-    if rounding:
+    if rounding and not comparison.best.fitted.member.discrete:
         allowed = "The simulated p-values allow for that, but the" if comparison.resamples else "The"
         yield (
             f"The values are rounded to steps of {figure(rounding.step)}. {allowed} chi-square test of a continuous "
@@ -116,7 +125,7 @@ def _on_tests(comparison: Comparison) -> Iterator[str]:
 
 
 def _on_estimates(comparison: Comparison) -> Iterator[str]:
-    for each in comparison.candidates[:3]:
+    for each in comparison.candidates[:5]:
         member, model = each.fitted.member, each.fitted.model
         if set(endless(member)) & set(model.free):
             yield (

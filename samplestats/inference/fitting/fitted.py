@@ -14,6 +14,7 @@ from samplestats.inference.fitting.model import Model
 from samplestats.inference.fitting.newton import differences
 from samplestats.inference.fitting.observations import Observations
 from samplestats.inference.fitting.sample import Sample
+from samplestats.inference.fitting.search import unlikelihood
 
 
 @dataclass(frozen=True)
@@ -88,7 +89,7 @@ def _axes(member: Family, free: list[str], sample: Sample) -> Floats | None:
     basis = np.eye(len(free))
 
     def loss(points: Floats) -> Real:
-        return -sample.log_likelihood(moved(member, free, points @ basis)) / sample.n
+        return unlikelihood(moved(member, free, points @ basis), sample)
 
     for _ in range(8):
         with np.errstate(all="ignore"):

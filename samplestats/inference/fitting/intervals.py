@@ -6,6 +6,7 @@ from itertools import product
 import numpy as np
 from scipy import special
 
+from samplestats.core import progress
 from samplestats.core.columns import Floats
 from samplestats.distributions.bounded import Uniform
 from samplestats.distributions.family import Family, Real
@@ -18,6 +19,7 @@ Figures = Callable[[Family], Real]
 
 _FURTHEST_STEP = 30.0
 _PIVOT_DRAWS = 40_000
+_BLOCK = 400_000
 
 
 def limits(
@@ -66,20 +68,21 @@ def _profile(fitted: Fitted, axes: Floats, figures: Figures, confidence: float) 
         lowest, highest = np.fmin(reached, np.inf), np.fmax(reached, -np.inf)
         best = np.unique([lowest.argmin(axis=0), highest.argmax(axis=0)])
         directions = (directions[best, None] + spread * nudges).reshape(-1, k)
-    estimate = figures(fitted.member)
-    return np.array([np.minimum(lowest.min(axis=0), estimate), np.maximum(highest.max(axis=0), estimate)])
+    return np.array([lowest.min(axis=0), highest.max(axis=0)])
 
 
 def _boundary(fitted: Fitted, steps: Floats, distance: float) -> Family:
     """The member along each step where the root of the deviance reaches `distance`."""
     sample, free = fitted.model.smooth(fitted.sample), fitted.model.inner
-    top = sample.log_likelihood(fitted.member)
+    top, width = sample.log_likelihood(fitted.member), sum(map(len, sample.all_counts))
     inside, outside = np.zeros(len(steps)), _FURTHEST_STEP / np.abs(steps).max(axis=1)
     length, rows = np.minimum(distance, outside / 2), np.arange(len(steps))
     with np.errstate(all="ignore"):
         for attempt in range(40):
+            progress.report(0)  # This lets a long search be cancelled.
             tried = length[rows]
-            lost = top - sample.log_likelihood(moved(fitted.member, free, tried[:, None] * steps[rows]))
+            blocks = np.array_split(tried[:, None] * steps[rows], 1 + len(rows) * width // _BLOCK)
+            lost = top - np.concatenate([sample.log_likelihood(moved(fitted.member, free, each)) for each in blocks])
             ratio = distance / np.sqrt(2 * np.maximum(lost, 1e-12))
             inside[rows] = np.where(ratio > 1, tried, inside[rows])
             outside[rows] = np.where(ratio > 1, outside[rows], tried)

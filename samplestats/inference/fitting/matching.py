@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 from scipy import special
 
-from samplestats.core.columns import Codes, Floats
+from samplestats.core.columns import Floats
 from samplestats.distributions import counts, positive
 from samplestats.distributions.accurate import beta_peak, off_zero
 from samplestats.distributions.bounded import Beta, Uniform
@@ -15,7 +15,7 @@ from samplestats.distributions.family import Family, Real
 from samplestats.distributions.unbounded import Gev, Gumbel, Normal, StudentT
 from samplestats.inference.fitting.coordinates import ENDLESS
 from samplestats.inference.fitting.sample import Sample
-from samplestats.inference.fitting.search import least_squares
+from samplestats.inference.fitting.search import descend
 
 
 @dataclass(frozen=True)
@@ -75,17 +75,17 @@ def matched(family: type[Family], sample: Sample, measures: Measures) -> Family:
 
 def matched_in_part(start: Family, free: Sequence[str], sample: Sample, measures: Measures) -> Family:
     """With some parameters fixed: match one measure for each that is free, leaving out the mean if it is settled."""
-    mean, spread, _, tail_weight = measures.of_sample(sample)
-    settled = isinstance(start, Normal | StudentT) and not {"mean", "location"} & set(free)
+    settled = int(isinstance(start, Normal | StudentT) and not {"mean", "location"} & set(free))
 
-    def residuals(member: Family, rows: Codes) -> Real:
-        gaps = [(member.moments()[0] - mean[rows]) / spread[rows], np.log(measures.spread(member) / spread[rows])]
+    def mismatch(member: Family, sample: Sample) -> Real:
+        mean, spread, _, tail_weight = measures.of_sample(sample)
+        gaps = [np.arcsinh((member.moments()[0] - mean) / spread), np.log(measures.spread(member) / spread)]
         if isinstance(member, StudentT):
-            gaps.append(1 / member.df - 1 / measures.student_df(tail_weight[rows]))
-        return np.concatenate(np.broadcast_arrays(*gaps[settled : settled + len(free)]), axis=-1)
+            gaps.append(1 / member.df - 1 / measures.student_df(tail_weight))
+        return np.sum(np.square(np.broadcast_arrays(*gaps[settled : settled + len(free)])), axis=0)[..., 0]
 
-    found = least_squares(start, free, sample, residuals, np.ones(len(free)))
-    met = np.abs(residuals(found, np.arange(len(mean)))).max(axis=-1, keepdims=True) < 1e-3
+    found = descend(mismatch, start, free, sample)
+    met = mismatch(found, sample)[:, None] < 1e-6
     return found.of(*(np.where(met, value, np.nan) for value in found.values().values()))
 
 

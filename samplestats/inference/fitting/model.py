@@ -5,15 +5,16 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from samplestats.core.columns import Floats
 from samplestats.distributions.bounded import Uniform
-from samplestats.distributions.counts import Binomial, NegativeBinomial
+from samplestats.distributions.counts import Binomial
 from samplestats.distributions.family import Family, Real
-from samplestats.distributions.positive import F, Gpd, Pareto
-from samplestats.distributions.unbounded import Gev, Gumbel, StudentT
+from samplestats.distributions.positive import Gpd, Pareto
+from samplestats.distributions.unbounded import Gev
 from samplestats.inference.fitting import complete, matching, search
-from samplestats.inference.fitting.coordinates import moved, pick, stacked
+from samplestats.inference.fitting.condensing import MOST_POINTS
+from samplestats.inference.fitting.coordinates import moved, stacked
 from samplestats.inference.fitting.sample import Sample
+from samplestats.inference.fitting.starts import starts
 
 ESTIMATORS = {
     "mle": "Maximum likelihood",
@@ -60,117 +61,58 @@ class Model:
 
     def smooth(self, sample: Sample) -> Sample:
         """The sample that a numerical search can use in its place."""
-        return sample if self.family.discrete else sample.condensed
+        return sample.condensed_counts if self.family.discrete else sample.condensed
 
     def _most_likely(self, sample: Sample) -> Family:
         if not sample.censored and self.family is Binomial:
             return self._binomial(sample)
         if not sample.censored and not self.fixed:
             return complete.ESTIMATORS[self.family](sample)
-        sample = self.smooth(sample)
-        starts = self._starts(_filled_in(sample, self.family))
+        sample, loss = self.smooth(sample), search.unlikelihood
+        origins = starts(self.family, self.fixed, sample)
+        if sample.censored and not self.ends and max(len(part.counts) for part in sample.censored) > 2 * MOST_POINTS:
+            rough = self._most_likely(sample.thinned())
+            if not rough.valid().all():
+                return rough
+            origins = [rough] if np.isfinite(loss(rough, sample)).all() else origins
         if sample.censored and self.ends:
-            return search.most_likely_with_ends(self._covering(starts[0]), self.free, sample)
+            # The ends move out first, so that the censored values are possible too.
+            outwards = [0.1 if name == "max" else -0.1 if name in self.ends else 0.0 for name in self.free]
+            return search.crawl(loss, moved(origins[0], self.free, np.array(outwards)), self.free, sample)
         if not self.inner:
-            return starts[0]
+            return origins[0]
         if sample.simulated:
-            return _regular(search.most_likely(starts[-1], self.inner, sample))
-        found = _regular(search.most_likely(stacked(starts), self.inner, sample))
-        return pick(found, np.argmax(sample.log_likelihood(found), keepdims=True))
+            return _regular(search.descend(loss, origins[-1 if self.family in (Gev, Gpd) else 0], self.inner, sample))
+        found = _regular(search.descend(loss, stacked(origins), self.inner, sample))
+        if not found.valid().any() and np.isfinite(loss(origins[-1], sample)).all():
+            # Newton's steps can leap over a shallow maximum into a spike.
+            found = _regular(
+                search.descend(loss, search.crawl(loss, origins[-1], self.inner, sample), self.inner, sample)
+            )
+        return search.lowest(loss, found, sample)
 
     def _least_squares(self, sample: Sample) -> Family:
-        starts, binned = self._starts(sample), sample if self.family.discrete else sample.binned
-
-        def residuals(member: Family, rows: Real) -> Real:
-            return member.cdf(binned.rows(rows).values) - binned.positions
-
+        origins, loss = starts(self.family, self.fixed, sample), search.squared_distance
+        binned = sample if self.family.discrete and sample.simulated else sample.binned
         if sample.simulated:
-            return search.least_squares(starts[-1], self.free, binned, residuals, binned.shares)
+            return search.descend(loss, origins[0], self.free, binned)
         # Outliers drag the other starts to where the sum of squares is level.
-        starts += self._starts(sample.trimmed)
-        found = search.least_squares(stacked(starts), self.free, binned, residuals, binned.shares)
-        distance = np.where(found.valid(), binned.mean(residuals(found, [0]) ** 2), np.inf)
-        return pick(found, np.argmin(distance[:, 0], keepdims=True))
+        origins += starts(self.family, self.fixed, sample.trimmed)
+        found = search.lowest(loss, search.descend(loss, stacked(origins), self.free, binned), binned)
+        if self.family in (Uniform, Pareto, Gpd, Gev):
+            start = found if found.valid() else search.lowest(loss, stacked(origins), binned)
+            return search.crawl(loss, start, self.free, binned)
+        return found
 
     def _matched(self, sample: Sample, measures: matching.Measures) -> Family:
         if self.family is Binomial:
             return self._binomial(sample)
-        if self.fixed:
-            return matching.matched_in_part(self._starts(sample)[-1], self.free, sample, measures)
-        return matching.matched(self.family, sample, measures)
+        if not self.fixed:
+            return matching.matched(self.family, sample, measures)
+        return matching.matched_in_part(starts(self.family, self.fixed, sample)[-1], self.free, sample, measures)
 
     def _binomial(self, sample: Sample) -> Binomial:
         return Binomial(self.fixed["trials"], np.minimum(sample.mean(sample.values) / self.fixed["trials"], 1))
-
-    def _starts(self, sample: Sample) -> list[Family]:
-        """Members to search from. The last one is the safest: its support is the widest and its shape is plain."""
-        if self.family is Binomial:
-            return [Binomial(self.fixed["trials"], np.clip(self._binomial(sample).p, 1e-9, 1 - 1e-9))]
-        if self.family in (Gev, Gpd, StudentT):
-            starts = [complete.ESTIMATORS[self.family](sample)] if not sample.simulated else []
-            starts.append(self._plain(sample))
-        else:
-            starts = [complete.ESTIMATORS[self.family](sample)]
-        return [self._holding_fixed(_off_limit(start), sample) for start in starts]
-
-    def _plain(self, sample: Sample) -> Family:
-        if self.family is Gpd:
-            return Gpd(sample.mean(sample.values), 0.0)
-        q1, median, q3 = (sample.values[:, sample.column_at(level)] for level in (0.25, 0.5, 0.75))
-        sd = sample.mean_and_sd(sample.values)[1]
-        if self.family is StudentT:
-            return StudentT(median, np.where(q3 > q1, (q3 - q1) / 1.5, sd), 5.0)
-        gumbel = complete.ESTIMATORS[Gumbel](sample)
-        return Gev.of(*gumbel.values().values(), 0.0)
-
-    def _holding_fixed(self, start: Family, sample: Sample) -> Family:
-        values = start.values() | dict(self.fixed)
-        if isinstance(start, Gev | Gpd) and "shape" in self.fixed and "scale" not in self.fixed:
-            # A scale this large keeps every value inside the support.
-            reach = -self.fixed["shape"] * (sample.values - values.get("location", 0.0))
-            values["scale"] = np.maximum(values["scale"], 1.5 * reach.max(axis=1, keepdims=True))
-        elif isinstance(start, Gev) and "shape" in self.fixed and "location" not in self.fixed:
-            edge = np.minimum if values["shape"] > 0 else np.maximum
-            extreme = sample.smallest if values["shape"] > 0 else sample.largest
-            values["location"] = edge(values["location"], extreme) if values["shape"] else values["location"]
-        elif isinstance(start, NegativeBinomial) and self.fixed:
-            mean, size, p = start.moments()[0], values["size"], values["p"]
-            values |= {"p": size / (size + mean)} if "size" in self.fixed else {"size": mean * p / (1 - p)}
-        return start.of(*values.values())
-
-    def _covering(self, start: Family) -> Family:
-        """The member with its free ends moved out, so that the censored values are possible too."""
-        steps = np.array([0.1 if name == "max" else -0.1 if name in self.ends else 0.0 for name in self.free])
-        return moved(start, self.free, steps)
-
-
-def _filled_in(sample: Sample, family: type[Family]) -> Sample:
-    """A complete sample to start from, with each censored value at its known end or in the middle of two."""
-    if not sample.censored:
-        return sample
-    low, high = family.domain
-    values: list[Floats] = [sample.values[0]]
-    for part in sample.censored:
-        ends = [np.clip(end, low, high) for end in (part.lower, part.upper) if end is not None]
-        values.append(np.mean(ends, axis=0))
-    filled, counts = np.concatenate(values), np.concatenate(sample.all_counts)
-    filled = np.ceil(filled) if family.discrete else filled
-    order = np.argsort(filled)
-    order = order[family.discrete | ((filled[order] > low) & (filled[order] < high))]
-    return replace(sample, values=filled[None, order], counts=counts[order], censored=())
-
-
-def _off_limit(start: Family) -> Family:
-    """At its simpler limit a family's likelihood is level, so that no search could leave it."""
-    if isinstance(start, NegativeBinomial):
-        p = np.minimum(start.p, 0.9)
-        return NegativeBinomial(start.moments()[0] * p / (1 - p), p)
-    if isinstance(start, StudentT):
-        return replace(start, df=np.minimum(start.df, 50))
-    if isinstance(start, F):
-        most = 50 * np.minimum(start.df1, start.df2)
-        return F(np.minimum(start.df1, most), np.minimum(start.df2, most))
-    return start
 
 
 def _regular(member: Family) -> Family:

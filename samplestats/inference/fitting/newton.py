@@ -97,16 +97,3 @@ def differences(function: Callable[[Floats], Floats], points: Floats, step: floa
     for arm, (i, j) in enumerate(combinations(range(k), 2), start=k):
         hessian[:, i, j] = hessian[:, j, i] = (bends[arm] - bends[i] - bends[j]) / 2
     return values[0], ((ahead[:k] - behind[:k]) / (2 * step)).T, hessian
-
-
-def gauss_newton(residuals: Callable[[Floats], Floats], points: Floats, weights: Floats) -> Derivatives:
-    """Derivatives of half a weighted sum of squares, from the first derivatives of its residuals alone."""
-    k, step = points.shape[1], 1e-6
-    values = residuals(points + step * _stencil(k)[: k + 1])
-    slopes = (values[1:] - values[0]) / step
-    weighted = slopes * weights
-    return (
-        np.einsum("bn,n->b", values[0] ** 2, weights) / 2,
-        np.einsum("ibn,bn->bi", weighted, values[0]),
-        np.einsum("ibn,jbn->bij", weighted, slopes),
-    )

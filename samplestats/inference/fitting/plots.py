@@ -22,6 +22,7 @@ from samplestats.inference.fitting.sample import Sample
 _SHOWN = 3
 _MOST_BARS = 50
 _MOST_DOTS = 300
+_MOST_FOR_CURVES = 6000
 _UNPADDED = {"zero": False, "nice": False}
 
 
@@ -35,7 +36,7 @@ def draw(comparison: Comparison, confidence: float) -> dict[str, Spec]:
 
 
 def _family(members: list[Family]) -> Spec:
-    legend = {"title": None, "columns": 2, "labelLimit": 170, "symbolOpacity": 1}
+    legend = {"columns": 2, "labelLimit": 150, "symbolOpacity": 1}
     return charts.category("family", "Distribution", [member.label for member in members], legend=legend)
 
 
@@ -110,6 +111,8 @@ def _likelihood(fitted: Fitted, name: str, confidence: float) -> Spec | None:
     if fitted.axes is None or name in endless(fitted.member) or name not in fitted.standard_errors():
         return None
     model, sample = fitted.model, fitted.model.smooth(fitted.sample)
+    if max(map(len, sample.all_counts)) > _MOST_FOR_CURVES:
+        return None
     with np.errstate(all="ignore"):
         # To first order the other parameters follow this one along its column of the covariance matrix.
         change = (
@@ -119,23 +122,20 @@ def _likelihood(fitted: Fitted, name: str, confidence: float) -> Spec | None:
         steps = np.linspace(-4, 4, 41)[:, None] * (change / np.hypot.reduce(change, initial=0) @ fitted.axes)
         members = moved(fitted.member, model.inner, steps)
         if others := [other for other in model.inner if other != name]:
-            members = search.most_likely(members, others, replace(sample, simulated=True))
+            members = search.descend(search.unlikelihood, members, others, replace(sample, simulated=True))
         relative = np.exp(sample.log_likelihood(members) - sample.log_likelihood(fitted.member))
     points = pd.DataFrame({"value": np.ravel(members.values()[name]), "likelihood": relative})
     points = points[(points["likelihood"] > 0) & (points["likelihood"] < 1.01)]
     points = points[(points["value"] - fitted.member.values()[name]).abs() < 12 * fitted.standard_errors()[name]]
     if len(points) < 5:
         return None
-    label = fitted.member.parameters()[name].label
+    label = f"{fitted.member.label}: {fitted.member.parameters()[name].label.lower()}"
     y = charts.share("likelihood", "Likelihood, relative to the best")
     x = charts.number("value", label, scale=_UNPADDED, tip_format=".8~g")
     cutoff = pd.DataFrame({"likelihood": [np.exp(-special.chdtri(1, 1 - confidence) / 2)]})
-    cutoff["meaning"] = f"Above the line: the {confidence * 100:g}% interval"
-    words = {"type": "text", "color": charts.MUTED, "dy": 10}
     return charts.chart(
-        f"{fitted.member.label}: likelihood curve",
+        f"Likelihood curve, {confidence * 100:g}% interval above the dashes",
         charts.layer({"type": "line", "interpolate": "monotone"}, data=points, x=x, y=y),
         charts.layer({"type": "rule", "color": charts.MUTED, "strokeDash": [4, 4]}, data=cutoff, y=y),
-        charts.layer(words, data=cutoff, y=y, text={"field": "meaning"}),
         height=200,
     )

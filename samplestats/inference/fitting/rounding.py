@@ -36,13 +36,17 @@ class Rounding:
 
 def rounding_of(sample: Sample) -> Rounding | None:
     """The grid that the data lie on, if it is coarse enough to sway a test."""
-    values, most_ties = sample.values[0], sample.counts.max(initial=0)
-    if sample.censored or len(values) < 2:
+    if sample.censored or len(sample.counts) < 2 or sample.n < 3:
         return None
-    sd = sample.mean_and_sd(sample.values)[1].item() * np.sqrt(sample.n / (sample.n - 1))
-    # In a large sample even the ties of a fine grid stand out against the sampling error.
-    tied = sample.n > 500 and most_ties > np.sqrt(sample.n) / 10
-    step = _common_step(values, finest=sd / (1e6 if tied else 20), tolerance=5e-3 if most_ties > 1 else 1e-7)
+    values, tied = sample.values[0], np.count_nonzero(sample.counts > 1)
+    finest = sample.mean_and_sd(sample.values)[1].item() * np.sqrt(sample.n / (sample.n - 1)) / 20
+    if tied > 1:
+        # In a large or skewed sample a finer grid matters too: rounding adds half a step's probability to the
+        # largest gap from the distribution, whose sampling error shrinks as the root of n.
+        deciles = values[np.searchsorted(sample.through, np.arange(10) / 10 + 1e-9)]
+        peak_width = 5 * (deciles[2:] - deciles[:-2]).min()
+        finest = min(finest, peak_width * (0.3 if sample.n <= 300 else 0.1) / np.sqrt(sample.n))
+    step = _common_step(values, finest=finest, tolerance=5e-3 if tied else 1e-7)
     return None if step is None else Rounding(step, values[0])
 
 
@@ -50,7 +54,7 @@ def _common_step(values: Floats, *, finest: float, tolerance: float) -> float | 
     """Euclid's algorithm on the gaps between neighbours. The tolerance allows for a change of unit after rounding."""
     gaps = np.diff(values)
     # Arithmetic leaves values that were equal a last digit apart.
-    gaps = gaps[gaps > 8 * np.spacing(np.abs(values[[0, -1]]).max())]
+    gaps = gaps[gaps > 8 * np.spacing(np.abs(values[1:]))]
     step = gaps.min() if gaps.size else 0
     while step > finest:
         multiples = np.rint(gaps / step)

@@ -1,17 +1,19 @@
 """Sorted values with their counts: the data, or many simulated samples as the rows of one array."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
 import numpy as np
-from scipy import special
 
 from samplestats.core.columns import Codes, Floats
 from samplestats.distributions.family import Family, Real
+from samplestats.inference.fitting.condensing import MOST_POINTS, bin_starts, by_rank, condense, condense_counts
 
-_BINS = 1200
-_WIDEST_GAPS = 100
+Rule = Callable[[Floats, Floats], tuple[Floats, Floats]]
+
+_SIMULATED_BINS = 50
 
 
 @dataclass(frozen=True)
@@ -29,11 +31,11 @@ class Censored:
             return member.log_tail(self.lower, upper=True)
         return member.log_between(self.lower, self.upper)
 
-    def condensed(self) -> "Censored":
+    def condensed(self, rule: Rule = condense) -> "Censored":
         if self.lower is None and self.upper is not None:
-            return Censored(None, *condense(self.upper, self.counts))
+            return Censored(None, *rule(self.upper, self.counts))
         if self.upper is None and self.lower is not None:
-            lower, counts = condense(self.lower, self.counts)
+            lower, counts = rule(self.lower, self.counts)
             return Censored(lower, None, counts)
         return self
 
@@ -114,17 +116,37 @@ class Sample:
     @cached_property
     def condensed(self) -> "Sample":
         """A few thousand weighted points over which any smooth function has all but the same sum."""
-        if len(self.values) > 1 or max(map(len, self.all_counts)) <= 3 * _BINS:
+        return self._reduced(condense)
+
+    @cached_property
+    def condensed_counts(self) -> "Sample":
+        return self._reduced(condense_counts)
+
+    def _reduced(self, rule: Rule) -> "Sample":
+        if len(self.values) > 1 or not self.large:
             return self
-        values, counts = condense(self.values[0], self.counts)
-        return replace(self, values=values[None], counts=counts, censored=tuple(p.condensed() for p in self.censored))
+        values, counts = rule(self.values[0], self.counts)
+        return Sample(values[None], counts, tuple(part.condensed(rule) for part in self.censored))
+
+    @property
+    def large(self) -> bool:
+        return max(map(len, self.all_counts)) > MOST_POINTS
+
+    def thinned(self) -> "Sample":
+        """With evenly spaced ranges in place of all, for a rough fit. Ranges with two ends cannot be condensed."""
+        parts = []
+        for part in self.censored:
+            every = 1 + len(part.counts) // 1000
+            lower, upper = (None if end is None else end[::every] for end in (part.lower, part.upper))
+            parts.append(Censored(lower, upper, part.counts[::every] * every))
+        return replace(self, censored=tuple(parts))
 
     @cached_property
     def binned(self) -> "Sample":
-        """At most a few thousand bins at their means, each of which keeps its place among the ranks."""
-        if self.condensed is self:
+        """Bins at their means, each of which keeps its place among the ranks. Few serve a simulated sample."""
+        if len(self.counts) <= (_SIMULATED_BINS if self.simulated else MOST_POINTS):
             return self
-        starts = bin_starts(self.values[0])
+        starts = by_rank(len(self.counts), _SIMULATED_BINS) if self.simulated else bin_starts(self.values[0])
         counts = np.add.reduceat(self.counts, starts)
         return replace(self, values=np.add.reduceat(self.values * self.counts, starts, axis=1) / counts, counts=counts)
 
@@ -133,37 +155,3 @@ class Sample:
         """Without the outer tenth at either end."""
         kept = slice(self.column_at(0.11).start, self.column_at(0.89).stop)
         return replace(self, values=self.values[:, kept], counts=self.counts[kept])
-
-
-def bin_starts(values: Floats) -> Codes:
-    """Where to cut sorted values into bins: single values at either end, and no bin across a wide gap."""
-    size = len(values)
-    by_rank = (size * special.expit(np.linspace(-1, 1, _BINS) * np.log(size))).astype(np.intp)
-    gaps = np.diff(values) * np.minimum(np.arange(1, size), np.arange(size - 1, 0, -1))
-    by_gap = np.argpartition(gaps, -_WIDEST_GAPS)[-_WIDEST_GAPS:] + 1
-    return np.unique(np.concatenate([[0, 1, size - 1], by_rank, by_gap]))
-
-
-def condense(values: Floats, counts: Floats) -> tuple[Floats, Floats]:
-    """Replace each bin by the two weighted points that keep its first three moments: a Gauss rule."""
-    if len(values) <= 3 * _BINS:
-        return values, counts
-    starts = bin_starts(values)
-    sizes = np.diff(starts, append=len(values))
-    # Positive data may span many magnitudes, and then the densities are smooth in the logarithm only.
-    logged = values[0] > 0
-    first, last = values[starts], values[starts + sizes - 1]
-    offsets = np.log(values / np.repeat(first, sizes)) if logged else values - np.repeat(first, sizes)
-    width = np.maximum(offsets[starts + sizes - 1], np.finfo(float).tiny)
-    offsets /= np.repeat(width, sizes)
-    total = np.add.reduceat(counts, starts)
-    mean = np.add.reduceat(counts * offsets, starts) / total
-    offsets -= np.repeat(mean, sizes)
-    squares = counts * offsets**2
-    variance = np.maximum(np.add.reduceat(squares, starts) / total, 1e-300)
-    lean = np.add.reduceat(squares * offsets, starts) / total / (2 * variance)
-    reach = np.sqrt(variance + lean**2)
-    sides = np.array([[-1.0], [1.0]])
-    nodes = np.where(sizes > 1, width * (mean + lean + sides * reach), 0)
-    points = np.clip(first * np.exp(nodes) if logged else first + nodes, first, last)
-    return points.T.ravel(), (total * (1 - sides * lean / reach) / 2).T.ravel()

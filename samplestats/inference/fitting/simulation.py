@@ -36,38 +36,37 @@ def simulate(
 ) -> Simulated:
     model, member, n = fitted.model, fitted.member, fitted.sample.n
     size = n if n <= LARGEST_SIMULATED else STAND_IN_SIZE
-    if member.discrete:
-        rounding = None
-    if rounding and size < n:
-        return _unrounded_test(fitted, observed, rounding, resamples, rng)
-    parameters, distances = _refit(model, member, size, rounding, resamples, rng)
-    ks, darling = _p_values((observed.ks, observed.anderson_darling), n, distances, size)
-    return Simulated(ks, darling, _scattered(member, parameters, size / n))
+    statistics = observed.ks, observed.anderson_darling
+    if rounding is None or member.discrete:
+        parameters, distances = _refit(model, member, size, None, resamples, rng)
+        return Simulated(*_p_values(statistics, n, distances, size), _scattered(member, parameters, size / n))
+    source = _before_rounding(fitted, rounding)
+    if size == n:
+        parameters, distances = _refit(model, source, n, rounding, resamples, rng)
+    else:
+        # Smaller rounded samples cannot stand in for a large one, so the data are unrounded instead.
+        ks, darling = _unrounded_distances(fitted.sample, source, rounding, rng)
+        statistics = ks, math.nan if math.isnan(observed.anderson_darling) else darling
+        parameters, distances = _refit(replace(model, estimator="mle"), source, size, None, resamples, rng)
+        if model.estimator != "mle":
+            parameters, _ = _refit(model, member, size, None, resamples, rng)
+    return Simulated(*_p_values(statistics, n, distances, size), _scattered(member, parameters, size / n))
 
 
-def _unrounded_test(
-    fitted: Fitted, observed: Distances, rounding: Rounding, resamples: int, rng: np.random.Generator
-) -> Simulated:
-    """Test a large rounded sample, for which smaller rounded samples cannot stand in.
-
-    The family is fitted to the ranges that the values stand for, and each value gets a random place in its range.
-    If the family is right, that gives an unrounded sample from it.
-    """
-    sample, model = fitted.sample, replace(fitted.model, estimator="mle")
-    ranges = rounding.ranges(sample.condensed, model.family)
+def _before_rounding(fitted: Fitted, rounding: Rounding) -> Family:
+    """The fit to the ranges that the values stand for. The plain fit includes the rounding, and would get it twice."""
+    ranges = rounding.ranges(fitted.sample.condensed, fitted.model.family)
+    model = replace(fitted.model, estimator="mle")
     member = pick(model.estimate(Sample(np.empty((1, 0)), np.empty(0), (ranges,))), 0)
-    member = member if member.valid() else fitted.member
-    ranges, repeats = rounding.ranges(sample, model.family), sample.counts.astype(np.intp)
-    lower, upper = member.cdf(ranges.lower), member.cdf(ranges.upper)
+    return member if member.valid() else fitted.member
+
+
+def _unrounded_distances(sample: Sample, source: Family, rounding: Rounding, rng: np.random.Generator) -> Real:
+    """With each value at a random place in its range. If the family is right, that is an unrounded sample from it."""
+    ranges, repeats = rounding.ranges(sample, type(source)), sample.counts.astype(np.intp)
+    lower, upper = source.cdf(ranges.lower), source.cdf(ranges.upper)
     spread = Sample.drawn((np.repeat(lower, repeats) + np.repeat(upper - lower, repeats) * rng.random(sample.n))[None])
-    ks, darling = _distances(spread, spread.values)[0]
-    parameters, distances = _refit(model, member, STAND_IN_SIZE, None, resamples, rng)
-    darling = math.nan if math.isnan(observed.anderson_darling) else darling
-    p_values = _p_values((ks, darling), sample.n, distances, STAND_IN_SIZE)
-    if fitted.model.estimator == "mle":
-        return Simulated(*p_values)
-    parameters, _ = _refit(fitted.model, fitted.member, STAND_IN_SIZE, None, resamples, rng)
-    return Simulated(*p_values, _scattered(fitted.member, parameters, STAND_IN_SIZE / sample.n))
+    return _distances(spread, spread.values)[0]
 
 
 def _refit(

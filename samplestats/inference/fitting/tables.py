@@ -103,9 +103,11 @@ def tails(
     found: dict[str, Floats] = {}
     for at, each in enumerate(candidates):
         fitted = each.fitted
-        progress.report(at / len(candidates), f"Finding intervals: {fitted.member.label}")
-        ends = limits(fitted, figures, confidence, each.simulated.refits, stream(seed, fitted.name))
-        found[fitted.name] = np.vstack([figures(fitted.member), ends])
+        with progress.stage(at / len(candidates), (at + 1) / len(candidates), f"Intervals: {fitted.member.label}"):
+            lower, upper = limits(fitted, figures, confidence, each.simulated.refits, stream(seed, fitted.name))
+        # Near an end of the support the estimate is so biased that its interval would leave it out.
+        estimate = figures(fitted.member)
+        found[fitted.name] = np.array([estimate, np.minimum(lower, estimate), np.maximum(upper, estimate)])
     if not (sample := comparison.observations.sample).censored:
         found[EMPIRICAL] = np.hstack(
             [
