@@ -15,7 +15,7 @@ from samplestats.core.result import Result
 from samplestats.quality.limits import Decision
 from samplestats.quality.plans import inputs, wording
 from samplestats.quality.plans.mean_plan import MeanPlan
-from samplestats.quality.plans.normal_walk import Walk, calibrate, calibrate_with_more_items
+from samplestats.quality.plans.normal_walk import Walk, calibrate_with_more_items
 from samplestats.quality.plans.requirement import allowed, check_risks
 from samplestats.quality.plans.wald import log_thresholds
 
@@ -136,12 +136,11 @@ def _design(shift: float, alpha: float, beta: float, boundaries: str, max_items:
     if boundaries == "wald":
         fall, rise = log_thresholds(alpha, beta)
         return Walk(fall / shift, rise / shift, items)
-    if max_items is None:
-        return calibrate_with_more_items(shift, alpha, beta, items)
-    if walk := calibrate(shift, alpha, beta, items):
+    most = max_items or inputs.LONGEST_RUN
+    if walk := calibrate_with_more_items(shift, alpha, beta, items, most):
         return walk
     raise InputError(
-        "max_items", f"is {items:,}, too few for any such lines to keep both risks. Raise it or leave it out."
+        "max_items", f"is {most:,}, too few for any such lines to keep both risks. Raise it or leave it out."
     )
 
 

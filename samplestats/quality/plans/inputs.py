@@ -4,6 +4,8 @@ from typing import Annotated
 
 from samplestats.core.kinds import Choice, Number, Rows
 
+LONGEST_RUN = 200_000
+
 _QUALITY = "The share of its items that are defective or, when defects are counted, its defects per item."
 GOOD_LOT = Number("Good lot", f"A lot this good should pass. {_QUALITY}", at_least=1e-9, at_most=1000, percent=True)
 BAD_LOT = Number("Bad lot", f"A lot this bad should fail. {_QUALITY}", at_least=1e-9, at_most=1000, percent=True)
@@ -52,7 +54,7 @@ MaxItems = Annotated[
         "Most items to inspect",
         "Every lot is decided by this item. Left out, it is one and a half times the single sample.",
         at_least=1,
-        at_most=200_000,
+        at_most=LONGEST_RUN,
         advanced=True,
     ),
 ]

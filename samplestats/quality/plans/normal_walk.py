@@ -75,7 +75,6 @@ def calibrate(shift: float, alpha: float, beta: float, items: int) -> Walk | Non
     """
 
     def shortfall(accept: float) -> tuple[float, float] | None:
-        progress.report(0.5, "Calibrating the limits")
         reject = _least(lambda h: Walk(accept, h, items).ending(-shift / 2).p_reject, alpha, shift)
         if reject is None:
             return None
@@ -83,25 +82,35 @@ def calibrate(shift: float, alpha: float, beta: float, items: int) -> Walk | Non
         return None if needed is None else (needed - accept, reject)
 
     accept, earlier = 0.0, None
-    for _ in range(40):
+    for done in range(40):
+        progress.report(done / 10)
         if (found := shortfall(accept)) is None:
             break
         short, reject = found
         if abs(short) * shift < 1e-7:
             return Walk(accept, reject, items)
         slope = -1.0 if earlier is None else (short - earlier[1]) / (accept - earlier[0])
-        if slope >= 0 or accept - short / slope > (_MARGIN - math.log(beta)) / shift:
-            break
-        earlier, accept = (accept, short), max(accept - short / slope, 0)
+        # Stepping by the shortfall never passes the answer. A secant is faster, but is trusted only so far.
+        step = min(-short / slope, max(short, 0.5 / shift)) if slope < 0 else max(short, 0.1 / shift)
+        earlier, accept = (accept, short), max(accept + step, 0)
     return None
 
 
-def calibrate_with_more_items(shift: float, alpha: float, beta: float, items: int) -> Walk:
-    """The plan with the fewest items, from `items` up, for which there are such intercepts."""
-    attempt = cache(lambda most: calibrate(shift, alpha, beta, most))
+def calibrate_with_more_items(shift: float, alpha: float, beta: float, items: int, most_items: int) -> Walk | None:
+    """The plan with the fewest items, from `items` to `most_items`, for which there are such intercepts."""
+    tried: dict[int, Walk | None] = {}
+
+    def attempt(most: int) -> Walk | None:
+        if most not in tried:
+            with progress.stage(1 - 0.85 ** len(tried), 1 - 0.85 ** (len(tried) + 1), "Calibrating the limits"):
+                tried[most] = calibrate(shift, alpha, beta, most)
+        return tried[most]
+
     low = high = items
     while (walk := attempt(high)) is None:
-        low, high = high + 1, math.ceil(1.25 * high)
+        if high >= most_items:
+            return None
+        low, high = high + 1, min(math.ceil(1.25 * high), most_items)
     fewest = bisect_left(range(high), True, low, high, key=lambda most: attempt(most) is not None)
     return attempt(fewest) or walk
 

@@ -58,7 +58,7 @@ class Readings:
         expected, error = np.array([moments_of(n) if n > 1 else (np.nan, np.nan) for n in distinct.tolist()])[which].T
         name = "Standard deviation" if by_sd else "Range"
         spread = Spread(name, np.where(sizes > 1, observed, np.nan), expected, error)
-        return cls(values, groups.mean().to_numpy(np.float64), sizes.astype(float), spread, names.tolist())
+        return cls(values, np.asarray(groups.mean(), np.float64), sizes.astype(float), spread, names.tolist())
 
     def center(self, baseline: int | None = None) -> float:
         first = self.means[0]

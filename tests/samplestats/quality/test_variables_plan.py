@@ -61,3 +61,10 @@ def test_a_blank_reading_and_equal_means_are_refused():
         variables_plan(**FILL, data=pd.DataFrame({"ml": [499, None, 510]}), column="ml")
     with pytest.raises(InputError, match="mean_bad"):
         variables_plan(mean_good=5, mean_bad=5, sigma=1)
+
+
+def test_lax_risks_on_close_means_are_calibrated_within_the_usual_run():
+    plan = variables_plan(mean_good=0, mean_bad=0.05, sigma=1, alpha=0.4, beta=0.4).values
+
+    assert plan["max_items"] == 155
+    assert (plan["producer_risk"], plan["consumer_risk"]) == pytest.approx((0.4, 0.4), rel=1e-4)
