@@ -1,9 +1,7 @@
 """A file's other columns as questions, and the questionnaire that they amount to."""
 
 import math
-import re
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +9,7 @@ from numpy.typing import NDArray
 from samplestats import InputError
 from samplestats.core.columns import level_text, levels
 from samplewise.tables import Table
+from surveys.imports.coding import MOST_CHOICES, choices_of, kind_of, number_in, one_spelling
 from surveys.imports.layout import Layout
 from surveys.imports.sample import Sample, refuse_rows
 from surveys.logic import document
@@ -18,9 +17,6 @@ from surveys.logic.xlsform.non_answers import meaning_of_label
 from surveys.questionnaire.codebook import Codebook, Entry, question_name
 from surveys.questionnaire.models import Choice, Kind, Question
 
-MOST_CHOICES = 200
-LONGEST_SCALE = 12
-_NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})(\.\d+)?")
 _TYPES: dict[Kind, document.QuestionType] = {
     Kind.CHOICE: "select_one",
     Kind.CHOICES: "select_multiple",
@@ -95,7 +91,7 @@ def _column(table: Table, header: str, name: str, known: Entry | None, missing: 
 
     refuse(["\0" in text for text in texts], "has a NUL character", "Remove it.")
     refuse([isinstance(level, float) and math.isinf(level) for level in found], "is infinite", "Correct or clear it.")
-    numbers = [_number(level) for level in found]
+    numbers = [number_in(level) for level in found]
     words = [text for text, number in zip(texts, numbers, strict=True) if number is None]
     wordings = ({text: text for text in words} if len(words) <= MOST_CHOICES else {}) | labels
     marked = {code for code, wording in wordings.items() if meaning_of_label({"": wording})}
@@ -107,7 +103,7 @@ def _column(table: Table, header: str, name: str, known: Entry | None, missing: 
     elif cells.dtype.kind == "M":
         kind = Kind.DATE
     else:
-        kind = Kind.CHOICE if grouping else _kind(real, labels, int((positions >= 0).sum()))
+        kind = Kind.CHOICE if grouping else kind_of(real, labels, int((positions >= 0).sum()))
 
     answers: list[object] = list(texts)
     if kind == Kind.NUMBER:
@@ -118,15 +114,15 @@ def _column(table: Table, header: str, name: str, known: Entry | None, missing: 
             "In this survey it holds numbers. Correct that, give it as a missing code, or rename the column.",
         )
         answers = [text if number is None else number for text, number in zip(texts, numbers, strict=True)]
-    choices = []
+    choices: list[Choice] = []
     if kind in (Kind.CHOICE, Kind.CHOICES):
-        codes = texts
-        if kind == Kind.CHOICES:
-            answers, codes = [text.split() for text in texts], [code for text in texts for code in text.split()]
-        choices = _choices([code for code in (*labels, *codes) if code not in missing], labels, known, header)
-        counts = dict(zip(texts, np.bincount(positions + 1)[1:].tolist(), strict=True))
-        for choice in choices:
-            choice["n"] = choice.get("n", 0) + counts.get(str(choice["code"]), 0)
+        counts = np.bincount(positions + 1)[1:].tolist()
+        if kind == Kind.CHOICE:
+            picks = [[code] for code in one_spelling(texts, counts, {*labels, *missing}, known)]
+        else:
+            picks = [text.split() for text in texts]
+        answers = [pick if kind == Kind.CHOICES else pick[0] for pick in picks]
+        choices = choices_of(picks, counts, labels, missing, known, header)
     label = table.labels.get(header) or (known.label if known else "") or ("" if header == name else header)
     question = Question(name=name, label=_storable(label), choices=choices, missing_codes=sorted(missing))
     return Column(question, kind, [*answers, None], positions.astype(np.int32))
@@ -134,41 +130,3 @@ def _column(table: Table, header: str, name: str, known: Entry | None, missing: 
 
 def _storable(text: str) -> str:
     return text.replace("\0", "")
-
-
-def _number(level: Any) -> float | None:
-    """A missing code such as "dk" makes a column of numbers text, so text is tried too. 007 is not a number."""
-    if isinstance(level, str) and _NUMBER.fullmatch(level):
-        return int(level) if "." not in level else float(level)
-    return level if isinstance(level, int | float) and not isinstance(level, bool) else None
-
-
-def _kind(real: dict[str, float | None], labels: dict[str, str], answered: int) -> Kind:
-    """From the different real answers, each with the number that it is, if any."""
-    repeats = len(real) * 2 <= answered
-    numbers = [number for number in real.values() if number is not None]
-    if len(numbers) < len(real):
-        few_and_short = len(real) <= 10 and max(map(len, real)) <= 25
-        return Kind.CHOICE if few_and_short or (repeats and len(real) <= MOST_CHOICES) else Kind.TEXT
-    labelled = sum(code in labels for code in real) * 2 > len(real)
-    whole = len(real) <= LONGEST_SCALE and all(number % 1 == 0 for number in numbers)
-    return Kind.CHOICE if labelled or (whole and (repeats or max(numbers, default=0) <= 10)) else Kind.NUMBER
-
-
-def _choices(codes: list[str], labels: dict[str, str], known: Entry | None, header: str) -> list[Choice]:
-    choices = {code: choice.copy() for code, choice in known.choices.items()} if known else {}
-    for code in codes:
-        if code in labels or code not in choices:
-            number = _number(code)
-            choices[code] = Choice(code=number if isinstance(number, int) else code, label=labels.get(code) or code)
-            if mark := meaning_of_label({"": choices[code]["label"]}):
-                choices[code]["mark"] = mark
-    if known and len(choices) - len(known.choices) > MOST_CHOICES:
-        raise InputError(
-            None,
-            f'Column "{header}" has {len(choices) - len(known.choices):,} answers that the survey\'s question of that '
-            "name does not offer. If it is another question, rename the column.",
-        )
-    if all(isinstance(choice["code"], int) for choice in choices.values()):
-        return sorted(choices.values(), key=lambda choice: choice["code"])
-    return sorted(choices.values(), key=lambda choice: "mark" in choice)

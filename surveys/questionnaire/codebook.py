@@ -39,6 +39,12 @@ class Entry:
             self.kind == Kind.CHOICE and bool(scale) and all(map(_NUMBER.fullmatch, scale))
         )
 
+    @property
+    def is_bare_scale(self) -> bool:
+        """Five or more numbers, most without wording, such as 0 to 10. A reader looks for its mean first."""
+        bare = sum(choice["label"] == code for code, choice in self.choices.items())
+        return self.has_mean and len(self.choices) >= 5 and bare * 2 > len(self.choices)
+
     def is_worded(self, code: str) -> bool:
         """False for what may be one respondent's own words: text that a file or a sender gave in place of a choice."""
         return code in self.choices and (not self.imported or self.label_of(code) != code or code.isdecimal())

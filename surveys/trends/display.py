@@ -11,6 +11,7 @@ from surveys.trends.services import Trend
 from surveys.trends.wording import Words, is_clear
 
 MOST_LINES = len(charts.PALETTE)
+_LEGEND = {"title": None, "symbolType": "stroke", "symbolOpacity": 1, "symbolStrokeWidth": 3, "symbolSize": 500}
 _DASHES = [[1, 0], [7, 3], [2, 3], [10, 3, 2, 3], [4, 4]]
 
 
@@ -79,14 +80,17 @@ class Display:
         names = [wave.name for wave in trend.waves]
         x = charts.category("wave", "Wave", names, scale={"type": "point", "padding": 0.3, "domain": names})
         x["axis"] = {"labelLimit": 110}
-        y = amount("estimate", measure, scale={"zero": words.shares})
+        y = amount("estimate", measure, scale={"zero": words.shares and not trend.query.by})
         scale = {"domain": list(series.values())}
-        colour = charts.category("series", legend, scale=scale, legend={"title": None} if len(series) > 1 else None)
+        colour = charts.category("series", legend, scale=scale, legend=_LEGEND if len(series) > 1 else None)
         limits = [amount("lower", "Lower limit (95%)"), amount("upper", "Upper limit (95%)")]
         band: charts.Spec = {"x": x, "y": y | {"field": "lower"}, "y2": limits[1], "color": colour}
         lines: charts.Spec = {"x": x, "y": y, "color": colour}
         layers = [
-            charts.layer({"type": "area", "opacity": 0.13, "invalid": "break-paths-show-domains"}, **band),
+            charts.layer(
+                {"type": "area", "opacity": 0.13 if len(series) <= 3 else 0.07, "invalid": "break-paths-show-domains"},
+                **band,
+            ),
             charts.layer({"type": "rule", "opacity": 0.4, "strokeWidth": 1.5}, **band),
             charts.layer(
                 {"type": "line", "strokeWidth": 2.2, "invalid": "break-paths-show-domains"},

@@ -22,6 +22,9 @@ class Figures(TypedDict):
 
     estimates: list[Row]
     changes: list[Row]
+    """From each wave that has answers to the next."""
+    overall: list[Row]
+    """The change from the first to the last, of three or more that are not split."""
     levels: list[str]
     groups: list[str]
     lone_strata: list[int]
@@ -30,7 +33,7 @@ class Figures(TypedDict):
 
 def compute(query: Query, waves: Sequence[Wave], *, smallest_cell: int) -> Figures:
     if not waves:
-        return Figures(estimates=[], changes=[], levels=[], groups=[], lone_strata=[], rare={})
+        return Figures(estimates=[], changes=[], overall=[], levels=[], groups=[], lone_strata=[], rare={})
     rows = rows_for(query, waves, smallest_cell=smallest_cell)
     frame = rows.frame
     used = frame["answer"].notna().to_numpy() & (frame["weight"].to_numpy() > 0)
@@ -56,9 +59,12 @@ def compute(query: Query, waves: Sequence[Wave], *, smallest_cell: int) -> Figur
         levels = list(frame["answer"].cat.categories) if query.statistic == "proportion" else []
         estimates, changes = _estimates(query, rows), _changes(query, rows, waves, asked)
     groups = list(frame["group"].cat.categories) if query.by else []
+    changes.sort(key=_order("wave_to", groups, levels))
+    steps = set(pairwise(asked))
     return Figures(
         estimates=sorted(estimates, key=_order("wave", groups, levels)),
-        changes=sorted(changes, key=_order("wave_to", groups, levels)),
+        changes=[row for row in changes if (row["wave_from"], row["wave_to"]) in steps],
+        overall=[row for row in changes if (row["wave_from"], row["wave_to"]) not in steps],
         levels=levels,
         groups=groups,
         lone_strata=rows.lone_strata,
@@ -74,7 +80,7 @@ def _estimates(query: Query, rows: Rows) -> list[Row]:
         statistic=query.statistic,
         by=["wave", "group"] if query.by else "wave",
         weights="weight",
-        strata=["wave", "stratum"],
+        strata="wave_stratum",
         clusters="unit" if any(rows.clustered) else None,
         single_cluster="adjust",
     )
@@ -82,9 +88,9 @@ def _estimates(query: Query, rows: Rows) -> list[Row]:
 
 
 def _changes(query: Query, rows: Rows, waves: Sequence[Wave], asked: list[int]) -> list[Row]:
-    """From each wave that has answers to the next that has. Only their rows enter, so no later wave moves it."""
+    """Only the rows of its two waves enter a change, so no later wave moves it."""
     changes: list[Row] = []
-    for before, after in pairwise(asked):
+    for before, after in [*pairwise(asked), *([(asked[0], asked[-1])] if len(asked) > 2 and not query.by else [])]:
         shared = waves[before].sample_id == waves[after].sample_id
         pair = pd.concat([rows.frame.iloc[rows.starts[at] : rows.starts[at + 1]] for at in (before, after)])
         if query.by and not _share_a_group(pair):
@@ -97,7 +103,7 @@ def _changes(query: Query, rows: Rows, waves: Sequence[Wave], asked: list[int]) 
             waves=[before, after],
             by="group" if query.by else None,
             weights="weight",
-            strata="stratum" if shared else ["wave", "stratum"],
+            strata="stratum" if shared else "wave_stratum",
             clusters="unit" if shared or any(rows.clustered) else None,
             single_cluster="adjust",
         )

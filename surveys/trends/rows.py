@@ -24,7 +24,7 @@ MOST_CELLS = 50_000
 @dataclass(frozen=True)
 class Rows:
     frame: pd.DataFrame
-    """`wave` (its position), `weight`, `stratum`, `unit`, `answer` and any `group`.
+    """`wave` (its position), `weight`, `stratum`, `wave_stratum` (the two crossed), `unit`, `answer` and any `group`.
 
     A row that is filtered out has a blank answer and stays in the design.
     """
@@ -45,11 +45,13 @@ def rows_for(query: Query, waves: Sequence[Wave], *, smallest_cell: int) -> Rows
     snapshots = read_snapshots(waves, [*design, *(column_name(entry.variable_id) for entry in query.entries)])
     table = pa.concat_tables([part for _, part in snapshots], promote_options="default")
     sizes = [len(part) for _, part in snapshots]
+    wave, stratum = np.repeat(np.arange(len(waves)), sizes), _categories(table, "stratum").codes.astype(np.int64) + 1
     frame = pd.DataFrame(
         {
-            "wave": np.repeat(np.arange(len(waves)), sizes),
+            "wave": wave,
             "weight": table["weight"].fill_null(1).to_numpy(),
-            "stratum": _categories(table, "stratum").codes,
+            "stratum": stratum,
+            "wave_stratum": stratum * len(waves) + wave,
             "unit": _units(table),
         },
         copy=False,

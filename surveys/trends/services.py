@@ -22,7 +22,7 @@ from surveys.trends.query import Query, has_trend, parse_query
 from surveys.waves.access import waves_of
 from surveys.waves.models import Wave
 
-METHOD = 1
+METHOD = 2
 """Raise it when a change to the code changes a figure, so that none is served from before."""
 KEPT = timedelta(days=30)
 
@@ -33,6 +33,7 @@ class Trend:
     waves: Sequence[Wave]
     estimates: list[Row]
     changes: list[Row]
+    overall: list[Row]
     levels: list[str]
     groups: list[str]
     notes: list[str]
@@ -60,11 +61,13 @@ class Reading:
         query = parse_query(self.codebook, editor=self.editor, **asked)
         waves = self.waves if waves is None else waves
         figures = self._figures(query, waves)
-        estimates, changes = figures["estimates"], figures["changes"]
+        estimates, changes, overall = figures["estimates"], figures["changes"], figures["overall"]
         notes = _design_notes(figures, waves)
         if not self.editor:
             estimates = [row for row in estimates if self._may_see(row, figures, "n")]
-            changes = [row for row in changes if self._may_see(row, figures, "n_from", "n_to")]
+            changes, overall = (
+                [row for row in rows if self._may_see(row, figures, "n_from", "n_to")] for rows in (changes, overall)
+            )
             if len(estimates) < len(figures["estimates"]):
                 notes.append(f"Figures that rest on fewer than {self.survey.smallest_cell} respondents are not shown.")
         levels, groups = ({row.get(key) for row in estimates} for key in ("level", "group"))
@@ -73,6 +76,7 @@ class Reading:
             waves=waves,
             estimates=estimates,
             changes=changes,
+            overall=overall,
             levels=[level for level in figures["levels"] if level in levels],
             groups=[group for group in figures["groups"] if group in groups],
             notes=notes,

@@ -8,6 +8,7 @@ from samplewise.accounts.models import Team, User
 from surveys.questionnaire.access import surveys_of
 from surveys.questionnaire.codebook import Entry
 from surveys.questionnaire.models import Kind
+from surveys.trends.query import Statistic
 from surveys.trends.services import Reading, Trend, read_survey
 from surveys.trends.wording import Words, finding, main_level
 from surveys.waves.models import Wave
@@ -23,6 +24,11 @@ _TRIED = 3
 def is_background(entry: Entry) -> bool:
     """Whether its name suggests that it is there to split by, and is no news in itself."""
     return bool(_BACKGROUND.search(entry.name))
+
+
+def leading_statistic(entry: Entry) -> Statistic | None:
+    """What a page shows unless asked, where that is not the usual."""
+    return "mean" if entry.is_bare_scale else None
 
 
 def latest_findings(user: User, team: Team) -> dict[str, Any]:
@@ -41,7 +47,7 @@ def _news(reading: Reading) -> dict[str, str] | None:
 
 
 def headline(reading: Reading, entry: Entry, waves: list[Wave]) -> dict[str, str]:
-    trend = _counted(reading, entry, waves)
+    trend = _counted(reading, entry, waves, leading_statistic(entry))
     said = finding(trend, main_level(trend)) if trend else ""
     return {"name": reading.codebook.references[entry.variable_id], "title": entry.title, "finding": said}
 
@@ -63,9 +69,9 @@ def topline(reading: Reading, entry: Entry, wave: Wave) -> dict[str, Any]:
     return {"name": name, "title": entry.title, "lines": lines, "n": rows[0]["n"] if rows else 0}
 
 
-def _counted(reading: Reading, entry: Entry, waves: list[Wave]) -> Trend | None:
+def _counted(reading: Reading, entry: Entry, waves: list[Wave], statistic: Statistic | None = None) -> Trend | None:
     """None for a question with too many different answers, which must not take the page down with it."""
     try:
-        return reading.trend(question=reading.codebook.references[entry.variable_id], waves=waves)
+        return reading.trend(question=reading.codebook.references[entry.variable_id], statistic=statistic, waves=waves)
     except InputError:
         return None

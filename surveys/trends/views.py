@@ -17,8 +17,8 @@ from surveys.questionnaire.services import latest_questionnaire
 from surveys.trends.display import Display
 from surveys.trends.query import CODED, Statistic, can_split
 from surveys.trends.services import Reading, Trend, read_survey
-from surveys.trends.summaries import headline, is_background, topline
-from surveys.trends.wording import finding, main_level
+from surveys.trends.summaries import headline, is_background, leading_statistic, topline
+from surveys.trends.wording import finding, long_run, main_level
 from surveys.waves.access import wave_for
 from surveys.waves.designs import design_of, designs_of
 
@@ -77,7 +77,7 @@ def trend(request: PageRequest, survey_id: int) -> HttpResponse:
     try:
         found = reading.trend(
             question=asked["question"],
-            statistic=_STATISTICS.get(asked.get("statistic", "")),
+            statistic=_STATISTICS.get(asked.get("statistic", "")) or leading_statistic(entry),
             by=asked.get("by", ""),
             where=where,
             without_dont_know="without_dont_know" in asked,
@@ -120,6 +120,7 @@ def _results(found: Trend, answer: str) -> dict[str, Any]:
         "level": level,
         "answers": [(code, display.words.level(code)) for code in found.levels],
         "finding": finding(found, level),
+        "long_run": long_run(found, level),
         "display": display,
         "designs": [(wave, designs.get(wave.pk)) for wave in reversed(found.waves)],
     }

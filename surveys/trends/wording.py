@@ -7,6 +7,7 @@ from surveys.questionnaire.models import Kind
 from surveys.trends.figures import Row
 from surveys.trends.services import Trend
 
+_MIRRORED = {"estimate": "estimate", "lower": "upper", "upper": "lower"}
 _AGREEMENT = ("yes", "true", "support", "approve", "agree")
 
 
@@ -60,8 +61,7 @@ def main_level(trend: Trend, chosen: str = "") -> str | None:
     """The answer to lead with. It is never picked for having moved, which would make too much of chance."""
     if not trend.levels or chosen in trend.levels:
         return chosen if trend.levels else None
-    question = trend.query.question
-    real = [code for code in trend.levels if "mark" not in question.choices.get(code, {})] or trend.levels
+    question, real = trend.query.question, _real_levels(trend) or trend.levels
     if agreeing := [code for code in real if question.label_of(code).casefold() in _AGREEMENT and len(real) <= 3]:
         return agreeing[0]
     totals = dict.fromkeys(real, 0.0)
@@ -69,6 +69,10 @@ def main_level(trend: Trend, chosen: str = "") -> str | None:
         if row["level"] in totals:
             totals[row["level"]] += (row["estimate"] or 0) * row["n"]
     return max(totals, key=lambda code: totals[code])
+
+
+def _real_levels(trend: Trend) -> list[str]:
+    return [code for code in trend.levels if "mark" not in trend.query.question.choices.get(code, {})]
 
 
 def finding(trend: Trend, level: str | None) -> str:
@@ -94,10 +98,21 @@ def finding(trend: Trend, level: str | None) -> str:
         by = f"{words.change(change)}{' points' * words.shares}, {words.interval(change)}"
         first = f"{subject} is at {stands}, with no clear change since {since} ({by})."
     others = [row for row in changes if row is not change and is_clear(row, len(changes))]
-    if not others or (len(trend.levels) == 2 and trend.query.question.kind != Kind.CHOICES):
+    if not others or (len(_real_levels(trend)) == 2 and trend.query.question.kind != Kind.CHOICES and is_clear(change)):
         return first
     largest = max(others, key=lambda row: abs(row["estimate"]))
     return f"{first} “{words.level(largest['level'])}” {_moved(words, largest)}."
+
+
+def long_run(trend: Trend, level: str | None) -> str:
+    """What happened over all the waves, which small steps can hide."""
+    words = Words(trend)
+    for change in trend.overall:
+        if change.get("level") == level:
+            subject = "the mean" if level is None else f"“{words.level(level)}”"
+            what = _moved(words, change) if is_clear(change) else "shows no clear change"
+            return f"From {words.wave(change['wave_from'])} to {words.wave(change['wave_to'])}, {subject} {what}."
+    return ""
 
 
 def _split_finding(words: Words, subject: str, latest: list[Row], changes: list[Row]) -> str:
@@ -119,6 +134,3 @@ def _moved(words: Words, change: Row) -> str:
     size = change if rose else change | {k: -change[v] for k, v in _MIRRORED.items()}
     amount = words.change(size).removeprefix("+")
     return f"{'rose' if rose else 'fell'} {amount}{' points' * words.shares} ({words.interval(size)})"
-
-
-_MIRRORED = {"estimate": "estimate", "lower": "upper", "upper": "lower"}

@@ -65,6 +65,19 @@ def test_a_later_file_continues_the_questions_whatever_its_letter_case(bring, tr
     assert '"old" in line 3' in bring("age\n20\nold\n", wave_name="Wave 11")["error"]
 
 
+def test_an_answer_in_another_letter_case_or_given_by_its_label_is_the_same_answer(bring, trend, wave):
+    bring("trust,rating,pet\nYES,Well,cat\nYes,3,Cat\nno,badly,cat\nyes,1,dog\n", wave_name="Before")
+
+    shares = {
+        name: {r["level"]: r["estimate"] for r in trend(name)["estimates"]} for name in ("trust", "rating", "pet")
+    }
+    assert shares == {
+        "trust": {"yes": 0.75, "no": 0.25},
+        "rating": {"1": 0.5, "3": 0.5},
+        "pet": {"cat": 0.75, "dog": 0.25},
+    }
+
+
 def test_missing_codes_and_dont_know_never_enter_a_mean(bring, trend):
     rows = "weight,age,scale,kids\n99,20,1,1\n99,40,3,9\n99,99,9,2\n99,Don't know,dk,0\n"
     bring(rows, wave_name="One", weights="weight", missing_codes=["99", "scale: 9"])

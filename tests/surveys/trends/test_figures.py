@@ -172,3 +172,11 @@ def test_the_page_leads_with_the_finding(bring, pages_as, viewer, survey):
 
     page = pages_as(viewer).get(f"/surveys/{survey}/trend/?question=trust").text
     assert "“yes” fell 20.0 points (10.3 to 29.7) since 2020, to 40.0% in 2021." in page
+
+
+def test_the_page_also_says_what_small_steps_add_up_to(bring, pages_as, viewer, survey):
+    answers = np.repeat(["yes", "no"] * 3, [120, 80, 100, 100, 80, 120])
+    bring(pd.DataFrame({"year": np.repeat([2020, 2021, 2022], 200), "trust": answers}), wave="year")
+
+    page = pages_as(viewer).get(f"/surveys/{survey}/trend/?question=trust").text
+    assert "From 2020 to 2022, “yes” fell 20.0 points (10.3 to 29.7)." in page
