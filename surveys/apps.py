@@ -10,7 +10,7 @@ class SurveysConfig(AppConfig):
         from samplewise.accounts.roles import COLLECTORS, READERS
         from samplewise.ui.navigation import Entry, add_entries
         from samplewise.ui.panels import Panel, add_panels
-        from surveys.interviews.views import work_of
+        from surveys.interviews.worklist import work_of
         from surveys.trends.summaries import latest_findings
 
         import_module("surveys.imports.job")

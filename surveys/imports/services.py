@@ -1,4 +1,4 @@
-"""Starting imports. The work itself is in `job`."""
+"""Starting imports. The work itself is in `running`."""
 
 from collections.abc import Mapping
 from typing import Any

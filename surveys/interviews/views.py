@@ -1,10 +1,8 @@
 from typing import Any
 from urllib.parse import urlencode
-from uuid import uuid4
 
 from django import forms
 from django.contrib import messages
-from django.db.models import Count
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -14,32 +12,20 @@ from django.views.decorators.http import require_POST
 from samplestats import InputError
 from samplestats.core.columns import level_text
 from samplewise.accounts.current import PageRequest, current_team
-from samplewise.accounts.models import Team, User
 from samplewise.accounts.roles import COLLECTORS
 from samplewise.ui.paging import page_of
 from surveys import logic
 from surveys.interviews import services
-from surveys.interviews.access import response_to_use, responses_in, unfinished_by
+from surveys.interviews.access import response_to_use, responses_in
 from surveys.interviews.controls import answers_in, controls_on
 from surveys.interviews.models import Response
+from surveys.interviews.worklist import work_of
 from surveys.questionnaire.models import Question
-from surveys.waves.access import open_waves, wave_for
+from surveys.waves.access import wave_for
 
 
 class StartForm(forms.Form):
     key = forms.UUIDField()
-
-
-def work_of(user: User, team: Team) -> dict[str, Any]:
-    """What a collector can start or take up again."""
-    waves = list(open_waves(user, team.pk)[:50])
-    own = Response.objects.filter(wave__in=waves, by=user).counting().values_list("wave").annotate(Count("pk"))
-    done = dict(own)
-    return {
-        # The key is made when the page is drawn, so a double tap sends the same one twice.
-        "open_waves": [{"wave": wave, "done": done.get(wave.pk, 0), "key": uuid4()} for wave in waves],
-        "unfinished": unfinished_by(user, team.pk)[:50],
-    }
 
 
 @never_cache

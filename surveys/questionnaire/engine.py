@@ -4,6 +4,7 @@ from datetime import datetime
 from functools import lru_cache
 
 from surveys import logic
+from surveys.logic.form.texts import OUTPUT
 from surveys.questionnaire.models import Choice, Kind, Question, Version
 
 _KINDS = {
@@ -28,7 +29,8 @@ def questions_in(form: logic.Form) -> list[tuple[Question, Kind]]:
     """The form's codebook in its default language, unsaved."""
 
     def said(text: dict[str, str]) -> str:
-        return " ".join(logic.wording(text, form.languages[0].name).split())
+        # An answer that the wording quotes differs from one interview to the next.
+        return " ".join(OUTPUT.sub("…", logic.wording(text, form.languages[0].name)).split())
 
     found = []
     for variable in logic.variables(form):

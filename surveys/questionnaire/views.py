@@ -81,7 +81,9 @@ def questionnaire(request: PageRequest, survey_id: int) -> HttpResponse:
         "form": form,
         "faults": faults,
         "version": version,
-        "questions": _questions(version) if version else [],
+        "questions": [each for each in _questions(version) if each[0].label or each[1] != Kind.OTHER]
+        if version
+        else [],
         "missing_lookups": form_of(version.pk).missing_lookups if version and not version.batch_id else [],
         "published": survey.versions.exclude(number=None).defer("definition").order_by("-number"),
     }

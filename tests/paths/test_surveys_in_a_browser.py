@@ -65,5 +65,5 @@ def test_an_interview_on_a_phone_without_javascript_is_counted(site, page, brows
     expect(page.get_by_role("table", name="Do you trust the council?")).to_contain_text("Yes100.0%")
     assert_sound(page)
     page.get_by_role("button", name="Start an interview").click()
-    expect(page.get_by_label("Yes")).to_be_focused()
+    expect(page.get_by_role("group", name="Do you trust the council?")).to_be_focused()
     assert_sound(page)
