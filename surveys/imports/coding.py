@@ -1,6 +1,8 @@
 """What a column's different values say of its kind and its choices."""
 
+import math
 import re
+import unicodedata
 from collections import Counter
 from typing import Any
 
@@ -33,18 +35,27 @@ def kind_of(real: dict[str, float | None], labels: dict[str, str], answered: int
     return Kind.CHOICE if labelled or (whole and (repeats or max(numbers, default=0) <= 10)) else Kind.NUMBER
 
 
+def _plain(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split()).rstrip(".")
+
+
 def one_spelling(texts: list[str], counts: list[int], declared: set[str], known: Entry | None) -> list[str]:
     """The code that each answer stands for: "YES" is "yes", and a label that the survey has stands for its code."""
     choices = known.choices if known else {}
-    labelled = Counter(choice["label"].casefold() for choice in choices.values())
-    code_for = {text.casefold(): text for _, text in sorted(zip(counts, texts, strict=True))}
+    labelled = Counter(_plain(choice["label"]) for choice in choices.values())
+    code_for = {_plain(text): text for _, text in sorted(zip(counts, texts, strict=True))}
     code_for |= {
         label: code
         for code, choice in choices.items()
-        if labelled[label := choice["label"].casefold()] == 1 and number_in(label) is None
+        if labelled[label := _plain(choice["label"])] == 1 and number_in(label) is None
     }
-    code_for |= {code.casefold(): code for code in (*sorted(declared), *choices)}
-    return [text if text in declared or text in choices else code_for[text.casefold()] for text in texts]
+    code_for |= {_plain(code): code for code in (*sorted(declared), *choices)}
+    return [text if text in declared or text in choices else code_for[_plain(text)] for text in texts]
+
+
+def _place(code: str) -> tuple[float, str]:
+    number = number_in(code)
+    return math.inf if number is None else number, _plain(code)
 
 
 def choices_of(
@@ -57,7 +68,7 @@ def choices_of(
 ) -> list[Choice]:
     """Those that the survey has, that the file labels, and that were picked. `counts` says how often each pick was."""
     given = Counter(dict.fromkeys(labels, 0))
-    for pick, count in zip(picks, counts, strict=True):
+    for pick, count in sorted(zip(picks, counts, strict=True), key=lambda pair: _place(" ".join(pair[0]))):
         given.update(dict.fromkeys(pick, count))
     choices = {code: choice.copy() for code, choice in known.choices.items()} if known else {}
     for code in [code for code in given if code not in missing]:

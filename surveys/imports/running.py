@@ -6,11 +6,12 @@ from samplewise.audit import trail
 from samplewise.jobs.claim import Claim
 from samplewise.jobs.models import Status
 from samplewise.uploads.services import read_original
+from surveys.imports.clearing import clear_hidden
 from surveys.imports.layout import Layout
 from surveys.imports.models import Import
 from surveys.imports.questions import Column, questionnaire_of, read_questions
 from surveys.imports.sample import Sample, read_sample
-from surveys.imports.writing import Writer, clear_hidden
+from surveys.imports.writing import Writer
 from surveys.questionnaire.codebook import Codebook, codebook_of
 from surveys.questionnaire.models import Kind, Survey, Version
 from surveys.questionnaire.publishing import give_number, write_codebook

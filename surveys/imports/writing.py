@@ -1,4 +1,4 @@
-"""Writing an import's hidden rows, and clearing them. No transaction holds more than one batch."""
+"""Writing an import's hidden rows. No transaction holds more than one batch."""
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
@@ -108,39 +108,6 @@ class Writer:
                 row.save()
 
 
-def clear_hidden(claim: Claim, batch: Import) -> None:
-    """Remove what an earlier try left behind."""
-
-    def in_batches(rows: QuerySet[Any], *dependants: tuple[type[Model], str]) -> None:
-        while ids := list(rows.values_list("pk", flat=True)[:BATCH]):
-            with claim.writing():
-                # Someone may have started it again meanwhile, and then these rows are that job's business.
-                if not Import.objects.filter(pk=batch.pk, job=batch.job_id).select_for_update().exists():
-                    return
-                for model, column in (*dependants, (rows.model, "id")):
-                    _delete(model, column, ids)
-
-    waves, versions = list(batch.waves.order_by("-id")), list(batch.versions.all())
-    if not Import.objects.filter(pk=batch.pk, job=batch.job_id, visible=False).exists():
-        return
-    for wave in waves:
-        in_batches(Response.objects.filter(wave=wave), (Revision, "response_id"))
-        in_batches(Case.objects.filter(wave=wave))
-    in_batches(Respondent.objects.filter(batch=batch))
-    files = [design.units for wave in waves for design in wave.designs.all()]
-    files += [wave.snapshot.file for wave in waves if hasattr(wave, "snapshot")]
-    with claim.writing():
-        if not Import.objects.filter(pk=batch.pk, job=batch.job_id).select_for_update().exists():
-            return
-        for wave in waves:
-            wave.designs.all().delete()
-            wave.delete()
-        for version in versions:
-            version.delete()
-    for file in files:
-        file.storage.delete(file.name)
-
-
 def _json_members(column: Column) -> "np.ndarray[Any, Any]":
     """Each different answer as it stands in a document, so that none is encoded twice."""
     key = json.dumps(column.question.name)
@@ -158,11 +125,6 @@ def _insert(model: type[Model], **columns: Iterable[object]) -> None:
     sql = f"INSERT INTO {model._meta.db_table} ({names}) VALUES ({', '.join(['%s'] * len(columns))})"
     with connection.cursor() as cursor:
         cursor.executemany(sql, list(zip(*columns.values(), strict=False)))
-
-
-def _delete(model: type[Model], column: str, ids: list[int]) -> None:
-    with connection.cursor() as cursor:
-        cursor.execute(f"DELETE FROM {model._meta.db_table} WHERE {column} IN ({', '.join(['%s'] * len(ids))})", ids)
 
 
 def _last_ids(rows: QuerySet[Any], count: int) -> list[int]:

@@ -66,7 +66,7 @@ def test_a_later_file_continues_the_questions_whatever_its_letter_case(bring, tr
 
 
 def test_an_answer_in_another_letter_case_or_given_by_its_label_is_the_same_answer(bring, trend, wave):
-    bring("trust,rating,pet\nYES,Well,cat\nYes,3,Cat\nno,badly,cat\nyes,1,dog\n", wave_name="Before")
+    bring("trust,rating,pet\nYES,Well,cat\nYes,3,cat\nno,badly,ｃａｔ.\nyes,1,dog\n", wave_name="Before")
 
     shares = {
         name: {r["level"]: r["estimate"] for r in trend(name)["estimates"]} for name in ("trust", "rating", "pet")
@@ -150,6 +150,18 @@ def test_a_cancelled_import_shows_nothing_and_a_retry_stores_each_row_once(bring
     run_jobs()
     assert [wave["responses"] for wave in waves_in(api, survey).values()] == [240] * 3
     assert (Response.objects.count(), Respondent.objects.count(), Version.objects.count()) == (720, 240, 1)
+
+
+def test_the_next_import_clears_what_a_failed_one_left(bring, monkeypatch):
+    def run_out(fraction, doing):
+        raise MemoryError
+
+    with monkeypatch.context() as patch:
+        patch.setattr(writing, "report", run_out)
+        assert bring(poll(), **DESIGN, respondent="person")["status"] == "failed"
+    assert bring(GOOD, **NAMED)["status"] == "done"
+
+    assert [model.objects.count() for model in (Wave, Version, Response, Revision, Respondent)] == [1, 1, 2, 2, 2]
 
 
 def test_a_wave_opened_during_an_import_keeps_its_name(bring, api, survey, wave, monkeypatch):
