@@ -17,6 +17,7 @@ from samplestats.core.registry import Example, method
 from samplestats.core.result import Result
 from samplestats.quality.process.measured import mean_track
 from samplestats.quality.process.readings import SUBGROUP_HELP, Measured, Readings
+from samplestats.quality.process.track import FALSE_ALARMS
 
 _CAPABLE = 1.33
 
@@ -128,8 +129,7 @@ def _verdict(lower: float, upper: float) -> str:
 def _notes(readings: Readings, column: str, within: float, overall: float) -> list[str]:
     n, mean, notes = len(readings.values), readings.center(), []
     beyond = np.count_nonzero(mean_track(readings, column, mean, within).side(3))
-    # A steady process puts 0.27% of its points beyond the limits, so a long series has a few by chance.
-    by_chance = 0.0027 * len(readings.means)
+    by_chance = FALSE_ALARMS * len(readings.means)
     if beyond > by_chance + 2 * math.sqrt(by_chance):
         notes.append(f"The process does not look steady: a control chart signals at {beyond:,} of its points.")
     z = (readings.values - mean) / overall

@@ -98,7 +98,9 @@ def test_from_a_messy_file_to_a_description_a_fit_a_bootstrap_and_a_posterior(an
     page.get_by_label("Prior: family").select_option("gamma")
     page.get_by_label("Shape").fill("20")
     page.get_by_label("Rate", exact=True).fill("4")
-    expect(run(page)).to_contain_text("1.245")  # The median of gamma(20 + 60 faults, 4 + 60 rows), near (80 - 1/3) / 64.
+    expect(run(page)).to_contain_text(
+        "1.245"
+    )  # The median of gamma(20 + 60 faults, 4 + 60 rows), near (80 - 1/3) / 64.
 
     page.get_by_role("link", name="Home").click()
     expect(page.get_by_role("link", name="Describe a column: Hours")).to_be_visible()

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from samplestats.quality.plans.wording import counted
-from samplestats.quality.process.track import RULES
+from samplestats.quality.process.track import FALSE_ALARMS, RULES
 
 _FIRM_BASELINE = 20
 LABELS = {
@@ -28,6 +28,11 @@ def signals_sentence(points: pd.DataFrame, spread: pd.DataFrame | None, patterns
         *((names[pattern].lower(), points["point"][points[pattern]]) for pattern in patterns),
     ]
     if found := [f"{what} at {_listed(where.tolist())}" for what, where in checks if len(where)]:
+        if (by_chance := round(FALSE_ALARMS * len(points))) > 1 and points["upper"].notna().any():
+            return (
+                f"The chart signals: {'; '.join(found)}. In a series this long, chance alone puts about "
+                f"{by_chance:,} points beyond the limits."
+            )
         return f"The process shows signs of change: {'; '.join(found)}."
     return f"The process shows no sign of change in {counted(len(points), 'point')}."
 

@@ -11,6 +11,9 @@ from samplestats.core.columns import Floats
 
 Flags = NDArray[np.bool_]
 
+FALSE_ALARMS = 0.0027
+"""The share of a steady, normal process's points that fall beyond three standard errors."""
+
 
 @dataclass(frozen=True)
 class Track:

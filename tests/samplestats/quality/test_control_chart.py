@@ -83,10 +83,11 @@ def test_constant_data_give_no_signal(chart, value):
     assert chart_of([value] * 30, chart, run_length=7).summary.startswith("The process shows no sign")
 
 
-def test_a_long_series_is_drawn_within_bounds():
+def test_a_long_series_is_drawn_within_bounds_and_told_its_false_alarms():
     result = chart_of(np.random.default_rng(0).normal(size=20_000))
 
     assert sum(len(layer["data"]["values"]) for layer in result.charts["points"]["layer"]) < 2100
+    assert "chance alone puts about 54 points" in result.summary
 
 
 @pytest.mark.parametrize(
