@@ -25,12 +25,13 @@ from tests.browsing import inputs_of
         ({"params": {}}, "column", "is missing"),
         ({"params": {"column": "hours", "weights": "w"}}, "weights", "cannot be honoured"),
         ({"params": {"column": "hours", "progress": 1}}, "progress", "is not a parameter"),
+        ({"params": {"column": "\ud800"}}, "params", "Surrogate"),
         ({"dataset": None}, "dataset", "is missing"),
     ],
 )
 def test_bad_parameters_are_refused_before_anything_is_queued(dataset, editor, api_as, change, field, words):
     body = {"method": "describe", "params": {"column": "hours"}, "dataset": dataset.pk} | change
-    reply = api_as(editor).post("/api/v1/analyses/", body, "json")
+    reply = api_as(editor).post("/api/v1/analyses/", json.dumps(body), content_type="application/json")
 
     assert (reply.status_code, reply.data["field"]) == (400, field)
     assert words in reply.data["detail"]
