@@ -120,6 +120,9 @@ def test_grids_lay_out_a_columns_levels_and_take_a_paste(analyst, site):
     assert_sound(page)
 
     page.goto(f"{site.url}/analyses/new/evaluate_plan/")
-    paste(page.locator("[data-field=limits] input").first, "10\t\t2\n20\t1\t3\n30\t2\t3")
+    cells = page.locator("[data-field=limits] input")
+    paste(cells.first, "5\t\t\n10\t\t2\n30\t\t3")
+    paste(cells.nth(1), "Accept\n\n0\n2\n")
+    assert [cell.input_value() for cell in cells.all()] == ["5", "", "", "10", "0", "2", "30", "2", "3"]
     run(page).wait_for()
     expect(page.locator(".workbench-facts")).to_contain_text("30")

@@ -68,7 +68,8 @@ def test_a_field_that_does_not_apply_is_neither_checked_nor_used():
         ({"periods.0": "1,250"}, 'Entry 1: Periods is "1,250", which can be read in two ways. Write 1250 or 1.250.'),
         ({"periods.0": "1", "periods.x": "nan"}, 'Entry 2: Periods is "nan". Give a number.'),
         ({"prior.family": "beta", "prior.with.alpha": "1"}, "Fill in Beta."),
-        ({"models.0.value.p": "5"}, "Row 1: Name is missing. Fill it in, or remove the row."),
+        ({"models.0.value.p": "5"}, "Row 1: fill in Name, or remove the row."),
+        ({"targets.0.key": "depot", "targets.0.value.0.key": "East"}, "depot: fill in Levels, or remove the row."),
         (
             {"models.0.key": "a", "models.0.value.p": "5", "models.1.key": "a", "models.1.value.p": "6"},
             'Models has "a" twice. Give it once.',

@@ -24,10 +24,12 @@ def control_for(parameter: Parameter, columns: Sequence[ColumnSummary] = ()) -> 
         blank = "None" if isinstance(kind, kinds.Column) else "Not set"
     else:
         blank = None
-    return _control(Slot.of(parameter), columns, blank)
+    return _control(Slot.of(parameter), columns, blank, required=parameter.required)
 
 
-def _control(slot: Slot, columns: Sequence[ColumnSummary], blank: str | None = _CHOOSE) -> Control:
+def _control(
+    slot: Slot, columns: Sequence[ColumnSummary], blank: str | None = _CHOOSE, *, required: bool = False
+) -> Control:
     kind = slot.kind
     if slot.item:
         if isinstance(kind, kinds.Choice):
@@ -50,7 +52,10 @@ def _control(slot: Slot, columns: Sequence[ColumnSummary], blank: str | None = _
             return single.Formula(kind.label, {"placeholder": f"Such as {kind.example}"} if kind.example else {})
         case kinds.Mapping():
             key, value = _control(Slot(kind.key, str), columns), _control(slot.value(kind), columns)
-            return nested.Grid(kind.label, key, value, _offered(kind.key, value))
+            offered = _offered(kind.key, value)
+            chosen_by_hand = isinstance(kind.key, kinds.Column) or isinstance(value, nested.Grid)
+            needs_values = chosen_by_hand or (required and not offered)
+            return nested.Grid(kind.label, key, value, offered, needs_values=needs_values)
         case kinds.Rows():
             return nested.Record(kind.label, {name: _control(cell, columns) for name, cell in slot.cells(kind).items()})
         case _:

@@ -101,13 +101,18 @@ class Items(Group):
 
 
 class Grid(Items):
-    """A mapping: a row for each name. `offered` names stand ready. A name left without a value does not count."""
+    """A mapping: a row for each name. `offered` names stand ready.
+
+    A name left without a value is a slip if the grid `needs_values`, and otherwise a suggestion not taken up.
+    """
 
     keyed = True
 
-    def __init__(self, label: str, key: Control, value: Control, offered: Sequence[str] = ()) -> None:
+    def __init__(
+        self, label: str, key: Control, value: Control, offered: Sequence[str] = (), *, needs_values: bool = True
+    ) -> None:
         super().__init__(label, Record(label, {"key": key, "value": value}))
-        self.key, self.value, self.offered = key, value, offered
+        self.key, self.value, self.offered, self.needs_values = key, value, offered, needs_values
 
     def write(self, value: Any) -> Typed:
         return super().write({"key": key, "value": item} for key, item in value.items())
@@ -118,10 +123,11 @@ class Grid(Items):
             key = self.key.read_at(f"Row {at}", row["key"])
             place = f"Row {at}" if key is None else self.key.in_words(key)[:60]
             value = self.value.read_at(place, row["value"])
-            if value is None:
+            if value is None and (key is None or not self.needs_values):
                 continue
-            if key is None:
-                raise InputError(None, f"{place}: {self.key.label} is missing. Fill it in, or remove the row.")
+            if key is None or value is None:
+                blank = self.key if key is None else self.value
+                raise InputError(None, f"{place}: fill in {blank.label}, or remove the row.")
             if key in found:
                 raise self.refusal(f'has "{place}" twice. Give it once.')
             found[key] = value

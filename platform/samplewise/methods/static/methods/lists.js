@@ -35,14 +35,18 @@ export function paste(event) {
   if (!list || list.matches(".items-boxes") || !/[\t\n]/.test(text)) return false;
   event.preventDefault();
   const oneColumn = list.matches(".items-line");
-  const lines = text.split(oneColumn ? /\t|\r?\n/ : /\r?\n/).filter((line) => line.trim());
+  // In one column of a table, a blank line is a blank cell, and the cells below it must keep their rows.
+  const blanksCount = !oneColumn && !text.includes("\t");
+  const lines = text.split(oneColumn ? /\t|\r?\n/ : /\r?\n/).filter((line) => blanksCount || line.trim());
   const cells = lines.map((line) => line.split("\t").map((cell) => cell.trim()));
   const width = inputsOf(row).length;
   const start = Math.max(Math.min(inputsOf(row).indexOf(event.target), width - cells[0].length), 0);
-  const hasNumber = (line) => line.slice(start ? 0 : 1).some((cell) => /\d/.test(cell));
-  if (!oneColumn && cells.length > 1 && !hasNumber(cells[0]) && hasNumber(cells[1])) cells.shift(); // Its headings.
+  const keyed = "keyed" in list.dataset;
+  const figures = (line) => line.slice(keyed && !start ? 1 : 0).join("");
+  const headed = cells.length > 1 && /^\D+$/.test(figures(cells[0])) && cells.some((line) => /\d/.test(figures(line)));
+  if (headed && !oneColumn) cells.shift();
   // A name pasted with its value goes to that name's own row, whatever the order.
-  const byName = "keyed" in list.dataset && cells[0].length > 1;
+  const byName = keyed && cells[0].length > 1;
   const rows = rowsOf(list).slice(byName ? 0 : rowsOf(list).indexOf(row));
   const rowNamed = (name) => rows.findIndex((each) => inputsOf(each)[0].value.toLowerCase() === name.toLowerCase());
   for (const line of cells) {
