@@ -21,6 +21,7 @@ from samplewise.accounts.current import PageRequest, current_team
 from samplewise.accounts.models import Team, User
 from samplewise.accounts.roles import EDITORS, READERS
 from samplewise.errors import Conflict
+from samplewise.jobs.models import Status
 from samplewise.methods import reference
 from samplewise.methods.forms import refusal_for, settings_in_words
 from samplewise.methods.results import table_download
@@ -32,7 +33,8 @@ _DATASETS_OFFERED = 200
 
 
 def latest_runs(user: User, team: Team) -> dict[str, Any]:
-    return {"runs": access.runs_of(user, team.pk)[:_ON_THE_HOME_PAGE]}
+    runs = access.runs_of(user, team.pk).exclude(job__status__in=(Status.FAILED, Status.CANCELLED))
+    return {"runs": runs[:_ON_THE_HOME_PAGE]}
 
 
 def run_list(request: PageRequest) -> HttpResponse:

@@ -81,7 +81,7 @@ def test_from_a_messy_file_to_a_description_a_fit_a_bootstrap_and_a_posterior(an
     groups.get_by_role("combobox").select_option("B")
     groups.get_by_role("button", name="Add another").click()
     groups.get_by_role("combobox").last.select_option("A")
-    expect(run(page)).to_contain_text(f"{abs(LIVES[::2].mean() - LIVES[1::2].mean()) // 10:.0f}")
+    expect(run(page)).to_contain_text(f"(A minus B) is {LIVES[::2].mean() - LIVES[1::2].mean():.4g}")
     page.get_by_role("link", name="Change and run again").click()
     expect(groups.get_by_role("combobox").first).to_have_value("B")
 
