@@ -1,6 +1,7 @@
 from django.urls import include, path
 
 urlpatterns = [
+    path("", include("surveys.attachments.api")),
     path("", include("surveys.questionnaire.api")),
     path("", include("surveys.waves.api")),
     path("", include("surveys.interviews.api")),

@@ -1,5 +1,6 @@
 from django.urls import path
 
+from surveys.attachments import views as attachments
 from surveys.imports import views as imports
 from surveys.interviews import views as interviews
 from surveys.questionnaire import views as questionnaire
@@ -10,6 +11,7 @@ from surveys.waves.models import Wave
 app_name = "surveys"
 urlpatterns = [
     path("surveys/", questionnaire.survey_list, name="list"),
+    path("surveys/attachments/<int:attachment_id>/", attachments.file, name="attachment"),
     path("surveys/new/", questionnaire.new_survey, name="new"),
     path("surveys/<int:survey_id>/", trends.overview, name="survey"),
     path("surveys/<int:survey_id>/settings/", questionnaire.settings, name="settings"),

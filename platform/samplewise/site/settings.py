@@ -46,6 +46,7 @@ INSTALLED_APPS = [
     "samplewise.uploads",
     # Surveys
     "surveys",
+    "surveys.attachments",
     "surveys.imports",
     "surveys.interviews",
     "surveys.questionnaire",
