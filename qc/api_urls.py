@@ -1,3 +1,7 @@
-from django.urls import URLPattern, URLResolver
+from django.urls import include, path
 
-urlpatterns: list[URLPattern | URLResolver] = []
+urlpatterns = [
+    path("", include("qc.lots.api.items")),
+    path("", include("qc.lots.api.lots")),
+    path("", include("qc.plans.api")),
+]

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from django.db import transaction
 
-from analysis.demo import analyses, polls
+from analysis.demo import analyses, lots, polls
 from samplewise.accounts.models import Team, User
 from samplewise.accounts.teams import found_team
 
@@ -14,6 +14,7 @@ PARTS: list[Callable[[User, Team], None]] = [
     # Surveys
     polls.fill,
     # Inspection
+    lots.fill,
     # Analysis
     analyses.fill,
 ]

@@ -54,6 +54,9 @@ INSTALLED_APPS = [
     "surveys.waves",
     # Inspection
     "qc",
+    "qc.catalog",
+    "qc.plans",
+    "qc.lots",
     # Analysis
     "analysis",
     "analysis.datasets",

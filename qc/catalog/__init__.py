@@ -1,0 +1,1 @@
+"""What is inspected and who sends it: parts, with their characteristics and defect types, and suppliers."""

@@ -1,0 +1,170 @@
+// The bench: each tap or key becomes a step in the outbox.
+
+import "../samplewise/charts.js";
+import { bench, lastKey, nextUnit, part, parts, say, show } from "./display.js";
+import { defectsIn, isOutside, Mistake, readingsIn, shrunk } from "./entry.js";
+import { newKey, Outbox } from "./outbox.js";
+
+const POLL_MS = 2000;
+const DOUBLE_TAP_MS = 250;
+
+const outbox = new Outbox(bench.dataset, JSON.parse(document.getElementById("state").textContent));
+const [readings, choices, sheet] = [parts("reading"), parts("choice"), part("sheet")];
+let photo = null;
+let lastTap = { at: -Infinity };
+
+function log(defects, text) {
+  if (outbox.state.status !== "open") return;
+  if (photo === "coming") throw new Mistake("The photo is not ready yet. Try again in a moment.");
+  const [key, serial, note] = [newKey(), part("serial").value.trim(), part("note").value.trim()];
+  const observations = { ...readingsIn(readings), ...defects.observations };
+  const faults = [...readings.filter(isOutside).map((input) => input.dataset.name), ...(text ? [text] : [])];
+  const entry = { ...defects, observations, serial, note, unit: nextUnit(outbox) };
+  const item = { kind: "item", key, entry, bad: faults.length > 0, text: faults.join(", ") || "Good" };
+  try {
+    outbox.add(item, ...(photo ? [{ kind: "photo", key, photo }] : []));
+  } catch {
+    throw new Mistake("This device has no room for the item. Wait for a connection, or leave out the photo.");
+  }
+  photo = null;
+  part("pad").reset();
+  readings.forEach(flagReading);
+  readings[0]?.focus();
+  navigator.vibrate?.(20);
+}
+
+function setCount(choice, count) {
+  choice.dataset.count = count;
+  choice.ariaPressed = count > 0;
+  choice.querySelector("b").textContent = count > 1 ? `× ${count}` : "";
+}
+
+const actions = {
+  good: () => log({ defects: 0 }),
+  bad: () => (choices.length > 1 ? actions.sheet() : log({ defects: 1 }, "Defective")),
+  sheet() {
+    if (outbox.state.status !== "open") return;
+    readingsIn(readings);
+    actions.clear();
+    sheet.showModal();
+  },
+  choose(choice) {
+    const count = +choice.dataset.count;
+    setCount(choice, "several" in choice.dataset ? count + 1 : 1 - count);
+  },
+  clear: () => choices.forEach((choice) => setCount(choice, 0)),
+  close: () => sheet.close(),
+  confirm() {
+    if (choices.every((choice) => choice.dataset.count === "0")) setCount(choices.at(-1), 1);
+    const chosen = choices.filter((choice) => +choice.dataset.count).map((choice) => choice.dataset.name);
+    sheet.close();
+    log(defectsIn(choices), chosen.join(", "));
+  },
+  undo() {
+    const key = lastKey(outbox);
+    if (!key || ["held", "cancelled"].includes(outbox.state.status)) return;
+    if (outbox.state.status === "decided" && !confirm("Undo your last item? If that changes the verdict, a supervisor must confirm it.")) return;
+    const neverSent = outbox.steps.some((step) => step.kind === "item" && step.key === key && !step.tried);
+    if (neverSent) outbox.remove((step) => step.key === key);
+    else outbox.add({ kind: "undo", key });
+    say("hint", "Your last item is undone.");
+  },
+  discard() {
+    const { id, key, kind } = outbox.problem.step;
+    outbox.remove((step) => (kind === "item" ? step.key === key : step.id === id));
+    outbox.sync();
+  },
+  dismiss: () => outbox.remove((step) => step.refused),
+};
+
+function act(name, target) {
+  say("hint", "");
+  try {
+    actions[name](target);
+  } catch (error) {
+    if (!(error instanceof Mistake)) throw error;
+    say("hint", error.message);
+    error.field?.focus();
+  }
+}
+
+// Nobody inspects an item in a quarter of a second.
+function isDoubleTap(event, button) {
+  const bounced = event.detail > 1 || (event.detail > 0 && event.pointerType === "touch");
+  if (bounced && button === lastTap.button && event.timeStamp - lastTap.at < DOUBLE_TAP_MS) return true;
+  lastTap = { button, at: event.timeStamp };
+  return false;
+}
+
+bench.addEventListener("click", (event) => {
+  const button = event.target.closest("[data-action]");
+  if (!button) return;
+  if (isDoubleTap(event, button)) say("hint", "A double tap counts once.");
+  else act(button.dataset.action, button);
+});
+
+addEventListener("keydown", (event) => {
+  if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
+  const { target, key } = event;
+  const typing = target.matches("input, textarea") && !readings.includes(target);
+  const name = event.shiftKey || typing ? null : { g: "good", d: "bad", m: "sheet", u: "undo" }[key.toLowerCase()];
+  // A key that is held down is one press.
+  if (event.repeat && (name || key === "Enter")) return event.preventDefault();
+  if (sheet.open) return onSheetKey(event);
+  if (name) {
+    event.preventDefault();
+    act(name);
+  } else if (key === "Enter" && target.matches("input:not([type=file])")) {
+    event.preventDefault();
+    const next = readings[readings.indexOf(target) + 1];
+    if (next) next.focus();
+    else if (readings.includes(target)) act("good");
+    else target.blur();
+  } else if (/^\S$/.test(key) && !target.matches("input, textarea") && outbox.state.status === "open") {
+    // A scanner types a serial number wherever the focus is.
+    part("extras").open = true;
+    part("serial").select();
+  }
+});
+
+function onSheetKey(event) {
+  const choice = /^[1-9]$/.test(event.key) && choices[event.key - 1];
+  if (!choice) return;
+  event.preventDefault();
+  act("choose", choice);
+  part("confirm").focus();
+}
+
+function flagReading(input) {
+  input.closest(".reading").classList.toggle("outside", isOutside(input));
+}
+
+async function takePhoto({ target }) {
+  photo = "coming";
+  try {
+    photo = target.files[0] ? await shrunk(target.files[0]) : null;
+  } catch {
+    [photo, target.value] = [null, ""];
+    say("hint", "That file is not a picture that this browser can read. Use a JPEG or PNG.");
+  }
+}
+
+// Browsers allow this on HTTPS and loopback only. Elsewhere unsaved items still keep, but a reload needs the network.
+async function keepForOffline() {
+  if (!navigator.serviceWorker) return;
+  await navigator.serviceWorker.register(bench.dataset.worker);
+  await caches.delete("bench");
+  const files = performance.getEntriesByType("resource").map(({ name }) => name).filter((url) => url.includes("/static/"));
+  await (await caches.open("bench")).addAll([...new Set([location.pathname, new URL("../vega.js", import.meta.url).href, ...files])]);
+  await navigator.serviceWorker.ready;
+  bench.dataset.kept = "";
+}
+
+for (const input of readings) input.addEventListener("input", () => flagReading(input));
+part("photo").addEventListener("change", takePhoto);
+part("pad").addEventListener("submit", (event) => event.preventDefault());
+outbox.addEventListener("change", () => show(outbox));
+show(outbox);
+outbox.sync();
+setInterval(() => (!document.hidden || outbox.steps.length) && outbox.sync(), POLL_MS);
+addEventListener("load", () => keepForOffline().catch(console.warn));

@@ -1,0 +1,1 @@
+"""Sampling plans, their versions, and the parts that they are assigned to."""

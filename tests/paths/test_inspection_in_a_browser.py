@@ -1,0 +1,123 @@
+"""A manager makes a plan, and an inspector works through lots at the bench."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.live import finished
+from tests.looks import assert_sound
+from tests.paths.test_inspection_over_the_api import WALD
+
+
+def test_a_plan_in_the_buyers_words_leads_to_a_verdict_by_keyboard(site, page):
+    page.goto(site.member().link)
+    page.get_by_role("link", name="Make a plan").click()
+    page.get_by_label("Name").fill("Castings")
+    for label, percent in {
+        "Good lot": "10",
+        "Bad lot": "20",
+        "Supplier's risk": "10",
+        "Our (buyer's) risk": "10",
+    }.items():
+        page.get_by_label(label).fill(percent)
+    page.get_by_label("What is counted").select_option("poisson")
+    page.get_by_label("Kind of limits").select_option("wald")
+    assert_sound(page)
+    page.get_by_role("button", name="Work out the plan").click()
+    expect(page.get_by_text("misses our (buyer's) risk").first).to_contain_text("10.46%")
+    assert_sound(page)
+    plan = page.url
+
+    page.get_by_role("link", name="Open a lot").click()
+    page.wait_for_url("**/lots/new/*")
+    expect(page.get_by_label("Lot code")).to_be_focused()
+    page.keyboard.type("L-1\nCasting\nNordic\n2000\n")
+    expect(page.get_by_role("heading", name="At least 22 good items to accept")).to_be_visible()
+    assert_sound(page)
+    page.keyboard.type("d" + "g" * 21)
+    expect(page.get_by_role("heading", name="At least 7 more good items to accept")).to_be_visible()
+    page.keyboard.type("g" * 7)
+    expect(page.get_by_role("heading", name="Accept this lot")).to_be_visible()
+    expect(page.get_by_text("Decided at item 29, with 1 defect.")).to_be_visible()
+    expect(page.get_by_role("button", name="Good")).to_be_hidden()
+    assert_sound(page)
+    page.get_by_role("link", name="Record").click()
+    assert_sound(page)
+
+    page.goto(plan)
+    page.get_by_role("button", name="Use the optimal plan").click()
+    expect(page.get_by_text("This plan keeps both risks")).to_be_visible()
+
+
+@pytest.fixture(scope="module")
+def manager(site):
+    member = site.member()
+    api = member.api()
+    queued = api.post("plans/", json={"name": "Castings", "method": "sequential_plan", "params": WALD})
+    finished(api, queued)
+    return member, api, queued.json()["id"]
+
+
+@pytest.fixture
+def bench(site, page, manager, request):
+    """Call it to put a new inspector, on a phone, at a new lot's bench. It returns a reader of that lot's items."""
+    member, api, plan = manager
+
+    def arrive(part="Casting"):
+        new = {"code": request.node.name[-20:], "part": part, "supplier": "Nordic", "size": 2000, "plan": plan}
+        lot = api.post("lots/", json=new).json()["id"]
+        page.set_viewport_size({"width": 360, "height": 740})
+        page.goto(site.member("collector", member.team).link)
+        page.goto(f"{site.url}/lots/{lot}/bench/")
+        return lambda: api.get(f"lots/{lot}/items/").json()["results"][::-1]
+
+    return arrive
+
+
+def test_items_tapped_without_a_connection_survive_a_reload_and_arrive_in_order(page, bench):
+    items = bench()
+    page.locator(".bench[data-kept]").wait_for()
+    page.context.set_offline(True)
+    drawn = []
+    for name in ("Good", "Defective", "Good", "Good", "Defective"):
+        drawn.append(int(page.locator("[data-part=unit]").inner_text().removeprefix("no. ").replace(",", "")))
+        page.get_by_role("button", name=name).click()
+    expect(page.get_by_text("No connection. 5 items not saved yet")).to_be_visible()
+
+    page.reload()
+    expect(page.get_by_text("No connection. 5 items not saved yet")).to_be_visible()
+    assert items() == []
+    page.context.set_offline(False)
+
+    expect(page.get_by_text("5 items inspected, 2 defects.")).to_be_visible()
+    expect(page.get_by_text("All saved")).to_be_visible()
+    assert [(item["number"], item["defects"]) for item in items()] == [(1, 0), (2, 1), (3, 0), (4, 0), (5, 1)]
+    assert [item["unit"] for item in items()] == drawn
+    assert len(set(drawn)) == 5
+
+
+def test_a_double_tap_and_a_resend_after_a_lost_reply_count_once(page, bench):
+    items = bench()
+
+    def lose_the_reply(route):
+        route.fetch()
+        route.abort()
+
+    page.context.route("**/bench/items/", lose_the_reply, times=1)
+    page.get_by_role("button", name="Good").dblclick()
+
+    expect(page.get_by_text("1 item inspected")).to_be_visible()
+    expect(page.get_by_text("All saved")).to_be_visible()
+    assert len(items()) == 1
+
+
+def test_an_undo_goes_back_one_item_and_taps_past_the_verdict_are_shown_as_not_counted(page, bench):
+    items = bench()
+    page.keyboard.type("d")
+    expect(page.get_by_text("1 item inspected, 1 defect.")).to_be_visible()
+    page.context.set_offline(True)
+    page.keyboard.type("u" + "g" * 22 + "d")
+    page.context.set_offline(False)
+
+    expect(page.get_by_text("Decided at item 22, with no defects.")).to_be_visible()
+    expect(page.get_by_text("1 item came after the lot was closed")).to_contain_text("Defective")
+    assert [item["number"] for item in items()] == [None, *range(1, 23)]
