@@ -13,6 +13,7 @@ from samplewise.accounts.teams import add_member
 from samplewise.accounts.tokens import create_token
 from samplewise.jobs.running import run_queued_jobs
 from tests.live import Site
+from tests.mail_server import mail_server
 from tests.programs import program
 
 
@@ -85,6 +86,16 @@ def committing_db(transactional_db):
     drop = "audit_no_delete" if connection.vendor == "sqlite" else "audit_no_change ON audit_entry"
     with connection.cursor() as cursor:
         cursor.execute(f"DROP TRIGGER {drop}")
+
+
+@pytest.fixture
+def inbox(settings):
+    """Sets mail up with a real SMTP server. It is the list of messages that the server has taken."""
+    with mail_server() as (port, messages):
+        settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+        settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", port
+        settings.DEFAULT_FROM_EMAIL = "Samplewise <site@example.org>"
+        yield messages
 
 
 @pytest.fixture(scope="session")

@@ -6,8 +6,8 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from samplewise.accounts import invitations, teams, tokens
-from samplewise.accounts.models import ApiToken, Invitation, Membership
+from samplewise.accounts import invitations, teams, tokens, users
+from samplewise.accounts.models import ApiToken, Invitation, Membership, User
 from samplewise.accounts.roles import ADMINS, Role
 from samplewise.api.views import Api, InTeam, lists
 
@@ -39,6 +39,25 @@ class TokenSerializer(serializers.Serializer[ApiToken]):
     name = serializers.CharField(max_length=100)
     last_used_on = serializers.DateField(read_only=True)
     token = serializers.CharField(read_only=True, help_text="Given only when the token is made.")
+
+
+class ProfileSerializer(serializers.Serializer[User]):
+    username = serializers.CharField(read_only=True)
+    name = serializers.CharField(max_length=150, allow_blank=True)
+    email = serializers.EmailField(max_length=254, allow_blank=True)
+
+
+class Profile(Api):
+    @extend_schema(responses=ProfileSerializer)
+    def get(self, request: Request) -> Response:
+        """The caller's name and e-mail address."""
+        return Response(ProfileSerializer(self.user).data)
+
+    @extend_schema(request=ProfileSerializer, responses=ProfileSerializer)
+    def put(self, request: Request) -> Response:
+        """Set the caller's name and e-mail address."""
+        users.set_profile(by=self.user, **self.parsed(ProfileSerializer))
+        return self.get(request)
 
 
 class Teams(Api):
@@ -120,6 +139,7 @@ class Token(Api):
 
 
 urlpatterns = [
+    path("account/", Profile.as_view()),
     path("teams/", Teams.as_view()),
     path("members/", Members.as_view()),
     path("members/<int:member_id>/", Member.as_view()),

@@ -40,6 +40,19 @@ class JoinForm(forms.Form):
     password = _new_password("Password")
 
 
+class ProfileForm(forms.Form):
+    name = forms.CharField(
+        label="Your name", max_length=150, required=False, widget=forms.TextInput({"autocomplete": "name"})
+    )
+    email = forms.EmailField(
+        label="E-mail address",
+        max_length=254,
+        required=False,
+        help_text="Editors and admins are told here of rejected lots and signals. Leave it empty to get no mail.",
+        widget=forms.EmailInput({"autocomplete": "email"}),
+    )
+
+
 class PasswordForm(forms.Form):
     current = forms.CharField(
         label="Current password", strip=False, widget=forms.PasswordInput({"autocomplete": "current-password"})

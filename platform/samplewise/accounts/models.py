@@ -15,6 +15,7 @@ class User(AbstractBaseUser):
 
     username = models.CharField("user name", max_length=150, unique=True, validators=[UnicodeUsernameValidator()])
     name = models.CharField(max_length=150, blank=True)
+    email = models.EmailField(blank=True)
     is_active = models.BooleanField(default=True)
     created_at = models.DateTimeField(auto_now_add=True)
 

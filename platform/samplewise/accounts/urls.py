@@ -9,6 +9,7 @@ urlpatterns = [
     path("sign-in/link/", entry.sign_in_by_link, name="sign_in_by_link"),
     path("sign-out/", LogoutView.as_view(), name="sign_out"),
     path("join/<slug:secret>/", entry.join, name="join"),
+    path("account/", account.profile, name="profile"),
     path("account/password/", account.password, name="password"),
     path("account/tokens/", account.api_tokens, name="tokens"),
     path("account/tokens/<int:token_id>/revoke/", account.revoke_token, name="revoke_token"),

@@ -34,6 +34,13 @@ def set_password(*, by: User, password: str) -> None:
     trail.record("user.password_set", by, by=by, team=None)
 
 
+@transaction.atomic
+def set_profile(*, by: User, name: str, email: str) -> None:
+    by.name, by.email = name, email
+    by.save(update_fields=["name", "email"])
+    trail.record("user.profile_set", by, by=by, team=None)
+
+
 def sign_in_path(user: User) -> str:
     """A path that signs this user in. Any sign-in by them, or a day's wait, ends it."""
     return f"{reverse('accounts:sign_in_by_link')}{get_query_string(user)}"

@@ -7,6 +7,7 @@ from urllib.parse import quote
 
 import dj_database_url
 import django_stubs_ext
+import environ
 from tzlocal import get_localzone_name
 
 import samplewise
@@ -128,6 +129,15 @@ AXES_RESET_ON_SUCCESS = True
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_DISABLE_ACCESS_LOG = True
 AXES_LOCKOUT_CALLABLE = "samplewise.site.refusals.locked_out"
+
+# Mail
+
+_mail = environ.Env.email_url_config(os.environ.get("EMAIL_URL") or "smtp://")
+EMAIL_HOST, EMAIL_PORT = _mail["EMAIL_HOST"], _mail["EMAIL_PORT"]
+EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = _mail["EMAIL_HOST_USER"], _mail["EMAIL_HOST_PASSWORD"]
+EMAIL_USE_TLS, EMAIL_USE_SSL = _mail.get("EMAIL_USE_TLS", False), _mail.get("EMAIL_USE_SSL", False)
+EMAIL_TIMEOUT = 20
+DEFAULT_FROM_EMAIL = os.environ.get("EMAIL_FROM", "")
 
 # Pages
 

@@ -1,4 +1,4 @@
-"""A user's own password and API tokens."""
+"""A user's own details, password and API tokens."""
 
 from django.contrib import messages
 from django.contrib.auth import update_session_auth_hash
@@ -6,12 +6,22 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
+from samplewise import mail
 from samplewise.accounts import tokens
 from samplewise.accounts.current import PageRequest
-from samplewise.accounts.forms import PasswordForm, TokenForm
-from samplewise.accounts.users import set_password
+from samplewise.accounts.forms import PasswordForm, ProfileForm, TokenForm
+from samplewise.accounts.users import set_password, set_profile
 from samplewise.ui.forms import posted
 from samplewise.ui.shown_once import show_once, shown_once
+
+
+def profile(request: PageRequest) -> HttpResponse:
+    form = ProfileForm(posted(request), initial={"name": request.user.name, "email": request.user.email})
+    if not form.is_valid():
+        return render(request, "accounts/profile.html", {"form": form, "sends_mail": mail.is_configured()})
+    set_profile(by=request.user, **form.cleaned_data)
+    messages.success(request, "Your details are saved.")
+    return redirect("accounts:profile")
 
 
 def password(request: PageRequest) -> HttpResponse:
