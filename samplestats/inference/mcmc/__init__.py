@@ -1,0 +1,1 @@
+"""Drawing from a posterior. `sampler.sample` takes a `target.Target`, whose priors are `prior.Prior`s."""
