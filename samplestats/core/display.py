@@ -24,6 +24,7 @@ _GLOSSARY = {
     "aic": "AIC",
     "bic": "BIC",
 }
+_LOCATIONS = {"estimate", "mean", "median", "mode", "lower", "upper", "min", "max", "q1", "q3", "center", "value"}
 
 
 def label_for(name: str) -> str:
@@ -58,32 +59,34 @@ def percent(fraction: float, decimals: int = 1) -> str:
     return f"{fraction * 100:,.{decimals}f}%"
 
 
-def _cell(name: str, value: Scalar, in_percent: bool) -> str:
+def spread_of(row: Mapping[str, Scalar]) -> float | None:
+    """How far apart the figures of a row lie, going by its standard error, sd or interval."""
+    found = {name: value for name, value in row.items() if isinstance(value, int | float)}
+    return found.get("se") or found.get("sd") or abs(found.get("upper", 0) - found.get("lower", 0)) or None
+
+
+def cell_text(name: str, value: Scalar, labels: Mapping[str, str], in_percent: bool, spread: float | None) -> str:
     match value:
         case None:
             return "–"
         case bool():
             return "Yes" if value else "No"
         case str():
-            return value
+            return labels.get(f"{name}={value}", value)
         case _ if in_percent:
             return percent(value, 2)
-        case _ if name.endswith("p_value") and value < 1e-4:
-            return "<0.0001"
+        case _ if name.endswith("p_value"):
+            return "<0.0001" if value < 1e-4 else figure(value, 3)
         case _ if name == "seed" or (value % 1 == 0 and abs(value) < 10_000):  # Years take no separator.
             return str(int(value))
         case _:
-            return figure(value, 5)
+            return figure(value, 5, beside=spread if name in _LOCATIONS else None)
 
 
 @dataclass(frozen=True)
 class Shown:
     label: str
     text: str
-
-
-def shown(name: str, label: str | None, value: Scalar, *, percent: bool) -> Shown:
-    return Shown(label or label_for(name), _cell(name, value, percent))
 
 
 @dataclass(frozen=True)
@@ -110,12 +113,15 @@ class TableView:
             for name, column in table.items()
             if column.empty or column.notna().any()
         }
-        texts = [[_cell(name, value, name in percent) for value in values] for name, values in columns.items()]
+        rows = [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
         return cls(
             title=title,
             headers=[labels.get(name, name) for name in columns],
             numeric=[not any(isinstance(value, str | bool) for value in values) for values in columns.values()],
-            rows=[list(row) for row in zip(*texts, strict=True)],
+            rows=[
+                [cell_text(name, value, labels, name in percent, spread) for name, value in row.items()]
+                for row, spread in zip(rows, map(spread_of, rows), strict=True)
+            ],
             total_rows=len(table),
         )
 

@@ -10,7 +10,7 @@ from typing import Any
 import pandas as pd
 
 from samplestats.core.charts import Spec
-from samplestats.core.display import Shown, TableView, label_for, shown
+from samplestats.core.display import Shown, TableView, cell_text, label_for, spread_of
 from samplestats.core.plain import plain, records
 
 
@@ -27,7 +27,7 @@ class Result:
     headline: Sequence[str] = ()
     """The few values to show first."""
     labels: Mapping[str, str] = field(default_factory=dict)
-    """What readers call a value, a table, a column, or one table's column (`table.column`)."""
+    """What readers call a value, a table, a column, one table's column (`table.column`) or a code (`column=code`)."""
     percent: Collection[str] = ()
     """Values and `table.column`s that are fractions, to be shown in percent."""
     row_level: Collection[str] = ()
@@ -73,8 +73,12 @@ class Result:
 
     def shown_values(self) -> dict[str, Shown]:
         """The values that exist, as readers see them."""
+        spread = spread_of(self.values)
         return {
-            name: shown(name, self.labels.get(name), value, percent=name in self.percent)
+            name: Shown(
+                self.labels.get(name) or label_for(name),
+                cell_text(name, value, self.labels, name in self.percent, spread),
+            )
             for name, value in self.values.items()
             if value is not None
         }
@@ -82,10 +86,11 @@ class Result:
     def shown_table(self, name: str, *, limit: int = 50) -> TableView:
         """The first rows of a table, as readers see them."""
         table = self.tables[name]
+        headers = {c: self.labels.get(f"{name}.{c}") or self.labels.get(c) or label_for(c) for c in table.columns}
         return TableView.of(
             table,
             title=self.labels.get(name) or label_for(name),
-            labels={c: self.labels.get(f"{name}.{c}") or self.labels.get(c) or label_for(c) for c in table.columns},
+            labels={**self.labels, **headers},
             percent={column for column in table.columns if f"{name}.{column}" in self.percent},
             limit=limit,
         )

@@ -87,3 +87,10 @@ def test_figures_keep_the_digits_that_matter():
         "99.960%",
         "100.0%",
     ]
+
+
+def test_a_table_shows_codes_in_words_and_close_figures_apart():
+    table = pd.DataFrame({"family": ["gev"], "estimate": [1000000.1234], "se": [0.05]})
+    result = samplestats.Result(summary="", tables={"t": table}, labels={"family=gev": "Extreme value"})
+
+    assert result.shown_table("t").rows == [["Extreme value", "1,000,000.123", "0.05"]]
