@@ -1,4 +1,4 @@
-from django.http import HttpResponse
+from django.http import FileResponse
 from django.urls import path
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
@@ -60,14 +60,14 @@ class Charts(Api):
 
 class OneTable(Api):
     @extend_schema(responses={(200, "text/csv"): OpenApiTypes.STR})
-    def get(self, request: Request, analysis_id: int, table: str) -> HttpResponse:
+    def get(self, request: Request, analysis_id: int, table: str) -> FileResponse:
         """One of the result's tables, as CSV."""
         return table_download(access.finished_result(self.user, analysis_id), table)
 
 
 class Data(Api):
     @extend_schema(responses={(200, "application/vnd.apache.parquet"): OpenApiTypes.BINARY})
-    def get(self, request: Request, analysis_id: int) -> HttpResponse:
+    def get(self, request: Request, analysis_id: int) -> FileResponse:
         """The table that the analysis ran on, as Parquet."""
         return data_download(access.run_to_edit(self.user, analysis_id))
 

@@ -1,4 +1,3 @@
-import json
 from typing import Any
 
 from drf_spectacular.extensions import OpenApiSerializerFieldExtension
@@ -6,7 +5,6 @@ from drf_spectacular.openapi import AutoSchema
 from drf_spectacular.plumbing import ResolvedComponent
 from drf_spectacular.utils import Direction
 from rest_framework import serializers
-from rest_framework.validators import ProhibitSurrogateCharactersValidator
 
 import samplestats
 from analysis.runs.models import Run
@@ -15,11 +13,6 @@ from samplewise.api.views import InTeam
 
 class ParamsField(serializers.DictField):
     """The parameters of any one method."""
-
-    def to_internal_value(self, data: Any) -> dict[str, Any]:
-        # JSON can spell half a character, which no page or reply could then show.
-        ProhibitSurrogateCharactersValidator()(json.dumps(data, ensure_ascii=False))
-        return super().to_internal_value(data)
 
 
 class ParamsSchema(OpenApiSerializerFieldExtension):  # type: ignore[no-untyped-call]

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.db.models import Q
-from django.http import Http404, HttpResponse
+from django.http import FileResponse, Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
 from django.views.decorators.http import require_POST
@@ -84,7 +84,7 @@ def new_run(request: PageRequest, name: str) -> HttpResponse:
     return render(request, "analysis/runs/new.html", context | {"about": reference.introduction(method)})
 
 
-def one_run(request: PageRequest, run_id: int) -> HttpResponse:
+def one_run(request: PageRequest, run_id: int) -> HttpResponse | FileResponse:
     if "table" in request.GET:
         return table_download(access.finished_result(request.user, run_id), request.GET["table"])
     run = access.run_to_read(request.user, run_id)

@@ -25,7 +25,7 @@ from tests.browsing import inputs_of
         ({"params": {}}, "column", "is missing"),
         ({"params": {"column": "hours", "weights": "w"}}, "weights", "cannot be honoured"),
         ({"params": {"column": "hours", "progress": 1}}, "progress", "is not a parameter"),
-        ({"params": {"column": "\ud800"}}, "params", "Surrogate"),
+        ({"params": {"column": "\ud800"}}, "params", "surrogate"),
         ({"dataset": None}, "dataset", "is missing"),
     ],
 )

@@ -1,5 +1,6 @@
 """The base of every API view."""
 
+import re
 from collections.abc import Callable, Mapping
 from functools import cache
 from typing import Any, TypeVar, cast
@@ -20,6 +21,9 @@ T = TypeVar("T")
 View = TypeVar("View", bound=Callable[..., Any])
 SerializerClass = type[serializers.Serializer[Any]]
 
+MOST_NESTING = 100
+
+_UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
 _TEAM = "The team's id or name. A member of one team may leave it out."
 
 
@@ -51,6 +55,7 @@ class Api(APIView):
     def parsed(self, serializer: SerializerClass, data: Mapping[str, Any] | None = None) -> dict[str, Any]:
         """The request's body, or `data`, checked. A field that is not known is refused, as it may be a slip."""
         given = self.request.data if data is None else data
+        _refuse_unstorable(given)
         entry = serializer(data=given)
         entry.is_valid(raise_exception=True)
         for name in given.keys() - entry.fields.keys():
@@ -77,6 +82,21 @@ class Api(APIView):
         pages = _Pages()
         rows = pages.paginate_queryset(objects, self.request, self)
         return Response({"results": serializer(rows, many=True).data, "next": pages.get_next_link()})
+
+
+def _refuse_unstorable(value: object, field: str | None = None, depth: int = 0) -> None:
+    """JSON can spell NUL, which PostgreSQL cannot store, and half a character, which no reply could show."""
+    if depth > MOST_NESTING:
+        raise InputError(field, f"is nested more than {MOST_NESTING} deep.")
+    if isinstance(value, str) and _UNSTORABLE.search(value):
+        raise InputError(field or "The body", "holds a null character or half of a surrogate pair. Remove it.")
+    if isinstance(value, Mapping):
+        for name, item in value.items():
+            _refuse_unstorable(name, field)
+            _refuse_unstorable(item, field or name, depth + 1)
+    elif isinstance(value, list):
+        for item in value:
+            _refuse_unstorable(item, field, depth + 1)
 
 
 @cache

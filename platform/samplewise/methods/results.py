@@ -1,17 +1,13 @@
 """A Result for those who may see only part of it, and its tables as files."""
 
-import csv
 import io
-import re
 from dataclasses import replace
 
-from django.http import Http404, HttpResponse
-from django.utils.http import content_disposition_header
+from django.http import FileResponse, Http404
 
 from samplestats import Result
-from samplestats.core.plain import Scalar, plain
-
-_READ_AS_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
+from samplewise.documents.replies import download
+from samplewise.documents.spreadsheets import write_csv
 
 
 def without_rows(result: Result) -> Result:
@@ -25,18 +21,10 @@ def without_rows(result: Result) -> Result:
     )
 
 
-def table_download(result: Result, name: str) -> HttpResponse:
+def table_download(result: Result, name: str) -> FileResponse:
     """One table in full and unrounded, as CSV."""
     if name not in result.tables:
         raise Http404
-    table, text = result.tables[name], io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(_inert(str(column)) for column in table.columns)
-    writer.writerows([_inert(plain(cell)) for cell in row] for row in table.itertuples(index=False))
-    headers = {"Content-Disposition": content_disposition_header(True, f"{name}.csv")}
-    # Without the byte order mark, Excel garbles accented letters.
-    return HttpResponse(text.getvalue().encode("utf-8-sig"), "text/csv; charset=utf-8", headers=headers)
-
-
-def _inert(cell: Scalar) -> Scalar:
-    return f"'{cell}" if isinstance(cell, str) and _READ_AS_FORMULA.match(cell) else cell
+    file = io.BytesIO()
+    write_csv([result.tables[name].infer_objects()], file)
+    return download(file.getvalue(), f"{name}.csv")

@@ -18,7 +18,7 @@ def refuse(request: HttpRequest, status: int, code: str, title: str, detail: str
     return HttpResponse(page, status=status)
 
 
-def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+def bad_request(request: HttpRequest, exception: Exception | None) -> HttpResponse:
     detail = "It was malformed, too large, or sent to a name that this site does not answer to."
     return refuse(request, 400, "invalid", "That request could not be read", detail)
 
@@ -48,7 +48,7 @@ def locked_out(request: HttpRequest, response: HttpResponse | None, credentials:
 
 
 class RefusalMiddleware:
-    """Turns away an oversized request before it is read, and shows the refusals that no form has caught."""
+    """Turns away an oversized or unusable request before it is read, and shows the refusals that no form has caught."""
 
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
         self.get_response = get_response
@@ -58,6 +58,8 @@ class RefusalMiddleware:
         if length.isdecimal() and int(length) > settings.MAX_REQUEST_BYTES:
             detail = f"An upload can be at most {settings.MAX_REQUEST_BYTES // 2**20} MB. Split the file."
             return refuse(request, 413, "too_large", "That is too large", detail)
+        if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):  # PostgreSQL cannot look for NUL.
+            return bad_request(request, None)
         return self.get_response(request)
 
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:

@@ -16,4 +16,4 @@ def page_of(request: HttpRequest, objects: QuerySet[M], size: int = 30) -> Page[
 
 def search_words(request: HttpRequest) -> list[str]:
     """What was typed into `<c-search />`."""
-    return request.GET.get("q", "")[:200].replace("\0", " ").split()[:8]
+    return request.GET.get("q", "")[:200].split()[:8]

@@ -8,12 +8,14 @@ from samplewise.accounts.tokens import create_token
     [
         ("{}", "name", "required"),
         ('{"name": "a", "nmae": "b"}', "nmae", "not a field"),
-        ('{"name": "a\\u0000"}', "name", "Null"),
+        ('{"name": "a\\u0000"}', "name", "null character"),
+        ('{"name": [{"a": "\\ud800"}]}', "name", "surrogate"),
+        ('{"\\ud800": 1}', "The body", "surrogate"),
         ("[]", None, "dictionary"),
         ("{", None, "parse error"),
         ("[" * 100_000, None, "nested"),
     ],
-    ids=range(6),
+    ids=range(8),
 )
 def test_a_bad_body_gets_a_400_that_names_the_cause(editor, api_as, body, field, words):
     reply = api_as(editor).post("/api/v1/tokens/", body, content_type="application/json")

@@ -36,7 +36,7 @@ def test_row_level_parts_appear_only_when_asked_for():
 
 
 def test_a_download_is_whole_and_unrounded_and_holds_no_formula():
-    rows = list(csv.reader(io.StringIO(table_download(RESULT, "groups").content.decode("utf-8-sig"))))
+    rows = list(csv.reader(io.StringIO(table_download(RESULT, "groups").getvalue().decode("utf-8-sig"))))
 
-    assert rows[:4] == [["'=group", "mean"], ["'=1+1", repr(-1 / 3)], ["' @x", ""], ["Ærø", "2.0"]]
+    assert rows[:4] == [["'=group", "mean"], ["'=1+1", repr(-1 / 3)], ["' @x", ""], ["Ærø", "2"]]
     assert len(rows) == 64
