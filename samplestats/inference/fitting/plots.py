@@ -36,8 +36,9 @@ def draw(comparison: Comparison, confidence: float) -> dict[str, Spec]:
 
 
 def _family(members: list[Family]) -> Spec:
-    legend = {"columns": 2, "labelLimit": 150, "symbolOpacity": 1}
-    return charts.category("family", "Distribution", [member.label for member in members], legend=legend)
+    # Colours and dashes share one legend only if their order is given as a domain.
+    legend = {"title": None, "columns": 2, "labelLimit": 150, "symbolOpacity": 1}
+    return charts.category("family", "Distribution", scale={"domain": [each.label for each in members]}, legend=legend)
 
 
 def _density(comparison: Comparison, members: list[Family]) -> Spec:
