@@ -46,12 +46,13 @@ class Response(models.Model):
     """The number of its current revision: 0 until it is complete."""
     mode = models.CharField(max_length=50, blank=True, db_default="")
     by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+", db_index=False)
-    """The interviewer."""
+    """The interviewer. Self-completion has none."""
     interviewed_on = models.DateField(null=True)
     """The day where the interview took place, which no time zone shifts."""
     received_at = models.DateTimeField()
     paradata = models.JSONField(null=True)
-    """How it went, where that is known: when it `started`, its `language`, and the `choice_orders` shown."""
+    """How it went, where that is known: when it `started`, the `device_time` when it was finished, its `language`,
+    the `choice_orders` shown, the `timings` in seconds by page, and its `ending`."""
 
     objects = ResponseQuerySet.as_manager()
 
@@ -72,6 +73,9 @@ class Response(models.Model):
     def complete(self) -> bool:
         return self.status == self.Status.COMPLETE
 
+    def current_revision(self) -> "Revision":
+        return self.revisions.get(number=self.revision)
+
 
 class Revision(models.Model):
     """A response's answers at one time. A correction adds another. Imports write this table in SQL too."""
@@ -82,6 +86,8 @@ class Revision(models.Model):
     """Codes by question name. Absent means not asked, and null unanswered."""
     flags = models.JSONField(db_default=[])
     """The form's rules that the answers break."""
+    reason = models.TextField(blank=True, db_default="")
+    """Why it was corrected."""
     by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+", db_index=False)
     created_at = models.DateTimeField()
 
@@ -94,10 +100,20 @@ class Revision(models.Model):
         super().save(**options)
 
 
-class Progress(models.Model):
-    """An interview under way, saved at every page. Completing it turns this into the first revision."""
+class Sitting(models.Model):
+    """One person's way through a questionnaire on the web, saved at every page."""
 
-    response = models.OneToOneField(Response, models.CASCADE, primary_key=True, related_name="progress")
     state = models.JSONField()
     """The interview, in the stored form of `surveys.logic`."""
+    timings = models.JSONField(default=dict)
+    """By page: the seconds spent on it, over all visits."""
     saved_at = models.DateTimeField(auto_now=True)
+
+    class Meta:
+        abstract = True
+
+
+class Progress(Sitting):
+    """An interview under way. Completing it turns this into the first revision."""
+
+    response = models.OneToOneField(Response, models.CASCADE, primary_key=True, related_name="progress")

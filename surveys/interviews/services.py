@@ -5,7 +5,7 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
-from datetime import date
+from datetime import date, datetime
 from uuid import UUID
 
 from django.db import transaction
@@ -17,11 +17,15 @@ from samplewise.accounts.roles import COLLECTORS
 from samplewise.audit import trail
 from samplewise.errors import Conflict
 from surveys import logic
+from surveys.attachments.services import drop_unused
 from surveys.interviews.access import response_to_use
+from surveys.interviews.gates import decide_ending
 from surveys.interviews.models import Progress, Response
 from surveys.questionnaire.engine import form_of
 from surveys.waves.access import wave_for
-from surveys.waves.models import Wave
+from surveys.waves.models import Case, Wave
+
+WEB, PAPER = "web", "paper"
 
 
 def submit_response(
@@ -59,23 +63,70 @@ def submit_response(
 
 
 @transaction.atomic
-def start_interview(*, wave_id: int, by: User, key: UUID) -> Response:
+def start_interview(
+    *,
+    wave_id: int,
+    by: User,
+    key: UUID,
+    case: Case | None = None,
+    preloaded: Mapping[str, object] | None = None,
+    mode: str = "",
+    device_time: datetime | None = None,
+    interviewed_on: date | None = None,
+) -> Response:
     """Safe to repeat: a double tap starts one."""
     wave = wave_for(by, wave_id, COLLECTORS, lock=True)
     if earlier := wave.responses.filter(key=key).first():
         return response_to_use(by, earlier.pk)
+    response = Response(wave=wave, key=key, case=case, mode=mode, by=by, interviewed_on=interviewed_on)
+    return _start(response, preloaded or {}, "", device_time)
+
+
+@transaction.atomic
+def start_self_completion(
+    *,
+    wave_id: int,
+    key: UUID,
+    case: Case | None = None,
+    preloaded: Mapping[str, object] | None = None,
+    language: str = "",
+    device_time: datetime | None = None,
+) -> Response:
+    """The caller has checked the respondent's link. The same key again gives the same interview.
+
+    `preloaded` answers are by question name. Those that this version does not ask are left out.
+    """
+    wave = _locked_wave(wave_id)
+    if earlier := wave.responses.filter(key=key).first():
+        if not is_self_completion(earlier) or earlier.case_id != (case and case.pk):
+            raise Conflict("Go back, reload the page and start again.")
+        return earlier
+    return _start(Response(wave=wave, key=key, case=case, mode=WEB), preloaded or {}, language, device_time)
+
+
+def is_self_completion(response: Response) -> bool:
+    return response.by_id is None and response.mode == WEB and response.batch_id is None
+
+
+def _start(
+    response: Response, preloaded: Mapping[str, object], language: str, device_time: datetime | None
+) -> Response:
+    wave, by, now = response.wave, response.by, timezone.localtime()
     _require_open(wave)
-    form, now = form_of(wave.version_id), timezone.localtime()
-    given = {each.name: by.username for each in logic.variables(form) if each.type == "username" and not each.repeats}
-    response = wave.responses.create(
-        version_id=wave.version_id,
-        key=key,
-        status=Response.Status.IN_PROGRESS,
-        by=by,
-        interviewed_on=now.date(),
-        received_at=now,
-    )
-    Progress.objects.create(response=response, state=logic.Interview.start(form, now=now, given=given).state)
+    form = form_of(wave.version_id)
+    questions = [each for each in logic.variables(form) if not each.repeats]
+    given = {each.name: preloaded[each.name] for each in questions if each.name in preloaded}
+    given |= {each.name: by.username for each in questions if by and each.type == "username"}
+    # The device says only which zone it is in: its clock may be wrong, but its day must not shift.
+    now = now.astimezone(device_time.tzinfo) if device_time else now
+    response.interviewed_on = response.interviewed_on or now.date()
+    try:
+        interview = logic.Interview.start(form, language=language, now=now, today=response.interviewed_on, given=given)
+    except logic.AnswersError as error:
+        raise InputError("preloaded", f"answers cannot be used. {error}") from None
+    response.version_id, response.status, response.received_at = wave.version_id, Response.Status.IN_PROGRESS, now
+    response.save()
+    Progress.objects.create(response=response, state=interview.state)
     trail.record("response.started", response, by=by, team=wave.survey.team_id, wave=wave.name)
     return response
 
@@ -96,21 +147,34 @@ def interviewing(*, response_id: int, by: User) -> Iterator[logic.Interview]:
         response.progress.save()
 
 
-@transaction.atomic
-def finish_interview(*, response_id: int, by: User) -> logic.Interview | None:
-    """Complete it. If an answer breaks a rule, give the interview at that page instead. Safe to repeat."""
-    response = response_to_use(by, response_id, lock=True)
-    if response.complete:
-        return None
-    _require_open(wave_for(by, response.wave_id, COLLECTORS, lock=True))
-    interview = interview_of(response)
-    if (answers := interview.finish()) is None:
-        response.progress.save()
-        return interview
-    state, orders = interview.state, interview.choice_orders()
-    response.paradata = {"started": state["started"], "language": state["language"], "choice_orders": orders}
-    response.progress.delete()
-    _complete(response, answers, [], by=by)
+def finish_interview(response: Response, *, device_time: datetime | None = None) -> logic.Interview | None:
+    """Complete it. If an answer breaks a rule, give the interview at that page instead. Safe to repeat.
+
+    The caller has checked its access to the response.
+    """
+    with transaction.atomic():
+        wave = _locked_wave(response.wave_id)
+        response = Response.objects.select_for_update(no_key=True).get(pk=response.pk)
+        if response.complete:
+            return None
+        _require_open(wave)
+        response.wave, interview = wave, interview_of(response)
+        if (answers := interview.finish()) is None:
+            response.progress.save()
+            return interview
+        response.paradata = {
+            "started": interview.state["started"],
+            "device_time": device_time and device_time.isoformat(),
+            "language": interview.state["language"],
+            # Paper shows its choices in the order that they were printed.
+            "choice_orders": {} if response.mode == PAPER else interview.choice_orders(),
+            "timings": response.progress.timings,
+        }
+        ending = decide_ending(response, answers)
+        response.paradata["ending"], response.excluded = asdict(ending), response.excluded or not ending.counts
+        response.progress.delete()
+        drop_unused(response, answers)
+        _complete(response, answers, [], by=response.by)
     return None
 
 
@@ -132,17 +196,21 @@ def _sent_before(wave: Wave, key: UUID, digest: str) -> Response | None:
     return earlier
 
 
+def _locked_wave(wave_id: int) -> Wave:
+    return Wave.objects.select_related("survey").select_for_update(of=("self",), no_key=True).get(pk=wave_id)
+
+
 def _require_open(wave: Wave) -> None:
     if not wave.is_open:
         raise Conflict(f"Wave {wave.name} is closed and takes no more responses. Ask an editor to reopen it.")
 
 
-def _complete(response: Response, answers: logic.Answers, flags: Sequence[logic.Flag], *, by: User) -> None:
+def _complete(response: Response, answers: logic.Answers, flags: Sequence[logic.Flag], *, by: User | None) -> None:
     response.status, response.revision, response.received_at = Response.Status.COMPLETE, 1, timezone.now()
     response.save()
     response.revisions.create(
         number=1, answers=answers, flags=[asdict(flag) for flag in flags], by=by, created_at=response.received_at
     )
     wave = response.wave
-    wave.touch(counted=1)
+    wave.touch(counted=0 if response.excluded else 1)
     trail.record("response.completed", response, by=by, team=wave.survey.team_id, wave=wave.name, revision=1)

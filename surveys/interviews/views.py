@@ -105,7 +105,7 @@ def _act(interview: logic.Interview, posted: QueryDict) -> bool:
 
 
 def _finish(request: PageRequest, response: Response) -> HttpResponse:
-    if refused := services.finish_interview(response_id=response.pk, by=request.user):
+    if refused := services.finish_interview(response):
         return _page(request, response, refused)
     messages.success(request, f"The interview is finished, and counts in {response.wave.name}.")
     return redirect("surveys:worklist")

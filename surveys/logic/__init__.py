@@ -35,6 +35,8 @@ Whole documents, from the API, an import or a device:
     checked = check_answers(form, answers, today=day)    # .answers, .flags; AnswersError.problems if unstorable
     submission = read_submission(xml)                    # .form_id, .version, .instance_id, .deprecated_id
     check_answers(form, submission.answers(form), today=day, refuse=False)   # flags, and never refuses
+    review(form, answers, today=day)                     # a Field for each question that a correction can change
+    revise(form, answers, {"member[2]/age": 9}, today=day)     # as check_answers, with those answers changed
 
 A Flag is a dataclass: question, path, rule, message, value. `value` can hold an answer, so erase flags with answers.
 """
@@ -45,6 +47,7 @@ from surveys.logic.engine.draft import State
 from surveys.logic.engine.interview import END, Interview
 from surveys.logic.engine.pages import Field, Offer, Page, RowSummary
 from surveys.logic.engine.recheck import Checked, check_answers
+from surveys.logic.engine.revising import review, revise
 from surveys.logic.faults import AnswersError, Fault, Flag, FormError
 from surveys.logic.form.compiled import Form
 from surveys.logic.form.texts import Language
@@ -56,8 +59,44 @@ from surveys.logic.xlsform.writer import write_xlsform
 from surveys.logic.xlsform.xform import XForm, find_faults, write_xform
 
 __all__ = [
-    "END", "ROW_ID", "Answers", "AnswersError", "Checked", "Choice", "Comment", "Fault", "Field", "Flag", "Form",
-    "FormError", "Group", "Interview", "Item", "Language", "Offer", "Page", "Question", "Questionnaire", "RowSummary",
-    "Settings", "State", "Submission", "Table", "Variable", "XForm", "check_answers", "find_faults", "read_lookup",
-    "read_submission", "read_xlsform", "variables", "walk", "wording", "write_lookup", "write_xform", "write_xlsform",
+    "END",
+    "ROW_ID",
+    "Answers",
+    "AnswersError",
+    "Checked",
+    "Choice",
+    "Comment",
+    "Fault",
+    "Field",
+    "Flag",
+    "Form",
+    "FormError",
+    "Group",
+    "Interview",
+    "Item",
+    "Language",
+    "Offer",
+    "Page",
+    "Question",
+    "Questionnaire",
+    "RowSummary",
+    "Settings",
+    "State",
+    "Submission",
+    "Table",
+    "Variable",
+    "XForm",
+    "check_answers",
+    "find_faults",
+    "read_lookup",
+    "read_submission",
+    "read_xlsform",
+    "review",
+    "revise",
+    "variables",
+    "walk",
+    "wording",
+    "write_lookup",
+    "write_xform",
+    "write_xlsform",
 ]  # fmt: skip

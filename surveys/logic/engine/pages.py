@@ -90,7 +90,7 @@ def draw_page(page: Cell, typed: Mapping[str, str], errors: Mapping[str, Flag]) 
         title="" if page.node.shown else _heading(page),
         hint="" if page.node.shown else page.say(item.hint),
         trail=_trail(page),
-        fields=[_field(cell, typed.get(cell.path), errors.get(cell.path)) for cell in routing.questions_on(page)],
+        fields=[draw_field(cell, typed.get(cell.path), errors.get(cell.path)) for cell in routing.questions_on(page)],
         table=page.node.one_page and not prompt and "table-list" in item.appearance.split(),
         rows=[_summary(row) for row in page.rows()] if prompt else [],
         row=page.row.path[:-1] if not (prompt or page.row.repeat.count) else "",
@@ -125,7 +125,7 @@ def _media(cell: Cell, media: Mapping[MediaKind, Text]) -> dict[MediaKind, str]:
     return {kind: cell.say(names) for kind, names in media.items()}
 
 
-def _field(cell: Cell, typed: str | None, error: Flag | None) -> Field:
+def draw_field(cell: Cell, typed: str | None = None, error: Flag | None = None) -> Field:
     node, question, instance = cell.node, cell.node.question, cell.instance
     value = answer_text(instance.answer(cell)) if typed is None else typed
     choices = offers(cell, {value} if node.kind == "select_one" else set(value.split())) if node.source else []

@@ -36,7 +36,7 @@ def check_answers(form: Form, answers: Mapping[str, object], *, today: date, ref
     document = reader.row(answers, form.root, "")
     if reader.problems and refuse:
         raise AnswersError(reader.problems)
-    instance = _Finished(form, document, today)
+    instance = Finished(form, document, today)
     cells = list(instance.visible_cells())
     unreadable = {problem.path for problem in reader.problems}
     flags = [found for cell in cells if (found := _flag_of(instance, cell)) and found.path not in unreadable]
@@ -95,7 +95,7 @@ def _printable(text: str) -> str:
     return text.replace("\x00", "\\0").encode(errors="backslashreplace").decode()
 
 
-class _Finished(Instance):
+class Finished(Instance):
     def __init__(self, form: Form, answers: Answers, today: date) -> None:
         stamps = {node.item.type: stamp for node in form.stamps if isinstance(stamp := answers.get(node.key), str)}
         stated = stamps.get("today") or stamps.get("start")
@@ -133,7 +133,7 @@ def _is_stored(cell: Cell) -> bool:
     return cell.is_row or node.key in cell.row.answers or automatic
 
 
-def _flag_of(instance: _Finished, cell: Cell) -> Flag | None:
+def _flag_of(instance: Finished, cell: Cell) -> Flag | None:
     node = cell.node
     if node.kind == "repeat" and node.count and not (cell.is_row or node.count.drawn):
         wanted, found = instance.wanted_rows(cell), len(instance.rows(cell))
@@ -145,7 +145,7 @@ def _flag_of(instance: _Finished, cell: Cell) -> Flag | None:
     return broken_rule(cell)
 
 
-def _agree(sent: Answer, instance: _Finished, cell: Cell) -> bool:
+def _agree(sent: Answer, instance: Finished, cell: Cell) -> bool:
     ours, theirs = answer_text(instance.answer(cell)), answer_text(sent)
     if ours == theirs:
         return True
@@ -153,12 +153,12 @@ def _agree(sent: Answer, instance: _Finished, cell: Cell) -> bool:
     return isclose(number(typed_like(ours, "")), number(typed_like(theirs, "")), rel_tol=1e-9, abs_tol=1e-9)
 
 
-def _is_blank(answers: Answers, instance: _Finished) -> bool:
+def _is_blank(answers: Answers, instance: Finished) -> bool:
     nodes = instance.form.by_key
     return all(value in (None, []) for key, value in answers.items() if key != ROW_ID and not nodes[key].calculation)
 
 
-def _hidden_answers(instance: _Finished, row: Row) -> Iterator[Flag]:
+def _hidden_answers(instance: Finished, row: Row) -> Iterator[Flag]:
     for key in [key for key in row.answers if key != ROW_ID]:
         cell = Cell(instance, instance.form.by_key[key], row)
         if cell.node.kind == "repeat":

@@ -1,0 +1,64 @@
+"""Changing a finished response, which keeps its id and every earlier revision."""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+from datetime import date
+
+from django.db import transaction
+from django.utils import timezone
+
+from samplestats import InputError
+from samplewise.accounts.models import User
+from samplewise.audit import trail
+from samplewise.errors import Conflict
+from surveys import logic
+from surveys.interviews.access import response_to_correct
+from surveys.interviews.models import Response, Revision
+from surveys.questionnaire.engine import form_of
+
+
+@transaction.atomic
+def correct_response(
+    *, response_id: int, by: User, changes: Mapping[str, object], reason: str, revision: int | None = None
+) -> Revision:
+    """Add a revision with these answers changed, by name or path. A change that changes nothing adds none.
+
+    `revision` is the one that the editor saw. If it is given, a correction made since is not overwritten.
+    """
+    response = response_to_correct(by, response_id, lock=True)
+    if not (reason := reason.strip()):
+        raise InputError("reason", "is needed. Say why the answers are being changed.")
+    current = response.current_revision()
+    try:
+        checked = logic.revise(form_to_correct(response), current.answers, changes, today=day_of(response))
+    except logic.AnswersError as error:
+        raise InputError("changes", "cannot be stored. " + " ".join(map(str, error.problems[:20]))) from None
+    if checked.answers == current.answers:
+        return current
+    if revision not in (None, current.number):
+        raise Conflict(f"{response} was corrected while you were working on it. Look at it again first.")
+    response.revision += 1
+    response.save(update_fields=["revision"])
+    added = response.revisions.create(
+        number=response.revision,
+        answers=checked.answers,
+        flags=[asdict(flag) for flag in checked.flags],
+        reason=reason,
+        by=by,
+        created_at=timezone.now(),
+    )
+    response.wave.touch()
+    # The reason may quote an answer, so it stays with the revision, where erasure reaches it.
+    trail.record("response.corrected", response, by=by, team=response.wave.survey.team_id, revision=added.number)
+    return added
+
+
+def form_to_correct(response: Response) -> logic.Form:
+    try:
+        return form_of(response.version_id)
+    except logic.FormError:
+        raise Conflict(f"{response} has no questionnaire to check a correction by. Import the file again.") from None
+
+
+def day_of(response: Response) -> date:
+    return response.interviewed_on or timezone.localdate(response.received_at)

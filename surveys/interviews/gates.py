@@ -1,0 +1,55 @@
+"""Where other apps have a say in a web interview. They register at start-up."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from surveys.interviews.models import Response
+
+if TYPE_CHECKING:
+    from surveys.logic import Answers
+
+
+@dataclass(frozen=True)
+class Ending:
+    """How an interview ended. It is kept in the response's `paradata`, so a reload ends the same way."""
+
+    outcome: str = "complete"
+    """Such as `screened_out` or `quota_full`."""
+    counts: bool = True
+    """If not, the answers are stored and the response is excluded."""
+    message: str = ""
+    """Shown in place of the usual thanks."""
+    redirect: str = ""
+    """An http or https address to send the respondent on to."""
+
+
+Gate = Callable[[Response, "Answers"], Ending | None]
+"""Runs in the finishing transaction, under the wave's lock. Raising `Conflict` leaves the interview unfinished."""
+Guard = Callable[[Response], None]
+"""Raises `Http404` if the respondent may no longer open their unfinished interview."""
+
+_gates: list[Gate] = []
+_guards: list[Guard] = []
+
+
+def add_gate(gate: Gate) -> None:
+    _gates.append(gate)
+
+
+def add_guard(guard: Guard) -> None:
+    _guards.append(guard)
+
+
+def decide_ending(response: Response, answers: "Answers") -> Ending:
+    """The first that a gate gives."""
+    return next((ending for gate in _gates if (ending := gate(response, answers))), Ending())
+
+
+def ending_of(response: Response) -> Ending:
+    return Ending(**(response.paradata or {}).get("ending", {}))
+
+
+def admit(response: Response) -> None:
+    for guard in _guards:
+        guard(response)
