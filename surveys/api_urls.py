@@ -2,6 +2,7 @@ from django.urls import include, path
 
 urlpatterns = [
     path("", include("surveys.attachments.api")),
+    path("", include("surveys.openrosa.api")),
     path("", include("surveys.questionnaire.api")),
     path("", include("surveys.waves.api")),
     path("", include("surveys.interviews.api")),

@@ -1,4 +1,4 @@
-from django.urls import path
+from django.urls import include, path
 
 from surveys.attachments import views as attachments
 from surveys.imports import views as imports
@@ -12,6 +12,7 @@ app_name = "surveys"
 urlpatterns = [
     path("surveys/", questionnaire.survey_list, name="list"),
     path("surveys/attachments/<int:attachment_id>/", attachments.file, name="attachment"),
+    path("", include("surveys.openrosa.views")),
     path("surveys/new/", questionnaire.new_survey, name="new"),
     path("surveys/<int:survey_id>/", trends.overview, name="survey"),
     path("surveys/<int:survey_id>/settings/", questionnaire.settings, name="settings"),

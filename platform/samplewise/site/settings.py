@@ -50,6 +50,7 @@ INSTALLED_APPS = [
     "surveys.attachments",
     "surveys.imports",
     "surveys.interviews",
+    "surveys.openrosa",
     "surveys.questionnaire",
     "surveys.trends",
     "surveys.waves",
@@ -65,6 +66,7 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "surveys.openrosa.headers.openrosa_headers",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",

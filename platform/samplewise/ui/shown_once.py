@@ -16,10 +16,13 @@ def show_once(request: HttpRequest, secret: str) -> HttpResponse:
     return response
 
 
+def secret_to_show(request: HttpRequest) -> str | None:
+    return request.get_signed_cookie(_COOKIE, default=None, max_age=_SECONDS)
+
+
 def shown_once(request: HttpRequest, template: str, context: dict[str, Any]) -> HttpResponse:
     """Draw the page with the `secret` that `show_once` passed on, if there is one."""
-    secret = request.get_signed_cookie(_COOKIE, default=None, max_age=_SECONDS)
-    response = render(request, template, context | {"secret": secret})
+    response = render(request, template, context | {"secret": secret_to_show(request)})
     response.delete_cookie(_COOKIE, path=request.path)
     add_never_cache_headers(response)
     return response
