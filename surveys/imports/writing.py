@@ -18,9 +18,10 @@ from surveys.imports.models import Import
 from surveys.imports.questions import Column
 from surveys.imports.sample import Rows, Sample
 from surveys.interviews.models import Response, Revision
+from surveys.waves.columns import IDS, asked_name, column_name, column_of
 from surveys.waves.designs import new_design
 from surveys.waves.models import Case, Respondent, Wave
-from surveys.waves.snapshots import IDS, column_name, column_of, new_snapshot
+from surveys.waves.snapshots import new_snapshot
 
 BATCH = 2_000
 _DESIGN = {"weights": "weight", "strata": "stratum", "clusters": "cluster"}
@@ -51,6 +52,10 @@ class Writer:
             column_name(column.question.variable_id): values.take(column.positions[rows] % len(values))
             for column, _, values in asked
         }
+        everyone = pa.repeat(True, len(rows))
+        answers |= {asked_name(column.question.variable_id): everyone for column, _, _ in asked}
+        modes = pa.array(self._texts("mode", rows) or [""] * len(rows), pa.string()).fill_null("")
+        answers |= {"revision": pa.repeat(1, len(rows)), "mode": modes}
         self._write_files(wave, rows, {name: pa.array(each, pa.int64()) for name, each in ids.items()} | answers)
 
     def _texts(self, role: str, rows: Rows) -> list[str | None]:

@@ -71,7 +71,7 @@ def rows_for(query: Query, waves: Sequence[Wave], *, smallest_cell: int) -> Rows
         frame=frame,
         starts=np.cumsum([0, *sizes]),
         clustered=[part["cluster"].null_count < len(part) for _, part in snapshots],
-        lone_strata=[snapshot.lone_strata for snapshot, _ in snapshots],
+        lone_strata=[facts.lone_strata for facts, _ in snapshots],
         rare=rare,
     )
 

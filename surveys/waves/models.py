@@ -32,6 +32,14 @@ class Wave(models.Model):
     """Rises with every change that could move an estimate. See `touch`."""
     counted = models.PositiveBigIntegerField(default=0)
     """How many of its responses count."""
+    opt_in = models.BooleanField(default=False)
+    """Whether its respondents chose to take part, so that its intervals rest on a model."""
+    releases_made = models.PositiveIntegerField(default=0)
+    """The number of the `Release` that its figures come from. 0 while they follow its responses."""
+    released_revision = models.PositiveBigIntegerField(default=0)
+    """Its `revision` at that release."""
+    purges = models.PositiveIntegerField(default=0)
+    """Rises with each erasure."""
     batch = models.ForeignKey("imports.Import", models.PROTECT, null=True, related_name="waves")
     created_at = models.DateTimeField(auto_now_add=True)
 
@@ -52,6 +60,19 @@ class Wave(models.Model):
     @property
     def is_open(self) -> bool:
         return self.status == self.Status.OPEN
+
+    @property
+    def provisional(self) -> bool:
+        return self.is_open and not self.releases_made
+
+    @property
+    def changed_since_release(self) -> bool:
+        return bool(self.releases_made) and self.revision != self.released_revision
+
+    @property
+    def standing(self) -> str:
+        """The label that goes with its figures."""
+        return "Provisional" if self.provisional else _release_label(self.releases_made)
 
     @property
     def sample_id(self) -> int:
@@ -104,5 +125,27 @@ class Snapshot(models.Model):
     wave = models.OneToOneField(Wave, models.CASCADE, primary_key=True, related_name="snapshot")
     revision = models.PositiveBigIntegerField()
     file = models.FileField(upload_to=stored_name)
-    lone_strata = models.PositiveIntegerField()
-    """How many strata have a single cluster."""
+
+
+class Release(models.Model):
+    """A wave's snapshot, frozen. Only an erasure changes it."""
+
+    wave = models.ForeignKey(Wave, models.PROTECT, related_name="releases")
+    number = models.PositiveIntegerField()
+    file = models.FileField(upload_to=stored_name)
+    responses = models.PositiveBigIntegerField()
+    erased = models.PositiveIntegerField(default=0)
+    """How many responses have been purged from it since."""
+    reason = models.CharField(max_length=500, blank=True)
+    by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["wave", "number"], name="one_release_per_number")]
+
+    def __str__(self) -> str:
+        return _release_label(self.number)
+
+
+def _release_label(number: int) -> str:
+    return f"Revision {number - 1}" if number > 1 else "Released" if number else ""

@@ -1,121 +1,156 @@
-"""A wave's responses that count, as columns. Estimates read these and never the answers themselves.
+"""A wave's responses that count, as Parquet. Estimates and exports take their rows and weights from here.
 
-A snapshot has the ids `response`, `version`, `case` and `respondent`; the design's `weight`, `stratum` and `cluster`;
-and a column for each variable that the wave asks. Missing codes are blank, and several choices are joined by spaces.
+`columns` says what a snapshot holds. A released wave is read from the copy that its latest release froze.
 """
 
-import math
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from itertools import groupby, islice
-from operator import itemgetter
 
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from django.core.files.base import ContentFile
 from django.db import transaction
+from django.db.models import F
+from django.db.models.fields.files import FieldFile
+from pydantic import BaseModel
 
-from samplestats.core.columns import level_text
-from surveys.interviews.models import Response
-from surveys.questionnaire.models import Kind, Question
+from samplestats import InputError
+from surveys.waves.columns import IDS, column_name, column_of, margin_name
 from surveys.waves.designs import design_of, units_of
-from surveys.waves.models import Snapshot, Wave
+from surveys.waves.gathering import gather_answers
+from surveys.waves.models import Release, Snapshot, Wave
+from surveys.weighting.applying import scheme_of, weigh
+from surveys.weighting.scheme import Scheme
 
-IDS = ("response", "version", "case", "respondent")
+__all__ = ["IDS", "Facts", "column_name", "column_of", "new_snapshot", "read_snapshots"]
+
 _DESIGN = {"weight": pa.float64(), "stratum": pa.string(), "cluster": pa.string()}
-_CHUNK = 5_000
+_FACTS = "samplewise"
 
 
-def column_name(variable_id: int) -> str:
-    return f"v{variable_id}"
+class Facts(BaseModel):
+    """What a snapshot says of itself. It is stored in the file, so fields may only be added."""
 
-
-def column_of(answers: Iterable[object], kind: str, missing_codes: Collection[str]) -> pa.Array:
-    """Stored answers to one question as a snapshot holds them."""
-    given = (None if missing_codes and level_text(answer) in missing_codes else answer for answer in answers)
-    if kind == Kind.NUMBER:
-        return pa.array([_number(each) for each in given], pa.float64())
-    texts = (" ".join(each) if isinstance(each, list) else each for each in given)
-    return pa.array([None if each is None else str(each) for each in texts], pa.string())
-
-
-def _number(answer: object) -> float | None:
-    """A calculation's number is stored as text, and can be infinite."""
-    with suppress(ValueError):
-        if isinstance(answer, int | float | str) and math.isfinite(number := float(answer)):
-            return number
-    return None
+    rows: int
+    versions: list[int]
+    modes: dict[str, int]
+    lone_strata: int
+    """How many strata have a single cluster."""
+    scheme: Scheme
+    targets: dict[str, dict[str, float]] = {}
+    """What `weight` was raked to from `base_weight`, by the column that holds the categories."""
+    problem: str = ""
+    """Why the scheme's targets could not be met. `weight` is then the base weight."""
 
 
 def new_snapshot(wave: Wave, columns: Mapping[str, pa.Array], units: pd.DataFrame | None) -> Snapshot:
-    """Store `IDS` and answers, joined to the design's `units`, and return the row, unsaved."""
+    """Store the responses' own columns, joined to the design's `units` and weighted, and return the row, unsaved."""
     table = pa.table(dict(columns))
     design = pd.DataFrame(index=range(len(table)))
     if units is not None:
         key = str(units.columns[0])
         design = units.set_index(key).reindex(table[key].to_numpy())
     for name, holds in _DESIGN.items():
-        column = pa.array(design[name], from_pandas=True) if name in design else pa.nulls(len(table))
-        table = table.append_column(name, column.cast(holds))
-    sink = pa.BufferOutputStream()
-    pq.write_table(table, sink)
-    snapshot = Snapshot(wave_id=wave.pk, revision=wave.revision, lone_strata=_lone_strata(table))
-    snapshot.file.save("snapshot", ContentFile(bytes(sink.getvalue())), save=False)
+        column = (pa.array(design[name], from_pandas=True) if name in design else pa.nulls(len(table))).cast(holds)
+        if name == "weight":
+            # A response from outside the drawn sample has no weight of its own, and counts as an average one.
+            name, column = "base_weight", column.fill_null(pc.mean(column).as_py() or 1)
+        table = table.append_column(name, column)
+    snapshot = Snapshot(wave_id=wave.pk, revision=wave.revision)
+    snapshot.file.save("snapshot", weighted_file(table, scheme_of(wave)), save=False)
     return snapshot
 
 
-def read_snapshots(waves: Sequence[Wave], columns: Sequence[str]) -> list[tuple[Snapshot, pa.Table]]:
-    """Those of `columns` that each wave has. A snapshot that is outdated or gone is built first."""
-    stored = Snapshot.objects.in_bulk([wave.pk for wave in waves])
-    return [_read(wave, stored.get(wave.pk), columns) for wave in waves]
+def weighted_file(table: pa.Table, scheme: Scheme) -> "ContentFile[bytes]":
+    """The rows with their `weight`, weighting categories and facts worked out afresh."""
+    facts = Facts(
+        rows=len(table),
+        versions=table["version"].unique().to_pylist(),
+        modes={each["values"]: each["counts"] for each in table["mode"].value_counts().to_pylist() if each["values"]},
+        lone_strata=_lone_strata(table),
+        scheme=scheme,
+    )
+    columns = dict(zip(table.column_names, table.columns, strict=True)) | {"weight": table["base_weight"]}
+    try:
+        if weighed := weigh(table, scheme):
+            columns["weight"] = pa.array(weighed.result.tables["weights"]["weight"])
+            columns |= {margin_name(pk): pa.array(rows).cast(pa.string()) for pk, rows in weighed.categories.items()}
+            facts.targets = {margin_name(pk): targets for pk, targets in weighed.targets.items()}
+    except InputError as error:
+        facts.problem = error.naming(f"The {error.parameter}")
+    sink = pa.BufferOutputStream()
+    coded = [name for name, column in columns.items() if column.type == pa.string() or name in ("version", "revision")]
+    pq.write_table(pa.table(columns, metadata={_FACTS: facts.model_dump_json()}), sink, use_dictionary=coded)
+    return ContentFile(bytes(sink.getvalue()))
 
 
-def _read(wave: Wave, snapshot: Snapshot | None, columns: Sequence[str]) -> tuple[Snapshot, pa.Table]:
+def read_snapshots(waves: Sequence[Wave], columns: Sequence[str]) -> list[tuple[Facts, pa.Table]]:
+    """Those of `columns` that each wave has, and its weighting categories. Text comes dictionary-encoded."""
+    ids = [wave.pk for wave in waves]
+    frozen = {each.wave_id: each for each in Release.objects.filter(wave__in=ids, number=F("wave__releases_made"))}
+    stored = Snapshot.objects.in_bulk(ids)
+    return [
+        read_release(frozen[wave.pk], columns) if wave.pk in frozen else read_live(wave, columns, stored.get(wave.pk))
+        for wave in waves
+    ]
+
+
+def read_release(release: Release, columns: Sequence[str]) -> tuple[Facts, pa.Table]:
+    try:
+        return read_file(release.file, columns)
+    except FileNotFoundError:  # An erasure has replaced the file since its row was read.
+        return read_file(Release.objects.get(pk=release.pk).file, columns)
+
+
+def read_live(wave: Wave, columns: Sequence[str] | None, snapshot: Snapshot | None = None) -> tuple[Facts, pa.Table]:
+    """The wave as it stands now, released or not. A snapshot that is outdated or gone is built first."""
+    snapshot = snapshot or Snapshot.objects.filter(wave=wave).first()
     while True:
         if snapshot and snapshot.revision >= wave.revision:
             # Another request may have replaced the file since its row was read.
-            with suppress(FileNotFoundError), snapshot.file.storage.open(snapshot.file.name) as file:
-                stored = pq.ParquetFile(file)
-                present = [name for name in dict.fromkeys(columns) if name in stored.schema_arrow.names]
-                coded = pq.ParquetFile(file, metadata=stored.metadata, read_dictionary=present)
-                return snapshot, coded.read(present, use_threads=False)
-        snapshot = _rebuild(wave)
+            with suppress(FileNotFoundError):
+                return read_file(snapshot.file, columns)
+        snapshot = _rebuild(wave, snapshot)
 
 
-def _rebuild(wave: Wave) -> Snapshot:
+def read_file(stored: FieldFile, columns: Sequence[str] | None) -> tuple[Facts, pa.Table]:
+    """None reads all columns, with text as it is."""
+    with stored.storage.open(stored.name) as file:
+        parquet = pq.ParquetFile(file)
+        schema = parquet.schema_arrow
+        facts = Facts.model_validate_json(schema.metadata[_FACTS.encode()])
+        if columns is None:
+            return facts, parquet.read(use_threads=False)
+        present = [name for name in dict.fromkeys([*columns, *facts.targets]) if schema.get_field_index(name) >= 0]
+        coded = pq.ParquetFile(file, metadata=parquet.metadata, read_dictionary=present)
+        return facts, coded.read(present, use_threads=False)
+
+
+def _rebuild(wave: Wave, outdated: Snapshot | None) -> Snapshot:
     # The revision is read before the rows, so a snapshot is never older than it says.
     wave = Wave.objects.get(pk=wave.pk)
-    design = design_of(wave)
-    table = pa.concat_tables(_stored_answers(wave), promote_options="default")
+    design, rows = design_of(wave), None
+    with suppress(FileNotFoundError):
+        rows = read_file(outdated.file, None)[1] if outdated else None
+    table = gather_answers(wave, rows)
     snapshot = new_snapshot(
         wave, dict(zip(table.column_names, table.columns, strict=True)), units_of(design) if design else None
     )
     with transaction.atomic():
-        Wave.objects.select_for_update(no_key=True).get(pk=wave.pk)
+        now = Wave.objects.select_for_update(no_key=True).get(pk=wave.pk)
         earlier = Snapshot.objects.filter(wave=wave).first()
-        snapshot.save()
+        # A snapshot that was begun before an erasure must not bring the erased rows back.
+        if erased_meanwhile := now.purges > wave.purges:
+            snapshot.file.delete(save=False)
+        else:
+            snapshot.save()
+    if erased_meanwhile:
+        return _rebuild(now, earlier)
     if earlier:
         earlier.file.delete(save=False)
     return snapshot
-
-
-def _stored_answers(wave: Wave) -> Iterable[pa.Table]:
-    """A few thousand documents at a time, so that memory goes with the columns and not with the documents."""
-    yield pa.table({name: pa.array([], pa.int64()) for name in IDS})
-    responses = Response.objects.filter(wave=wave).counting().with_answers().order_by("version", "pk")
-    rows = responses.values_list("pk", "version", "case", "case__respondent", "answers")  # type: ignore[misc]
-    for version_id, group in groupby(rows.iterator(_CHUNK), itemgetter(1)):
-        asked = Question.objects.filter(version=version_id, repeat="").exclude(variable__kind=Kind.OTHER)
-        questions = list(asked.select_related("variable"))
-        while chunk := list(islice(group, _CHUNK)):
-            *ids, documents = zip(*chunk, strict=True)
-            columns = {name: pa.array(values, pa.int64()) for name, values in zip(IDS, ids, strict=True)}
-            for question in questions:
-                answers = [document.get(question.name) for document in documents]
-                column = column_of(answers, question.variable.kind, question.missing_codes)
-                columns[column_name(question.variable_id)] = column
-            yield pa.table(columns)
 
 
 def _lone_strata(table: pa.Table) -> int:

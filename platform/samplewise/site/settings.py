@@ -54,6 +54,7 @@ INSTALLED_APPS = [
     "surveys.questionnaire",
     "surveys.trends",
     "surveys.waves",
+    "surveys.weighting",
     # Inspection
     "qc",
     "qc.catalog",

@@ -1,0 +1,1 @@
+"""Population targets, and the weights that meet them."""
