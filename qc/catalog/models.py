@@ -44,7 +44,7 @@ class Supplier(Named):
         constraints = [models.UniqueConstraint(fields=["team", "name_key"], name="one_supplier_per_name")]
 
     def get_absolute_url(self) -> str:
-        return reverse("catalog:supplier", args=[self.pk])
+        return reverse("qc:supplier", args=[self.pk])
 
 
 class Part(Named):
@@ -55,7 +55,7 @@ class Part(Named):
         constraints = [models.UniqueConstraint(fields=["team", "name_key"], name="one_part_per_name")]
 
     def get_absolute_url(self) -> str:
-        return reverse("catalog:part", args=[self.pk])
+        return reverse("qc:part", args=[self.pk])
 
 
 class Check(Named):
@@ -80,6 +80,15 @@ class Characteristic(Check):
 
     class Meta:
         ordering = ["id"]
+
+    @property
+    def limits(self) -> str:
+        """Such as "11.95 to 12.05 mm"."""
+        lower, upper = ("" if end is None else f"{end:.15g}" for end in (self.lower, self.upper))
+        ends = (
+            f"{lower} to {upper}" if lower and upper else f"at least {lower}" if lower else upper and f"at most {upper}"
+        )
+        return f"{ends} {self.unit}".strip()
 
 
 class DefectType(Check):

@@ -35,6 +35,8 @@ def correct_item(*, lot_id: int, by: User, key: UUID, entry: Entry | None, reaso
     waiting = item.corrections.filter(state=Correction.State.PENDING)
     if after == now or any(each.after == after for each in waiting):
         return lot
+    if lot.tests[0].version_id is None:
+        raise Conflict(f"Lot {lot} was imported with its verdict, so there is no plan to replay.")
     if item.number is None:
         raise Conflict("That item was undone. Log it again instead.")
     if lot.status not in (Status.PAUSED, Status.DECIDED):

@@ -48,6 +48,10 @@ class LotQuerySet(models.QuerySet["Lot"]):
     def visible(self) -> "LotQuerySet":
         return self.exclude(status=Status.IMPORTING)
 
+    def on_record(self) -> "LotQuerySet":
+        """The lots whose codes are taken."""
+        return self.exclude(status__in=[Status.CANCELLED, Status.IMPORTING])
+
     def decided(self) -> "LotQuerySet":
         """The lots that figures are made of. A verdict stands while a correction awaits a supervisor."""
         return self.filter(status__in=[Status.DECIDED, Status.HELD]).exclude(decision=Decision.CONTINUE)
@@ -162,6 +166,10 @@ class Inspection(models.Model):
 
     class Meta:
         ordering = ["id"]
+
+    @property
+    def misses_risks(self) -> bool:
+        return self.version is not None and self.version.meets_risks is False and self.table_id == self.version.table_id
 
     @property
     def scope(self) -> str:

@@ -11,7 +11,9 @@ from qc.lots.access import lot_for, supervises
 from qc.lots.items import require_open, save_lot
 from qc.lots.models import Inspection, Lot, Status
 from qc.lots.observations import checklist_of
-from qc.lots.scheme import assignments_again, assignments_for, inspections_for
+from qc.lots.scheme import assignments_again, inspections_for
+from qc.lots.switching import regimes_to_inspect
+from qc.plans.assignments import assignments_for, assignments_of
 from qc.plans.services import plan_to_use
 from samplestats import InputError
 from samplewise.accounts.access import team_for
@@ -28,11 +30,11 @@ def open_lot(*, team_id: int, by: User, code: str, part: str, supplier: str, siz
     team = team_for(by, team_id, COLLECTORS)
     known = team.parts.filter(name_key=key_of(part)).first() or Part(name=checked_name(part, "part"))
     assignments = assignments_for(known, plan_to_use(team_id, plan) if plan is not None else None)
-    overriding = known.pk and any(each.pk is None for each in assignments) and known.assignments.exists()
-    if overriding and not supervises(by, team_id):
+    if not supervises(by, team_id) and any(each not in assignments for each in assignments_of(known)):
         raise InputError("plan", f"is set for {known}, and only an editor can choose another. Leave it blank.")
     # Before the transaction, as fitting a plan to a small lot can take a moment in which others must be able to write.
-    inspections = inspections_for(assignments, size)
+    sender = team.suppliers.filter(name_key=key_of(supplier)).first()
+    inspections = inspections_for(assignments, size, regimes_to_inspect(sender, known) if sender and known.pk else {})
     with transaction.atomic():
         lot = new_lot(
             code,
@@ -50,10 +52,10 @@ def open_lot(*, team_id: int, by: User, code: str, part: str, supplier: str, siz
 def resubmit_lot(*, lot_id: int, by: User, size: int) -> Lot:
     """Inspect afresh a rejected lot that has been sorted, reworked or sent back. Safe to repeat."""
     first = lot_for(by, lot_id)
-    inspections = inspections_for(assignments_again(first), size)
+    inspections = inspections_for(assignments_again(first), size, regimes_to_inspect(first.supplier, first.part))
     with transaction.atomic():
         first = lot_for(by, lot_id, lock=True)
-        if again := first.resubmissions.exclude(status=Status.CANCELLED).first():
+        if again := first.resubmissions.on_record().first():
             if again.size != size:
                 raise Conflict(f"Lot {first} has been resubmitted already, with {again.size:,} items.")
             return again

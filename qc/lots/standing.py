@@ -4,13 +4,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from qc.catalog.models import Kind
+from qc.catalog.models import Characteristic, Kind
 from qc.lots.models import Correction, Decision, Inspection, Item, Lot, Status
 from qc.lots.observations import Found, Observed, Value
-from qc.lots.verdicts import count_for
+from qc.lots.verdicts import count_for, reading_for
 from qc.plans.models import Counts
-from qc.plans.tables import limits_of
+from qc.plans.tables import limits_of, sum_limits_of
 from samplestats.core.charts import Spec
+from samplestats.core.display import figure
 from samplestats.quality.path_chart import path_chart
 from samplestats.quality.plans.wording import counted
 
@@ -64,7 +65,7 @@ def _why(lot: Lot) -> str:
     if lot.critical:
         return "One critical defect rejects a lot."
     rejecting = [each.scope for each in lot.tests if each.decision == Decision.REJECT]
-    return f"Over the limit: {'; '.join(rejecting)}." if rejecting != ["All defects"] else ""
+    return f"What failed: {'; '.join(rejecting)}." if rejecting != ["All defects"] else ""
 
 
 def _found(count: int, counts_defects: bool) -> str:
@@ -74,11 +75,17 @@ def _found(count: int, counts_defects: bool) -> str:
 
 def progress_of(inspection: Inspection) -> str:
     """Such as "12 items, 1 defect"."""
+    if inspection.counts == Counts.READINGS:
+        mean = figure(inspection.total / (inspection.n or 1), beside=abs(sum_limits_of(inspection.table_id).unit))
+        return counted(inspection.n, "reading") + (f", mean {mean}" if inspection.n else "")
     return f"{counted(inspection.n, 'item')}, {_found(inspection.defects, inspection.counts == Counts.DEFECTS)}"
 
 
 def chart_of(inspection: Inspection, items: Sequence[Item]) -> Spec:
     title = "This lot's path" if len(inspection.lot.tests) == 1 else inspection.scope
+    if inspection.counts == Counts.READINGS:
+        readings = [reading_for(inspection, item) for item in items[: inspection.n]]
+        return sum_limits_of(inspection.table_id).chart(readings) | {"title": inspection.scope}
     counts = [count_for(inspection, item) for item in items[: inspection.n]]
     return path_chart(limits_of(inspection.table_id), counts, title=title)
 
@@ -120,7 +127,4 @@ def _content_in_words(content: Mapping[str, Any] | None, lot: Lot) -> str:
 
 
 def limits_in_words(observed: Observed) -> str:
-    """Such as "11.95 to 12.05 mm"."""
-    lower, upper = (None if end is None else f"{end:.15g}" for end in (observed["lower"], observed["upper"]))
-    ends = f"{lower} to {upper}" if lower and upper else f"at least {lower}" if lower else upper and f"at most {upper}"
-    return f"{ends or ''} {observed['unit']}".strip()
+    return Characteristic(**observed).limits

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from qc.catalog.models import Severity
 from qc.lots.models import Decision, Inspection, Item, Lot
 from qc.plans.models import Counts
-from qc.plans.tables import limits_of
+from qc.plans.tables import limits_of, sum_limits_of
 
 LOT_COUNTS = ("decision", "n", "defective", "defects", "critical")
 INSPECTION_COUNTS = ("decision", "n", "defects", "total")
@@ -19,14 +19,22 @@ def advance(lot: Lot, item: Item) -> None:
     lot.critical += critical_defects(item)
     for inspection in lot.tests:
         if inspection.decision == Decision.CONTINUE:
-            inspection.n += 1
-            inspection.defects += count_for(inspection, item)
-            inspection.decision = limits_of(inspection.table_id).decide(inspection.n, inspection.defects)
+            _advance(inspection, item)
     decisions = {inspection.decision for inspection in lot.tests}
     if lot.critical or Decision.REJECT in decisions:
         lot.decision = Decision.REJECT
     elif Decision.CONTINUE not in decisions:
         lot.decision = Decision.ACCEPT
+
+
+def _advance(inspection: Inspection, item: Item) -> None:
+    inspection.n += 1
+    if inspection.counts == Counts.READINGS:
+        inspection.total += reading_for(inspection, item)
+        inspection.decision = sum_limits_of(inspection.table_id).decide(inspection.n, inspection.total)
+    else:
+        inspection.defects += count_for(inspection, item)
+        inspection.decision = limits_of(inspection.table_id).decide(inspection.n, inspection.defects)
 
 
 def replay(lot: Lot, items: Sequence[Item]) -> None:
@@ -45,6 +53,10 @@ def replay(lot: Lot, items: Sequence[Item]) -> None:
 def count_for(inspection: Inspection, item: Item) -> int:
     count = sum(defect["count"] for defect in item.found if defect["severity"] in inspection.severities)
     return count if inspection.counts == Counts.DEFECTS else min(count, 1)
+
+
+def reading_for(inspection: Inspection, item: Item) -> float:
+    return float(item.observations[str(inspection.characteristic_id)])
 
 
 def critical_defects(item: Item) -> int:

@@ -1,14 +1,20 @@
 from typing import Any
 
+from django.http import FileResponse
 from django.urls import path
+from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from qc.catalog.access import part_for
+from qc.catalog.models import Severity
 from qc.plans import services
 from qc.plans.access import plan_for, plans_of, version_of
-from qc.plans.models import METHODS, Plan, PlanVersion
+from qc.plans.assignments import assign_plan, unassign_plan
+from qc.plans.models import METHODS, Assignment, Plan, PlanVersion
+from qc.plans.tally_sheets import sheet_of_version
 from samplewise.accounts.roles import COLLECTORS, EDITORS
 from samplewise.api.views import Api, InTeam, Queued, lists
 
@@ -102,7 +108,49 @@ class OneVersion(Api):
         return Response(PlanVersionSerializer(version_of(plan_for(self.user, plan_id), number)).data)
 
 
+class TallySheet(Api):
+    @extend_schema(responses={(200, "application/pdf"): OpenApiTypes.BINARY})
+    def get(self, request: Request, plan_id: int, number: int) -> FileResponse:
+        """A version as a one-page tally sheet."""
+        return sheet_of_version(version_of(plan_for(self.user, plan_id), number))
+
+
+class AssignmentSerializer(serializers.Serializer[Assignment]):
+    id = serializers.IntegerField(read_only=True)
+    plan = serializers.IntegerField(source="plan_id")
+    severity = serializers.ChoiceField(
+        Severity.choices, required=False, allow_blank=True, help_text="Left out, the plan is for all defects."
+    )
+    characteristic = serializers.IntegerField(
+        source="characteristic_id", required=False, allow_null=True, help_text="The measurement, for a plan on a mean."
+    )
+
+
+class Assignments(Api):
+    @lists(AssignmentSerializer, by_team=False)
+    def get(self, request: Request, part_id: int) -> Response:
+        """The plans that a part's new lots get."""
+        return self.listed(part_for(self.user, part_id).assignments.all(), AssignmentSerializer)
+
+    @extend_schema(request=AssignmentSerializer, responses={201: AssignmentSerializer})
+    def post(self, request: Request, part_id: int) -> Response:
+        """Assign a plan to a part, in place of any that it has for the same purpose."""
+        assignment = assign_plan(part_id=part_id, by=self.user, **self.parsed(AssignmentSerializer))
+        return Response(AssignmentSerializer(assignment).data, status=201)
+
+
+class OneAssignment(Api):
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, assignment_id: int) -> Response:
+        """Take a plan off a part."""
+        unassign_plan(assignment_id=assignment_id, by=self.user)
+        return Response(status=204)
+
+
 urlpatterns = [
+    path("parts/<int:part_id>/assignments/", Assignments.as_view()),
+    path("assignments/<int:assignment_id>/", OneAssignment.as_view()),
+    path("plans/<int:plan_id>/versions/<int:number>/tally-sheet/", TallySheet.as_view()),
     path("plans/", Plans.as_view()),
     path("plans/<int:plan_id>/", OnePlan.as_view()),
     path("plans/<int:plan_id>/versions/", Versions.as_view()),

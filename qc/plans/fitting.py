@@ -1,51 +1,59 @@
 """The table by which a plan's version inspects a lot of a given size."""
 
-import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 
-from qc.plans.designing import QUICK_SINGLE_N, requirement_of
+import samplestats
+from qc.plans.designing import requirement_of
 from qc.plans.models import Counts, PlanVersion
-from qc.plans.tables import freeze, limits_of
-from samplestats import InputError
+from qc.plans.tables import freeze, limits_of, sum_limits_of
 from samplestats.quality.limits import Limits
-from samplestats.quality.plans.design import design_sequential
-from samplestats.quality.plans.requirement import Requirement
-from samplestats.quality.plans.sampling import Sampling
-from samplestats.quality.plans.single import single_limits, smallest_single
+from samplestats.quality.plans.single import single_limits
+from samplestats.quality.plans.small_lots import for_exact_lot, full_inspection
+
+_ALL = "The lot is too small to sample, so every item is inspected."
 
 
 @dataclass(frozen=True)
 class Fitted:
-    table: str
+    table_id: str
     single_n: int | None
     finite: bool = False
     remark: str = ""
 
 
-def fit_to_lot(version: PlanVersion, size: int) -> Fitted:
+def fit_to_lot(version: PlanVersion, size: int, regime: str = "") -> Fitted:
+    """`regime` is for a plan from the standard."""
     assert version.table_id
+    params = version.params
+    if version.is_standard:
+        limits, remark = _from_the_standard(size, params["aql"], params["level"], regime or "normal")
+        return Fitted(freeze(limits), None, limits.longest_run == size, remark)
+    if version.counts == Counts.READINGS:
+        sums = sum_limits_of(version.table_id)
+        fits = size >= sums.longest_run
+        return (
+            Fitted(version.table_id, version.single_n)
+            if fits
+            else Fitted(freeze(sums.for_whole_lot(size)), size, True, _ALL)
+        )
     limits = limits_of(version.table_id)
-    exact = version.params.get("model") == "hypergeometric" and "p2" in version.params
-    if size == version.params["lot_size"] if exact else size >= limits.longest_run:
+    exact = params["model"] == "hypergeometric" and "p2" in params
+    if size == params["lot_size"] if exact else size >= limits.longest_run:
         return Fitted(version.table_id, version.single_n, finite=exact)
-    if "p2" in version.params and version.counts == Counts.DEFECTIVES:
-        try:
-            limits, single_n = _for_exact_lot(requirement_of(version.params), size, version.method)
+    if "p2" in params and version.counts == Counts.DEFECTIVES:
+        sequential = version.method == "sequential_plan"
+        if plan := for_exact_lot(requirement_of(params), size, sequential=sequential):
             remark = f"Worked out for a lot of exactly {size:,} items, with both risks kept."
-            return Fitted(freeze(limits.rows), single_n, True, remark)
-        except InputError:
-            pass
+            return Fitted(freeze(plan[0]), plan[1], True, remark)
     last = limits.rows[-1]
-    tolerated = version.params.get("p1") or (last.accept or 0) / last.n
-    table = freeze(single_limits(size, math.floor(tolerated * size + 1e-9)).rows)
-    return Fitted(table, size, True, "The lot is too small to sample, so every item is inspected.")
+    return Fitted(freeze(full_inspection(size, params.get("p1") or (last.accept or 0) / last.n)), size, True, _ALL)
 
 
 @lru_cache(maxsize=256)
-def _for_exact_lot(wanted: Requirement, size: int, method: str) -> tuple[Limits, int]:
-    wanted = replace(wanted, sampling=Sampling("hypergeometric", size))
-    single_n, accept = smallest_single(wanted)
-    if method == "single_plan" or single_n > QUICK_SINGLE_N:
-        return single_limits(single_n, accept), single_n
-    return design_sequential(wanted, "optimal", None).limits, single_n
+def _from_the_standard(size: int, aql: float, level: str, regime: str) -> tuple[Limits, str]:
+    if size == 1:
+        return full_inspection(size, aql / 100), _ALL
+    plan = samplestats.standard_plan(lot_size=size, aql=aql, level=level, inspection=regime).values
+    remark = f"{regime.capitalize()} inspection, code letter {plan['code_letter']}."
+    return single_limits(plan["n"], plan["accept"]), f"{remark} {_ALL}" if plan["inspect_all"] else remark

@@ -11,8 +11,10 @@ METHODS = {
     "sequential_plan": "Item by item",
     "single_plan": "One fixed sample",
     "evaluate_plan": "Typed table",
+    "standard_plan": "MIL-STD-105E",
+    "variables_plan": "Measured mean",
 }
-_LIMITS = {"optimal": "Optimal sequential plan", "wald": "Wald's lines"}
+_LIMITS = {"optimal": "Optimal sequential plan", "wald": "Wald's lines", "calibrated": "Sequential plan for a mean"}
 
 
 class Counts(models.TextChoices):
@@ -29,6 +31,8 @@ class LimitsTable(models.Model):
     digest = models.CharField(primary_key=True, max_length=64)
     rows = models.JSONField()
     """Lists of item number, acceptance number and rejection number."""
+    unit = models.FloatField(null=True)
+    """For limits on a sum of readings: their standard deviation, negative if low ones are bad."""
 
 
 class Plan(Named):
@@ -72,8 +76,17 @@ class PlanVersion(models.Model):
         return self.table_id is not None
 
     @property
+    def is_standard(self) -> bool:
+        return self.method == "standard_plan"
+
+    @property
+    def limits_kind(self) -> str:
+        """Optimal, wald, calibrated or single. Blank for a table that was typed or looked up."""
+        return "single" if self.method == "single_plan" else str(self.params.get("boundaries", ""))
+
+    @property
     def kind(self) -> str:
-        return _LIMITS.get(self.params.get("boundaries")) or METHODS[self.method]
+        return _LIMITS.get(self.limits_kind) or METHODS[self.method]
 
     @property
     def counts(self) -> Counts:

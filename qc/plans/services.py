@@ -5,12 +5,10 @@ from typing import Any
 
 from django.db import transaction
 
-from qc.catalog.access import part_for
-from qc.catalog.models import Characteristic, Kind, Part
 from qc.catalog.names import save_as
-from qc.plans.access import assignment_to_change, plan_for, version_of
+from qc.plans.access import plan_for, version_of
 from qc.plans.designing import checked_params, design_job
-from qc.plans.models import Assignment, Counts, Plan, PlanVersion
+from qc.plans.models import Counts, Plan, PlanVersion
 from samplestats import InputError
 from samplewise.accounts.access import team_for
 from samplewise.accounts.models import User
@@ -92,41 +90,3 @@ def current_version(plan: Plan) -> PlanVersion:
     if plan.current is None:
         raise Conflict(f'The plan "{plan}" has not been worked out. Wait for that, or see on its page what went wrong.')
     return plan.current
-
-
-@transaction.atomic
-def assign_plan(
-    *, part_id: int, by: User, plan_id: int, severity: str = "", characteristic_id: int | None = None
-) -> Assignment:
-    """Give a part's new lots this plan, in place of any that it has for the same purpose."""
-    part = part_for(by, part_id, EDITORS, lock=True)
-    plan = plan_to_use(part.team_id, plan_id)
-    characteristic = None
-    if current_version(plan).counts == Counts.READINGS:
-        if severity:
-            raise InputError("plan", "judges a mean, and counts no defects. Assign it to a measurement.")
-        characteristic = measurement_of(part, characteristic_id)
-    elif characteristic_id:
-        raise InputError("plan", "counts defects, and cannot judge a mean. Assign it to all defects or one severity.")
-    assignment, _ = Assignment.objects.update_or_create(
-        part=part, severity=severity, characteristic=characteristic, defaults={"plan": plan}
-    )
-    trail.record("plan.assigned", assignment, by=by, team=part.team_id, purpose=assignment.scope)
-    return assignment
-
-
-def measurement_of(part: Part, characteristic_id: int | None = None) -> Characteristic:
-    """The measurement whose mean a plan is to judge. It need not be named if the part has only one."""
-    measured = Characteristic.objects.filter(part=part.pk, kind=Kind.MEASUREMENT, retired=False)
-    matches = list(measured.filter(pk=characteristic_id) if characteristic_id else measured)
-    if len(matches) != 1:
-        raise InputError("plan", f"judges a mean. On the page of {part}, assign it to one of that part's measurements.")
-    return matches[0]
-
-
-@transaction.atomic
-def unassign_plan(*, assignment_id: int, by: User) -> Part:
-    assignment = assignment_to_change(by, assignment_id)
-    trail.record("plan.unassigned", assignment, by=by, team=assignment.part.team_id, purpose=assignment.scope)
-    assignment.delete()
-    return assignment.part

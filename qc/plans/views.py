@@ -1,21 +1,28 @@
+from dataclasses import replace
+from typing import Any
+
 from django.db.models import Count
-from django.http import HttpResponse
+from django.http import FileResponse, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
 from django.views.decorators.http import require_POST
 
+from qc.catalog.access import part_for
 from qc.catalog.names import matching
 from qc.plans import services
-from qc.plans.access import plan_for, plans_of, version_of
+from qc.plans.access import plan_for, plans_of, usable_plans, version_of
+from qc.plans.assignments import assign_plan, unassign_plan
 from qc.plans.designing import method_named
-from qc.plans.forms import PlanForm
+from qc.plans.forms import AssignmentForm, PlanForm
 from qc.plans.models import METHODS, Counts, PlanVersion
+from qc.plans.tally_sheets import sheet_of_version
 from samplestats import InputError
+from samplestats.core.plain import records
 from samplestats.quality.plans.wording import risks_sentence
 from samplewise.accounts.current import PageRequest, current_team
 from samplewise.accounts.roles import COLLECTORS, EDITORS
 from samplewise.methods.forms import refusal_for, settings_in_words
-from samplewise.ui.forms import posted
+from samplewise.ui.forms import errors_on, posted
 from samplewise.ui.paging import page_of, search_words
 
 
@@ -61,17 +68,44 @@ def plan(request: PageRequest, plan_id: int) -> HttpResponse:
         "version": version,
         "settings": settings_in_words(method, version.params),
         "error": refusal_for(method, InputError(job.problem_field, job.problem)) if job and job.problem else "",
-        "miss": _miss(version) if version.meets_risks is False else "",
         "better": "calibrated" if version.counts == Counts.READINGS else "optimal",
         "versions": plan.versions.select_related("by").order_by("-number")[:20],
         "assignments": plan.assignments.select_related("part", "characteristic")[:50],
     }
-    return render(request, "qc/plans/plan.html", context)
+    return render(request, "qc/plans/plan.html", context | (_workings(version) if version.ready else {}))
 
 
-def _miss(version: PlanVersion) -> str:
-    true, asked = version.workings.result.values, version.params
-    return risks_sentence(true["producer_risk"], true["consumer_risk"], asked["alpha"], asked["beta"])
+def _workings(version: PlanVersion) -> dict[str, Any]:
+    """The verdict on the risks is taken out of the result, to stand first."""
+    result, comparison, asked = version.workings.result, version.workings.comparison, version.params
+    if version.meets_risks is None:
+        return {"result": result}
+    risks = risks_sentence(
+        result.values["producer_risk"], result.values["consumer_risk"], asked["alpha"], asked["beta"]
+    )
+    shown = replace(result, summary=result.summary.replace(risks, "").strip())
+    if comparison is None:
+        return {"result": shown, "risks": risks}
+    shown = replace(shown, headline=(), draw=lambda: {**result.charts, **comparison.charts})
+    return {"result": shown, "risks": risks, "rivals": records(comparison.tables["plans"])}
+
+
+def tally_sheet(request: PageRequest, plan_id: int, number: int) -> FileResponse:
+    return sheet_of_version(version_of(plan_for(request.user, plan_id), number))
+
+
+def assign(request: PageRequest, part_id: int) -> HttpResponse:
+    part = part_for(request.user, part_id, EDITORS)
+    form = AssignmentForm(posted(request), part=part, plans=usable_plans(request.user, part.team_id))
+    if form.is_valid():
+        with errors_on(form):
+            return redirect(assign_plan(part_id=part_id, by=request.user, **form.assignment).part)
+    return render(request, "qc/plans/assign.html", {"part": part, "form": form})
+
+
+@require_POST
+def unassign(request: PageRequest, assignment_id: int) -> HttpResponse:
+    return redirect(unassign_plan(assignment_id=assignment_id, by=request.user))
 
 
 @require_POST
@@ -93,4 +127,7 @@ urlpatterns = [
     path("<int:plan_id>/retire/", retire, {"retired": True}, name="retire"),
     path("<int:plan_id>/restore/", retire, {"retired": False}, name="restore"),
     path("<int:plan_id>/versions/<int:number>/switch/<slug:to>/", switch, name="switch"),
+    path("<int:plan_id>/versions/<int:number>/tally-sheet/", tally_sheet, name="tally_sheet"),
+    path("assign/<int:part_id>/", assign, name="assign"),
+    path("unassign/<int:assignment_id>/", unassign, name="unassign"),
 ]

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.live import finished
 from tests.looks import assert_sound
-from tests.paths.test_inspection_over_the_api import WALD
+from tests.qc.inspecting import WALD
 
 
 def test_a_plan_in_the_buyers_words_leads_to_a_verdict_by_keyboard(site, page):

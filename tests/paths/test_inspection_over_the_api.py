@@ -5,8 +5,7 @@ from uuid import uuid4
 import pytest
 
 from tests.live import finished
-
-WALD = {"p1": 0.1, "p2": 0.2, "alpha": 0.1, "beta": 0.1, "model": "poisson", "boundaries": "wald"}
+from tests.qc.inspecting import WALD
 
 
 def test_walds_lines_accept_at_item_22_without_a_defect_and_at_29_with_one(site):

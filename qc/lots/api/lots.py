@@ -1,16 +1,21 @@
+from django.http import FileResponse
 from django.urls import path
+from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from qc.catalog.access import supplier_for
 from qc.lots import dispositions, history, opening
 from qc.lots.access import lot_for, lots_of
 from qc.lots.api import bodies
-from qc.lots.api.replies import LotSerializer, LotSummary, NextDraws
+from qc.lots.api.replies import LotSerializer, LotSummary, NextDraws, SwitchingSerializer
 from qc.lots.draws import next_units
 from qc.lots.finding import narrowed
 from qc.lots.models import Lot
+from qc.lots.printing import inspection_record, sheet_of_lot
 from qc.lots.standing import good_items_to_accept
+from qc.lots.switching import regimes_by_part, restart_inspection
 from samplewise.accounts.roles import COLLECTORS
 from samplewise.api.views import Api, lists
 
@@ -87,9 +92,43 @@ class Resubmit(Api):
         return in_full(opening.resubmit_lot(lot_id=lot_id, by=self.user, **self.parsed(bodies.Resubmission)), 201)
 
 
+class Record(Api):
+    @extend_schema(responses={(200, "application/pdf"): OpenApiTypes.BINARY})
+    def get(self, request: Request, lot_id: int) -> FileResponse:
+        """A lot's inspection record."""
+        return inspection_record(lot_for(self.user, lot_id))
+
+
+class LotTallySheet(Api):
+    @extend_schema(responses={(200, "application/pdf"): OpenApiTypes.BINARY})
+    def get(self, request: Request, lot_id: int) -> FileResponse:
+        """A blank tally sheet for each of a lot's plans."""
+        return sheet_of_lot(lot_for(self.user, lot_id))
+
+
+class Switching(Api):
+    @extend_schema(responses=SwitchingSerializer)
+    def get(self, request: Request, supplier_id: int) -> Response:
+        """How strictly MIL-STD-105E now inspects each part from a supplier."""
+        regimes = regimes_by_part(supplier_for(self.user, supplier_id))
+        return Response({"parts": [{"id": part.pk, "name": part.name, "regime": each} for part, each in regimes]})
+
+
+class RestartInspection(Api):
+    @extend_schema(request=bodies.Reason, responses={204: None})
+    def post(self, request: Request, supplier_id: int, part_id: int) -> Response:
+        """Take a supplier's part from stopped back to tightened inspection."""
+        restart_inspection(supplier_id=supplier_id, part_id=part_id, by=self.user, **self.parsed(bodies.Reason))
+        return Response(status=204)
+
+
 urlpatterns = [
+    path("suppliers/<int:supplier_id>/switching/", Switching.as_view()),
+    path("suppliers/<int:supplier_id>/parts/<int:part_id>/restart/", RestartInspection.as_view()),
     path("lots/", Lots.as_view()),
     path("lots/<int:lot_id>/", OneLot.as_view()),
+    path("lots/<int:lot_id>/record/", Record.as_view()),
+    path("lots/<int:lot_id>/tally-sheet/", LotTallySheet.as_view()),
     path("lots/<int:lot_id>/draws/", Draws.as_view()),
     path("lots/<int:lot_id>/pause/", Pause.as_view(), {"paused": True}),
     path("lots/<int:lot_id>/resume/", Pause.as_view(), {"paused": False}),

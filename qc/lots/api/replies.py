@@ -4,7 +4,7 @@ from typing import Any
 
 from rest_framework import serializers
 
-from qc.lots.models import Correction, Decision, Disposition, Inspection, Item, Lot
+from qc.lots.models import Correction, Decision, Disposition, Inspection, Item, Lot, Regime
 
 
 class Verdict(serializers.Serializer[Any]):
@@ -86,3 +86,13 @@ class ItemSerializer(serializers.ModelSerializer[Item]):
 class NextDraws(serializers.Serializer[Any]):
     units = serializers.ListField(child=serializers.IntegerField(), help_text="Places in the lot, from 1.")
     good_items_to_accept = serializers.IntegerField(allow_null=True, help_text="Null if no number of them would.")
+
+
+class PartRegime(serializers.Serializer[Any]):
+    id = serializers.IntegerField()
+    name = serializers.CharField()
+    regime = serializers.ChoiceField(Regime.choices, help_text="The strictest, if its plans differ.")
+
+
+class SwitchingSerializer(serializers.Serializer[Any]):
+    parts = PartRegime(many=True)

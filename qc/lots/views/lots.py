@@ -3,15 +3,16 @@
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
-from qc.catalog.access import parts_of, suppliers_of
+from qc.catalog.access import part_for, parts_of, supplier_for, suppliers_of
 from qc.catalog.models import key_of
 from qc.lots.access import lots_of
 from qc.lots.finding import SHOWN, narrowed
-from qc.lots.forms import LotFilterForm, LotForm
+from qc.lots.forms import LotFilterForm, LotForm, ReasonForm
 from qc.lots.opening import open_lot
+from qc.lots.switching import restart_inspection
 from qc.plans.access import usable_plans
 from samplewise.accounts.current import PageRequest, current_team
-from samplewise.accounts.roles import COLLECTORS
+from samplewise.accounts.roles import COLLECTORS, EDITORS
 from samplewise.ui.forms import errors_on, posted
 from samplewise.ui.paging import page_of
 
@@ -56,3 +57,13 @@ def new(request: PageRequest) -> HttpResponse:
         "suppliers": suppliers_of(by, team.pk).values_list("name", flat=True)[:SUGGESTIONS],
     }
     return render(request, "qc/lots/new.html", context)
+
+
+def restart(request: PageRequest, supplier_id: int, part_id: int) -> HttpResponse:
+    by, form = request.user, ReasonForm(posted(request))
+    supplier, part = supplier_for(by, supplier_id, EDITORS), part_for(by, part_id, EDITORS)
+    if form.is_valid():
+        with errors_on(form):
+            restart_inspection(supplier_id=supplier_id, part_id=part_id, by=by, **form.cleaned_data)
+            return redirect(supplier)
+    return render(request, "qc/lots/restart.html", {"supplier": supplier, "part": part, "form": form})

@@ -13,8 +13,9 @@ from qc.lots import dispositions, history, opening
 from qc.lots.access import item_to_change, lot_for
 from qc.lots.corrections import correct_item, review_correction, standing_items
 from qc.lots.forms import CorrectionForm, DispositionForm, PhotoForm, ReasonForm, ResubmissionForm
-from qc.lots.models import Lot, Status
+from qc.lots.models import Lot
 from qc.lots.photos import attach_photo, photo_of
+from qc.lots.printing import inspection_record, sheet_of_lot
 from qc.lots.standing import chart_of, standing_of
 from samplewise.accounts.current import PageRequest
 from samplewise.ui.forms import errors_on, posted
@@ -29,7 +30,7 @@ def lot(request: PageRequest, lot_id: int) -> HttpResponse:
         "standing": standing_of(lot),
         "charts": [chart_of(each, items) for each in lot.tests if each.version],
         "page": page_of(request, lot.items.exclude(number=None).select_related("by").order_by("number"), 50),
-        "resubmission": lot.resubmissions.exclude(status=Status.CANCELLED).first(),
+        "resubmission": lot.resubmissions.on_record().first(),
     }
     return render(request, "qc/lots/lot.html", context)
 
@@ -80,6 +81,14 @@ def item(request: PageRequest, lot_id: int, key: UUID) -> HttpResponse:
 
 def photo(request: PageRequest, lot_id: int, key: UUID) -> FileResponse:
     return photo_of(request.user, lot_id, key)
+
+
+def pdf(request: PageRequest, lot_id: int) -> FileResponse:
+    return inspection_record(lot_for(request.user, lot_id))
+
+
+def tally_sheet(request: PageRequest, lot_id: int) -> FileResponse:
+    return sheet_of_lot(lot_for(request.user, lot_id))
 
 
 @require_POST

@@ -19,6 +19,7 @@ class Migration(migrations.Migration):
             fields=[
                 ("digest", models.CharField(max_length=64, primary_key=True, serialize=False)),
                 ("rows", models.JSONField()),
+                ("unit", models.FloatField(null=True)),
             ],
         ),
         migrations.CreateModel(

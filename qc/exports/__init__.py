@@ -1,0 +1,1 @@
+"""All that a team has on record about inspection, as a workbook or as CSV files."""

@@ -1,0 +1,95 @@
+"""The job that checks a file, writes its lots hidden and in batches, and then shows them all at once."""
+
+from datetime import timedelta
+
+from django.db import IntegrityError
+from django.db.models import Case, Q, Value, When
+
+from qc.catalog.models import DefectType, Severity
+from qc.imports.building import Builder
+from qc.imports.columns import Cells
+from qc.lots.items import tallies_of
+from qc.lots.models import Decision, DefectTally, Inspection, Item, Lot, LotImport, Status
+from qc.lots.signals import verdicts_changed
+from samplestats.core.progress import report, stage
+from samplewise.audit import trail
+from samplewise.errors import Conflict
+from samplewise.jobs.claim import Claim
+from samplewise.jobs.kinds import job_kind
+from samplewise.jobs.models import ACTIVE
+from samplewise.uploads.services import read_original
+
+BATCH = 2000
+
+
+@job_kind("lots.import", time_limit=timedelta(hours=1))
+def import_job(claim: Claim) -> None:
+    batch = LotImport.objects.select_related("team", "upload", "plan__current").get(pk=claim.job.subject_id)
+    _clear_hidden(claim, batch)
+    with stage(0, 0.1, "Reading the file"):
+        builder = Builder(batch, Cells(read_original(batch.upload), batch.columns), claim.job.by)
+    # The whole file is checked first, so that a refusal leaves not even a new supplier behind.
+    rows = 0
+    for _, items in builder.lots():
+        rows += len(items) or 1
+        report(0.1 + 0.3 * rows / builder.cells.count, "Checking the rows")
+    try:
+        _write_all(claim, builder)
+    except IntegrityError:
+        raise Conflict("Someone added one of this file's lots, parts or suppliers meanwhile. Try again.") from None
+
+
+def _write_all(claim: Claim, builder: Builder) -> None:
+    batch = builder.batch
+    with claim.writing():
+        for thing in builder.new:
+            thing.save()
+            noun = "defect_type" if isinstance(thing, DefectType) else thing._meta.model_name
+            trail.record(f"{noun}.created", thing, by=claim.job.by, team=batch.team_id)
+    waiting: list[tuple[Lot, list[Item]]] = []
+    rows = written = batch.lot_count = batch.item_count = 0
+    for lot, items in builder.lots():
+        waiting.append((lot, items))
+        rows += len(items) or 1
+        batch.lot_count += 1
+        batch.item_count += len(items)
+        if rows - written >= BATCH or rows == builder.cells.count:
+            _write(claim, waiting)
+            waiting, written = [], rows
+            report(0.4 + 0.6 * rows / builder.cells.count, "Storing the lots")
+    with claim.finishing():
+        undecided = When(decision=Decision.CONTINUE, then=Value(Status.OPEN))
+        batch.lots.update(status=Case(undecided, default=Value(Status.DECIDED)))
+        batch.save(update_fields=["lot_count", "item_count"])
+        trail.record("lots.imported", batch, by=claim.job.by, team=batch.team_id, lots=batch.lot_count)
+        verdicts_changed.send(Lot, team_id=batch.team_id, lots=batch.lots.decided())
+
+
+def _write(claim: Claim, built: list[tuple[Lot, list[Item]]]) -> None:
+    for lot, _ in built:
+        lot.status = Status.IMPORTING
+        for inspection in lot.tests:
+            inspection.lot = lot
+    with claim.writing():
+        Lot.objects.bulk_create(lot for lot, _ in built)
+        Inspection.objects.bulk_create(inspection for lot, _ in built for inspection in lot.tests)
+        DefectTally.objects.bulk_create(tally for lot, items in built for tally in _tallies(lot, items))
+    items = [item for _, own in built for item in own]
+    for start in range(0, len(items), BATCH):
+        with claim.writing():
+            Item.objects.bulk_create(items[start : start + BATCH])
+
+
+def _tallies(lot: Lot, items: list[Item]) -> list[DefectTally]:
+    if items or not lot.defects:
+        return tallies_of(lot, items[: lot.n])
+    return [DefectTally(lot=lot, severity=Severity.MAJOR, count=lot.defects)]
+
+
+def _clear_hidden(claim: Claim, batch: LotImport) -> None:
+    """What this import left behind on an earlier try, and what the team's failed or cancelled ones did."""
+    abandoned = Q(source=batch) | ~Q(source__job__status__in=ACTIVE)
+    hidden = Lot.objects.filter(abandoned, team=batch.team, status=Status.IMPORTING)
+    while ids := list(hidden.values_list("pk", flat=True)[:50]):
+        with claim.writing():
+            hidden.filter(pk__in=ids).delete()

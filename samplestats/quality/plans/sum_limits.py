@@ -1,0 +1,49 @@
+"""A plan for a mean as a stored table, and the verdicts that it gives."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from samplestats.core.charts import Spec
+from samplestats.quality.limits import Decision
+from samplestats.quality.plans.mean_plan import MeanPlan
+from samplestats.quality.plans.normal_walk import Walk
+
+
+@dataclass(frozen=True)
+class SumLimits:
+    rows: tuple[tuple[int, float, float], ...]
+    """Item number and the running sums that accept and reject: a row for every item, or one for the last alone."""
+    unit: float
+    """Sigma, negative if low readings are the bad ones."""
+
+    @property
+    def longest_run(self) -> int:
+        return self.rows[-1][0]
+
+    @property
+    def slope(self) -> float:
+        return self.rows[-1][1] / self.longest_run
+
+    def decide(self, n: int, total: float) -> Decision:
+        """The verdict on a lot, undecided so far, whose first `n` readings add up to `total`."""
+        at, accept, reject = self.rows[min(n, len(self.rows)) - 1]
+        if n < at:
+            return "continue"
+        # A tie accepts, and must survive the rounding in a long sum.
+        if (total - accept) / self.unit <= 1e-9 + 1e-14 * abs(total / self.unit):
+            return "accept"
+        return "reject" if (total - reject) / self.unit >= 0 else "continue"
+
+    def for_whole_lot(self, size: int) -> "SumLimits":
+        """Measure every item, and judge the lot's true mean."""
+        return SumLimits(((size, self.slope * size, self.slope * size),), self.unit)
+
+    def chart(self, readings: list[float]) -> Spec:
+        return self._plan.chart(readings)
+
+    @cached_property
+    def _plan(self) -> MeanPlan:
+        n, accept, reject = self.rows[0]
+        middle = self.slope * n
+        walk = Walk(abs((middle - accept) / self.unit), abs((reject - middle) / self.unit), self.longest_run)
+        return MeanPlan(walk, self.slope, self.unit)

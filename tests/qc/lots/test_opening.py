@@ -1,0 +1,138 @@
+import pandas as pd
+import pytest
+from scipy.stats import hypergeom
+
+import samplestats
+from qc.lots.models import Inspection
+from qc.plans.tables import limits_of
+from tests.qc.inspecting import WALD, table
+
+FILL = {"name": "Fill", "kind": "measurement", "unit": "ml"}
+MEAN = {"mean_good": 500, "mean_bad": 498, "sigma": 2}
+
+
+def limits_for(lot):
+    return limits_of(Inspection.objects.get(lot=lot["id"]).table_id)
+
+
+def chance_of_acceptance(limits, size, defectives):
+    """By following every count from row to row."""
+    alive, drawn, accepted = {0: 1.0}, 0, 0.0
+    for n, accept, reject in limits.rows:
+        after = {}
+        for count, chance in alive.items():
+            for more in range(n - drawn + 1):
+                if step := hypergeom.pmf(more, size - drawn, defectives - count, n - drawn):
+                    after[count + more] = after.get(count + more, 0) + chance * step
+        accepted += sum(chance for count, chance in after.items() if accept is not None and count <= accept)
+        alive = {k: p for k, p in after.items() if (accept is None or k > accept) and (reject is None or k < reject)}
+        drawn = n
+    return accepted
+
+
+def test_parts_and_suppliers_are_made_on_first_use_and_found_in_any_spelling(plant):
+    plan = plant.plan()
+    plant.lot(plan, part="Ölpumpe  3", supplier="ÅSA")
+    again = plant.lot(plan, part=" ölPumpe 3", supplier="åsa")
+
+    assert (again["part"], again["supplier"]) == ("Ölpumpe 3", "ÅSA")
+
+
+def test_a_lot_cannot_be_opened_twice_unless_it_was_cancelled(plant):
+    plan = plant.plan()
+    first = plant.lot(plan, code="A1")
+    plant.lot(plan, code="a1", status=409)
+    plant.lot(plan, code="A1", supplier="Other")
+    plant.call(f"lots/{first['id']}/cancel/", {"reason": "Wrong size"})
+
+    assert plant.lot(plan, code="A1")["id"] != first["id"]
+
+
+def test_a_lot_finds_its_parts_plan_which_only_an_editor_can_set_aside(plant, inspector):
+    own, lenient = plant.plan(), plant.plan(table((1, 0, 1)))
+    assert inspector.lot(status=400)["field"] == "plan"
+    assert plant.get("parts/")["results"] == []
+    plant.part(plans={"": own})
+
+    assert inspector.lot()["inspections"][0]["plan"] == own
+    assert inspector.lot(lenient, status=400)["field"] == "plan"
+    assert plant.lot(lenient)["inspections"][0]["plan"] == lenient
+
+
+def test_each_severity_has_its_plan_all_must_accept_and_one_critical_defect_rejects(plant):
+    types = {"Crack": "critical", "Dent": "major", "Scratch": "minor"}
+    plant.part(types=types, plans={"major": plant.plan(), "minor": plant.plan(table((4, 1, 2)))})
+    crack, dent, scratch = ({"defect_types": {name: 1}} for name in types)
+
+    def verdict(*items):
+        return plant.log(plant.lot(), *items)["decision"]
+
+    assert verdict(0, 0, 0) == "continue"
+    assert verdict(scratch, 0, 0, 0) == "accept"
+    assert verdict(scratch, scratch, 0, 0) == "reject"
+    assert verdict(dent, 1) == "reject"
+    assert verdict(crack) == "reject"
+    assert verdict(0, 0, 0, crack) == "reject"
+
+
+def test_a_severity_without_a_plan_is_still_counted(plant):
+    plant.part(types={"Scratch": "minor"}, plans={"major": plant.plan()})
+
+    assert plant.log(plant.lot(), *[{"defect_types": {"Scratch": 1}}] * 2)["decision"] == "reject"
+
+
+@pytest.mark.parametrize(
+    ("method", "made_for", "size"),
+    [("sequential_plan", None, 20), ("single_plan", None, 20), ("sequential_plan", 40, 200)],
+)
+def test_a_lot_that_the_plan_does_not_fit_gets_one_that_keeps_both_risks(plant, method, made_for, size):
+    finite = {"model": "hypergeometric", "lot_size": made_for} if made_for else {}
+    lot = plant.lot(plant.plan({"p1": 0.05, "p2": 0.25} | finite, method), size=size)
+    limits = limits_for(lot)
+
+    assert f"exactly {size} items" in lot["inspections"][0]["remark"]
+    assert limits.longest_run <= size
+    assert chance_of_acceptance(limits, size, size // 20) >= 0.95 - 1e-9
+    assert chance_of_acceptance(limits, size, size // 4) <= 0.10 + 1e-9
+
+
+@pytest.mark.parametrize(
+    ("method", "params", "size", "accept"),
+    [
+        ("sequential_plan", WALD, 20, 2),
+        ("single_plan", {"p1": 0.01, "p2": 0.06}, 3, 0),
+        ("evaluate_plan", table((50, 5, 6)), 10, 1),
+        ("standard_plan", {"aql": 10}, 1, 0),
+    ],
+)
+def test_a_lot_too_small_to_sample_is_inspected_in_full(plant, method, params, size, accept):
+    assert limits_for(plant.lot(plant.plan(params, method), size=size)).rows == ((size, accept, accept + 1),)
+
+
+@pytest.mark.parametrize("mean_bad", [498, 502])
+@pytest.mark.parametrize("readings", [[500.5, 499.5] * 8, [497.5, 498] * 8, [503, 502] * 8, [499] * 16, [501] * 16])
+def test_a_plan_on_a_mean_decides_as_the_library_does(plant, mean_bad, readings):
+    params = MEAN | {"mean_bad": mean_bad, "boundaries": "wald"}
+    expected = samplestats.variables_plan(data=pd.DataFrame({"ml": readings}), column="ml", **params).values
+    plant.part(FILL)
+    lot = plant.lot(plant.plan(params, "variables_plan"))
+
+    reply = plant.log(lot, *({"observations": {"Fill": each}} for each in readings[: expected["n"]]))
+    assert reply["decision"] == expected["decision"] != "continue"
+
+
+def test_a_plan_on_a_mean_never_releases_a_lot_alone_where_limits_exist(plant):
+    plant.part(FILL | {"lower": 495, "upper": 505}, plans={"": plant.plan(MEAN, "variables_plan")})
+    assert "cannot release" in plant.lot(status=400)["detail"]
+    lot = plant.lot(plant.plan())
+
+    assert plant.log(lot, {"observations": {"Fill": 520}})["decision"] == "continue"
+    assert [each["decision"] for each in plant.state(lot)["inspections"]] == ["continue", "accept"]
+    assert plant.log(lot, {"observations": {"Fill": 520}})["decision"] == "reject"
+
+
+def test_a_small_lot_is_judged_by_its_true_mean(plant):
+    plant.part(FILL)
+    lot = plant.lot(plant.plan(MEAN, "variables_plan"), size=2)
+
+    assert [plant.log(lot, {"observations": {"Fill": ml}})["decision"] for ml in (520, 477.9)] == ["continue", "reject"]

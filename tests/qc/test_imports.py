@@ -1,0 +1,106 @@
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from qc.imports import running
+from qc.lots.models import DefectTally, Lot
+from tests.browsing import inputs_of
+
+TOTALS = """Batch No.;Part;Vendor;Qty;Date;Sample size;Defects;Decision
+007;Valve;Nordic;500;31.03.2026;50;1;Accepted
+008;valve;Nordic;500;01.04.2026;50;4;REJECT
+"""
+HEAD = "lot,part,supplier,size,defects,defect type\n"
+ITEMS = HEAD + "A,Valve,N,90,1,Dent\nB,Valve,N,90,0,\nA,Valve,N,,1,dent\nB,Valve,N,90,pass,\nA,Valve,N,90,0,\n"
+
+
+@pytest.fixture
+def bring(plant, run_jobs):
+    def bring(text, **given):
+        file = SimpleUploadedFile("lots.csv", text.encode())
+        queued = plant.api.post("/api/v1/lots/imports/", {"file": file, **given}, format="multipart")
+        assert queued.status_code == 202, queued.content
+        run_jobs()
+        return plant.get(f"jobs/{queued.json()['job']}/")["error"]
+
+    return bring
+
+
+def lots_in(plant):
+    return [
+        (lot["code"], lot["status"], lot["decision"], lot["n"], lot["defects"]) for lot in plant.get("lots/")["results"]
+    ][::-1]
+
+
+def test_past_lots_keep_their_totals_dates_and_verdicts(plant, bring, pages_as, editor):
+    assert bring(TOTALS) is None
+
+    assert lots_in(plant) == [("007", "decided", "accept", 50, 1), ("008", "decided", "reject", 50, 4)]
+    latest = plant.get("lots/")["results"][0]
+    assert latest["decided_at"].startswith("2026-04-01")
+    assert plant.get("lots/?show=attention")["results"] == []
+    for page in ("", "bench/", "record/"):
+        assert pages_as(editor).get(f"/lots/{latest['id']}/{page}").status_code == 200
+    assert "on record already" in bring(TOTALS)
+
+
+def test_items_are_put_through_the_plan_and_an_unfinished_lot_can_go_on(plant, bring):
+    assert bring(ITEMS, plan=plant.plan()) is None
+
+    assert lots_in(plant) == [("A", "decided", "reject", 2, 2), ("B", "open", "continue", 2, 0)]
+    assert list(DefectTally.objects.values_list("name", "count")) == [("Dent", 2)]
+    assert plant.log(plant.get("lots/")["results"][0], 0)["decision"] == "accept"
+
+
+def test_a_column_named_after_a_characteristic_is_judged_by_its_limits(plant, bring):
+    plant.part({"name": "Bore", "kind": "measurement", "upper": 10.1}, plans={"": plant.plan()})
+    head = "lot;part;supplier;size;BORE\n"
+
+    assert "line 3" in bring(head + "A;Valve;N;90;10,0\nA;Valve;N;90;\n")
+    assert bring(head + "A;Valve;N;90;10,2\nA;Valve;N;90;10,1\n") is None
+    assert lots_in(plant) == [("A", "open", "continue", 2, 1)]
+
+
+def test_a_list_of_deliveries_opens_its_lots_after_a_preview(plant, pages_as, editor, run_jobs):
+    plant.part(plans={"": plant.plan()})
+    pages, file = pages_as(editor), SimpleUploadedFile("due.csv", b"Ref,Part,Supplier,Lot size\nD1,Valve,N,90\n")
+    path = pages.post("/lots/imports/", {"file": file}).url
+    run_jobs()
+    pages.post(path, inputs_of(pages.get(path).text) | {"code": "Ref"})
+    run_jobs()
+
+    assert "Imported 1 lot. 1 has no verdict yet." in pages.get(path).text
+    assert lots_in(plant) == [("D1", "open", "continue", 0, 0)]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (ITEMS + "B,Valve,N,90,,\n", 'line 7, "defects" is blank'),
+        (ITEMS + "B,Valve,N,90,maybe,\n", 'line 7, "defects" is "maybe"'),
+        (ITEMS + "B,Valve,N,91,0,\n", "differs from line 3"),
+        (ITEMS + ",Valve,N,90,0,\n", 'line 7, "lot" is blank'),
+        (ITEMS.replace("supplier", "from"), '"Supplier"'),
+        (TOTALS.replace(";4;", ";51;"), "from 0 to 50"),
+        (TOTALS.replace("REJECT", ""), 'line 3, "Decision" is blank'),
+        ("lot,part,supplier,size,defects,verdict\nA,Valve,N,90,1,accept\n", "that lot is undecided"),
+    ],
+)
+def test_one_bad_cell_is_named_and_nothing_is_imported(plant, bring, text, cause):
+    assert cause in bring(text, plan=plant.plan())
+    assert plant.get("lots/")["results"] == plant.get("suppliers/")["results"] == []
+
+
+def test_an_import_that_breaks_off_shows_nothing_and_the_next_clears_it_away(plant, bring, monkeypatch):
+    write = running._write
+
+    def write_then_fail(*given):
+        write(*given)
+        raise MemoryError
+
+    with monkeypatch.context() as patch:
+        patch.setattr(running, "_write", write_then_fail)
+        assert "memory" in bring(TOTALS)
+    assert (lots_in(plant), Lot.objects.count()) == ([], 2)
+
+    assert bring(TOTALS) is None
+    assert len(lots_in(plant)) == Lot.objects.count() == 2
