@@ -1,0 +1,1 @@
+"""What fieldwork computes: samples and their weights, non-response, and flags on interviews. None is a method."""

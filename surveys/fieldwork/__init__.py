@@ -1,0 +1,1 @@
+"""Planning a wave, drawing and working its sample, and supervising what comes in."""

@@ -1,0 +1,144 @@
+"""Turning rows of a frame into a wave's cases and its design."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+from django.db.models import Max
+
+from samplestats import InputError
+from samplestats.core.columns import level_text
+from samplestats.surveys.field.panels import pooled_weights
+from samplewise.audit import trail
+from samplewise.errors import Conflict
+from surveys.fieldwork.samples.models import CONTACT_DETAILS, Contact, Sample, Selection
+from surveys.fieldwork.samples.plan import MOST_CASES, Plan
+from surveys.waves.designs import design_of, new_design
+from surveys.waves.models import Case, Respondent, Wave
+
+MOST_COMPARED = 12
+
+
+@dataclass(frozen=True)
+class Drawn:
+    cases: list[Case]
+    selections: list[Selection]
+    contacts: list[Contact]
+    """One of each for every case, unsaved."""
+    samples_before: int
+
+
+def draw(sample: Sample, frame: pd.DataFrame) -> Drawn:
+    """Whoever is in the wave already, or was in the panel that it continues, is not drawn again."""
+    from samplestats.surveys.field.drawing import draw_sample
+
+    plan, wave = Plan(**sample.plan), sample.wave
+    columns = plan.columns(list(frame.columns))
+    codes = _codes(frame[columns["id"]])
+    before = wave.samples.filter(size__gt=0).count()
+    panel = {wave.pk, *wave.samples.exclude(earlier=None).values_list("earlier", flat=True)}
+    free = frame[~codes.isin(list(Case.objects.filter(wave__in=panel).values_list("code", flat=True)))]
+    design = {role: columns.get(role, "") for role in ("strata", "clusters")}
+    drawn = draw_sample(free, seed=plan.seed, n=plan.n, sizes=plan.sizes, per_cluster=plan.per_cluster, **design)
+    if len(drawn) > MOST_CASES:
+        raise InputError("n", f"makes {len(drawn):,} cases, and one draw takes at most {MOST_CASES:,}.")
+    rows = free.index[drawn["row"].to_numpy()]
+    groups = _compared(frame.drop(columns=[name for role, name in columns.items() if role not in design]))
+    sample.population = [[name, list(column.value_counts(sort=False).items())] for name, column in groups.items()]
+    own_groups = {name: column[rows].tolist() for name, column in groups.items()}
+    details = {role: _texts(frame[columns[role]][rows]) for role in CONTACT_DETAILS if role in columns}
+    # A top-up is drawn independently of the rest, so its strata are its own.
+    suffix = f"(top-up {before} in {wave.name})" if before else ""
+    selections = [
+        Selection(
+            sample=sample,
+            weight=unit["weight"],
+            stratum=f"{unit.get('stratum', '')} {suffix}".strip(),
+            cluster=unit.get("cluster", ""),
+            groups={name: column[at] for name, column in own_groups.items()},
+        )
+        for at, unit in enumerate(drawn.to_dict("records"))
+    ]
+    contacts = [Contact(**{role: texts[at] for role, texts in details.items()}) for at in range(len(rows))]
+    return Drawn([Case(wave=wave, code=code) for code in codes[rows]], selections, contacts, before)
+
+
+def store(sample: Sample, drawn: Drawn) -> None:
+    """Call it in a transaction."""
+    wave = Wave.objects.select_for_update(no_key=True).get(pk=sample.wave_id)
+    require_room_for_cases(wave)
+    if wave.samples.filter(size__gt=0).count() != drawn.samples_before:
+        raise Conflict("Other cases were added to this wave meanwhile. Draw the sample again.")
+    earlier = Case.objects.filter(selection__sample__frame=sample.frame_id, wave__survey=wave.survey_id)
+    known = dict(earlier.values_list("code", "respondent")) if sample.frame_id else {}
+    new = [case.code for case in drawn.cases if case.code not in known]
+    people = Respondent.objects.bulk_create(Respondent(survey_id=wave.survey_id) for _ in new)
+    known |= {code: person.pk for code, person in zip(new, people, strict=True)}
+    for case, contact in zip(drawn.cases, drawn.contacts, strict=True):
+        case.respondent_id = contact.respondent_id = known[case.code]
+    given = [each for each in drawn.contacts if any(getattr(each, name) for name in CONTACT_DETAILS)]
+    Contact.objects.bulk_create(given, ignore_conflicts=True)
+    plan = Plan(**sample.plan)
+    add_cases(sample, drawn.cases, drawn.selections, {"stratum": plan.strata, "cluster": plan.clusters})
+    trail.record("sample.drawn", sample, by=sample.by, team=wave.survey.team_id, cases=sample.size, seed=plan.seed)
+
+
+def require_room_for_cases(wave: Wave) -> None:
+    if not wave.is_open:
+        raise Conflict(f"Wave {wave.name} is closed. Reopen it, or open a new wave.")
+    if wave.responses.counting().filter(case__selection=None).exists():
+        raise Conflict(
+            f"Wave {wave.name} counts responses from outside any sample, which would have no base weight. "
+            "Exclude them, or open a new wave."
+        )
+
+
+def add_cases(sample: Sample, cases: list[Case], selections: list[Selection], sources: dict[str, str]) -> None:
+    """Save them, and put a design with all the wave's cases in force. The caller holds the wave's lock."""
+    wave = sample.wave
+    for case, selection in zip(Case.objects.bulk_create(cases), selections, strict=True):
+        selection.case = case
+    Selection.objects.bulk_create(selections)
+    sample.size = len(cases)
+    sample.save(update_fields=["size", "population"])
+    names = ["case", "sample", "weight", "stratum", "cluster"]
+    units = pd.DataFrame(Selection.objects.filter(sample__wave=wave).order_by("pk").values_list(*names), columns=names)
+    units["weight"] = pooled_weights(units["weight"], units.pop("sample"))
+    named = design.sources if (design := design_of(wave)) else {}
+    called = {"weight": "base weight"}
+    for name in ("stratum", "cluster"):
+        if (labels := units.pop(name)).ne("").any():
+            units[name], called[name] = labels.where(labels != ""), named.get(name) or sources.get(name) or "draw"
+    number = wave.designs.aggregate(last=Max("number", default=0))["last"] + 1
+    new_design(wave, units, called, number=number, by=sample.by).save()
+    wave.touch()
+
+
+def _texts(cells: "pd.Series[Any]") -> list[str]:
+    return ["" if pd.isna(cell) else level_text(cell).replace("\0", "").strip() for cell in cells.tolist()]
+
+
+def _codes(cells: "pd.Series[Any]") -> "pd.Series[str]":
+    codes = pd.Series(_texts(cells), index=cells.index, dtype=str)
+    faults = {
+        "is blank": codes == "",
+        "is too long": codes.str.len() > 200,
+        "repeats an earlier id": codes.duplicated(),
+    }
+    for problem, wrong in faults.items():
+        if wrong.any():
+            raise InputError(
+                "id",
+                f'column "{cells.name}" {problem} in row {int(wrong.to_numpy().argmax()) + 1:,} below the header. '
+                "Give each row an id of its own, of at most 200 characters.",
+            )
+    return codes
+
+
+def _compared(frame: pd.DataFrame) -> "dict[str, pd.Series[str]]":
+    from samplestats.surveys.field.nonresponse import in_groups
+
+    grouped = ((str(name), in_groups(column)) for name, column in frame.items())
+    # A column in which most rows stand alone holds someone's own details, and is no grouping.
+    kept = [(name, each) for name, each in grouped if each is not None and each.value_counts().median() >= 5]
+    return dict(kept[:MOST_COMPARED])
