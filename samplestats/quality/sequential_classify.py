@@ -12,15 +12,14 @@ from samplestats.core.display import figure, percent
 from samplestats.core.kinds import Choice, Column, Kind, Level, LevelValue, Mapping, Number
 from samplestats.core.registry import Example, method
 from samplestats.core.result import Result
-from samplestats.quality.classifier.training import UNDECIDED, Classifier
+from samplestats.quality.classifier.one_item import classify_item
+from samplestats.quality.classifier.trained import UNDECIDED
+from samplestats.quality.classifier.training import Classifier
 from samplestats.quality.plans.requirement import check_risks
 from samplestats.quality.plans.wording import counted
 
 _LABELS = {
-    "log_ratio": "Evidence so far",
-    "coefficient": "Evidence added",
     "column": "Feature",
-    "next_column": "Measure next",
     "lower": "Evidence that names the first class",
     "upper": "Evidence that names the second class",
     "n_correct": "Training rows right",
@@ -114,21 +113,24 @@ def sequential_classify(
     """
     check_risks(alpha, beta)
     classifier = Classifier.train(data, columns, by, classes, alpha, beta, best_first=order == "separation")
+    trained = classifier.trained
     errors = classifier.cross_validate().assign(nominal=[alpha, beta])
-    found = _training_rows(classifier, errors) if observation is None else _one_item(classifier, observation)
+    found = _training_rows(classifier, errors) if observation is None else classify_item(trained, observation)
     notes = [
         f"On rows it was not trained on, it names {percent(wrong)} of {level_text(name)} wrongly, "
         f"above the {figure(nominal * 100)}% allowed."
         for name, wrong, nominal in zip(errors["class"], errors["wrong"], errors["nominal"], strict=True)
         if wrong > nominal
     ]
-    features = pd.DataFrame(classifier.separations().items(), columns=["column", "separation"])
+    features = pd.DataFrame(
+        [(each.name, each.separation) for each in trained.features], columns=["column", "separation"]
+    )
     return Result(
         summary=found.summary,
         values={
             **found.values,
-            "lower": classifier.lower,
-            "upper": classifier.upper,
+            "lower": trained.lower,
+            "upper": trained.upper,
             "n_dropped": classifier.n_dropped,
         },
         tables={**found.tables, "errors": errors, "features": features},
@@ -156,55 +158,6 @@ def _training_rows(classifier: Classifier, errors: pd.DataFrame) -> Result:
             "n": n,
         },
         headline=["n_correct", "n_wrong", "n_undecided", "mean_steps"],
-    )
-
-
-def _one_item(classifier: Classifier, observation: dict[str, LevelValue | None]) -> Result:
-    steps, named = classifier.classify(observation)
-    names, taken = [feature.name for feature in classifier.features], counted(len(steps), "feature")
-    log_ratio = float(steps["coefficient"].sum())
-    following = names[len(steps)] if named == UNDECIDED and len(steps) < len(names) else None
-    if named != UNDECIDED:
-        decision = classifier.classes[named]
-        summary = f"This item is classed as {level_text(decision)}, from {taken} of {len(names)}."
-    elif following:
-        decision, summary = "continue", f"No class is named after {taken}. Measure {following} next."
-    else:
-        leaning = level_text(classifier.classes[log_ratio > 0])
-        decision, summary = "undecided", f"This item is undecided after {taken}, though it leans towards {leaning}."
-    return Result(
-        summary=summary,
-        values={"decision": decision, "n": len(steps), "log_ratio": log_ratio, "next_column": following},
-        tables={"steps": steps},
-        headline=["decision", "n"],
-        labels={"n": "Features used"},
-        draw=lambda: {"steps": _steps_chart(steps, classifier)},
-    )
-
-
-def _steps_chart(steps: pd.DataFrame, classifier: Classifier) -> Spec:
-    path = pd.DataFrame(
-        {"step": range(len(steps) + 1), "column": ["", *steps["column"]], "log_ratio": [0, *steps["log_ratio"]]}
-    )
-    names = [f"Names {level_text(name)}" for name in classifier.classes]
-    edges = pd.DataFrame({"log_ratio": [classifier.lower, classifier.upper], "line": names})
-    total = len(classifier.features)
-    x = charts.number(
-        "step", "Features used", scale={"domain": [0, total]}, axis={"format": "d", "tickCount": min(total, 6)}
-    )
-    y = charts.number("log_ratio", "Evidence so far", scale={"padding": 12})
-    color = charts.category("line", "Line", scale={"domain": ["This item", *names]}, legend={"title": None})
-    return charts.chart(
-        "How the evidence built up",
-        charts.layer({"type": "rule", "strokeWidth": 2, "strokeDash": [6, 3]}, data=edges, y=y, color=color),
-        charts.layer(
-            {"type": "line", "point": True},
-            data=path.assign(line="This item"),
-            x=x,
-            y=y,
-            color=color,
-            tips=[charts.category("column", "Feature")],
-        ),
     )
 
 

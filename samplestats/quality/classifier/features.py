@@ -1,26 +1,17 @@
 """What one feature says about which of two classes an item belongs to."""
 
-import math
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from samplestats.core.columns import Floats, find_level, levels, numbers
+from samplestats.core.columns import Floats, levels, numbers
 from samplestats.core.errors import InputError
-from samplestats.core.kinds import LevelValue
+from samplestats.quality.classifier.trained import Learnt
 from samplestats.quality.process.track import Flags
 
 _MOST_CATEGORIES = 100
-
-
-@dataclass(frozen=True)
-class Evidence:
-    coefficients: Floats
-    """For each value, ln(density in the second class / density in the first)."""
-    separation: float
-    """The Bhattacharyya distance between the classes."""
 
 
 @dataclass(frozen=True)
@@ -42,32 +33,16 @@ class Feature:
             raise InputError("columns", f'names "{name}", which has over {_MOST_CATEGORIES} categories. Leave it out.')
         return cls(name, codes.astype(float), categories)
 
-    def read(self, entry: LevelValue) -> float:
-        """An observed entry on the scale of `values`."""
-        if self.categories is not None:
-            return find_level(entry, self.categories, column=self.name, parameter="observation")
-        value = float(pd.to_numeric(str(entry), errors="coerce"))
-        if not math.isfinite(value):
-            raise InputError("observation", f'has "{entry}" for "{self.name}". Give a number.')
-        return value
-
-    def evidence(self, first: Flags, second: Flags, values: Floats) -> Evidence | None:
-        """Learn from the rows of each class and weigh `values`. `None` if a class's readings do not vary."""
+    def learn(self, first: Flags, second: Flags) -> Learnt | None:
+        """From the rows of each class. `None` if a class's readings do not vary."""
         samples = self.values[first], self.values[second]
         if self.categories is not None:
             # One more of each category, so that one never seen in a class does not count as impossible there.
-            a, b = (
-                (np.bincount(sample.astype(int), minlength=len(self.categories)) + 1)
-                / (len(sample) + len(self.categories))
-                for sample in samples
-            )
-            return Evidence(np.log(b / a)[values.astype(int)], -math.log(np.sqrt(a * b).sum()))
+            counts = (np.bincount(sample.astype(int), minlength=len(self.categories)) + 1 for sample in samples)
+            return Learnt(self.name, self.categories, *((each / each.sum()).tolist() for each in counts))
         if any(len(sample) < 2 or np.ptp(sample) == 0 for sample in samples):
             return None
-        (mean_a, sd_a), (mean_b, sd_b) = ((sample.mean(), sample.std(ddof=1)) for sample in samples)
-        z_a, z_b, ratio = (values - mean_a) / sd_a, (values - mean_b) / sd_b, sd_a / sd_b
-        separation = ((mean_b - mean_a) / math.hypot(sd_a, sd_b)) ** 2 / 4 + math.log((ratio + 1 / ratio) / 2) / 2
-        return Evidence(math.log(ratio) + (z_a**2 - z_b**2) / 2, separation)
+        return Learnt(self.name, None, *([float(sample.mean()), float(sample.std(ddof=1))] for sample in samples))
 
 
 def _is_measured(series: "pd.Series[Any]") -> bool:
