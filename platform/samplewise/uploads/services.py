@@ -78,6 +78,13 @@ def store_table(upload: Upload, table: Table) -> None:
 @job_kind("upload.read")
 def read_job(claim: Claim) -> None:
     upload = Upload.objects.get(pk=claim.job.subject_id)
+    read_and_store(upload, claim)
+    with claim.finishing():
+        upload.save()
+
+
+def read_and_store(upload: Upload, claim: Claim) -> None:
+    """Read the file in a job, keeping any questions for `<c-upload>` to ask. The caller saves the row."""
     try:
         with stage(0, 0.7, "Reading the file"):
             table = read_original(upload)
@@ -88,8 +95,6 @@ def read_job(claim: Claim) -> None:
         raise
     report(0.7, "Storing the table")
     store_table(upload, table)
-    with claim.finishing():
-        upload.save()
 
 
 def _valid(options: Mapping[str, Any]) -> dict[str, Any]:
