@@ -1,5 +1,6 @@
 """Which distribution fits the data?"""
 
+from dataclasses import replace
 from typing import Annotated
 
 import numpy as np
@@ -11,24 +12,21 @@ from samplestats.core.kinds import Choice, Column, Confidence, Mapping, Number, 
 from samplestats.core.registry import Example, method
 from samplestats.core.result import Result
 from samplestats.distributions.notation import write
-from samplestats.inference.fitting import findings, plots, tables
+from samplestats.inference.fitting import findings, inputs, plots, tables
 from samplestats.inference.fitting.comparison import compare
-from samplestats.inference.fitting.eligibility import FITTED, models_to_try
+from samplestats.inference.fitting.eligibility import models_to_try
 from samplestats.inference.fitting.model import ESTIMATORS
 from samplestats.inference.fitting.observations import read_observations
 
-_FAMILIES = {name: family.label for name, family in FITTED.items()}
-_PARAMETERS = {name: name.replace("_", " ").capitalize() for family in FITTED.values() for name in family.parameters()}
 _USUAL_LEVELS = [0.01, 0.05, 0.25, 0.5, 0.75, 0.95, 0.99]
-_MOST_FIGURES = 20
 
 
 def _repair_times() -> pd.DataFrame:
     return pd.DataFrame({"minutes": np.random.default_rng(3).gamma(3, 14, 120).round(1)})
 
 
-def _censoring(label: str, help: str) -> Column:
-    return Column(label, help, holds="numbers", advanced=True, when={"estimator": ("mle",)})
+def _with_mle(censoring: Column) -> Column:
+    return replace(censoring, when={"estimator": ("mle",)})
 
 
 @method(
@@ -50,15 +48,10 @@ def fit(
     column: Annotated[str | None, Column("Column", "The measurements or counts to fit.", holds="numbers")] = None,
     distributions: Annotated[
         list[str] | None,
-        Choice("Distributions", "Left out, every one that can hold the data is tried.", options=_FAMILIES),
+        Choice("Distributions", "Left out, every one that can hold the data is tried.", options=inputs.FAMILY_LABELS),
     ] = None,
-    quantiles: Annotated[
-        list[float] | None,
-        Number("Quantiles", "Find the value that this share of values stays below.", above=0, below=1, percent=True),
-    ] = None,
-    thresholds: Annotated[
-        list[float] | None, Number("Thresholds", "Find the probability that a value exceeds each of these.")
-    ] = None,
+    quantiles: inputs.Quantiles = None,
+    thresholds: inputs.Thresholds = None,
     estimator: Annotated[
         str,
         Choice(
@@ -73,23 +66,15 @@ def fit(
         Mapping(
             "Fixed parameters",
             "Parameters that are known, such as the binomial's number of trials.",
-            key=Choice("Distribution", options=_FAMILIES),
-            value=Mapping("Parameters", key=Choice("Parameter", options=_PARAMETERS), value=Number("Value")),
+            key=Choice("Distribution", options=inputs.FAMILY_LABELS),
+            value=Mapping("Parameters", key=inputs.PARAMETER, value=Number("Value")),
             advanced=True,
         ),
     ] = None,
-    right_censored: Annotated[
-        str | None, _censoring("True value is higher", "A column that is 1 where, say, a part had not yet failed.")
-    ] = None,
-    left_censored: Annotated[
-        str | None, _censoring("True value is lower", "A column that is 1 where, say, a reading was below the limit.")
-    ] = None,
-    lower_column: Annotated[
-        str | None, _censoring("Lower ends", "In place of one column, for values known as ranges. A blank is open.")
-    ] = None,
-    upper_column: Annotated[
-        str | None, _censoring("Upper ends", "The ranges' other ends. Equal ends are an exact value.")
-    ] = None,
+    right_censored: Annotated[str | None, _with_mle(inputs.RIGHT_CENSORED)] = None,
+    left_censored: Annotated[str | None, _with_mle(inputs.LEFT_CENSORED)] = None,
+    lower_column: Annotated[str | None, _with_mle(inputs.LOWER_COLUMN)] = None,
+    upper_column: Annotated[str | None, _with_mle(inputs.UPPER_COLUMN)] = None,
     resamples: Annotated[
         int,
         Number(
@@ -125,9 +110,7 @@ def fit(
     """
     assert seed is not None
     levels, limits = quantiles or [], thresholds or []
-    for name, asked in (("quantiles", levels), ("thresholds", limits)):
-        if len(asked) > _MOST_FIGURES:
-            raise InputError(name, f"lists {len(asked):,} numbers. Give at most {_MOST_FIGURES}.")
+    inputs.check_figures(levels, limits)
     models = models_to_try(distributions, estimator, fixed or {})
     observations = read_observations(
         data,

@@ -22,6 +22,12 @@ def learning_chart(curves: Mapping[str, Family], *, axis: str, is_share: bool) -
     prior_low, prior_high = curves["Prior"].quantile([0.005, 0.995])
     low, high = np.clip(prior_low, 2 * low - high, low), np.clip(prior_high, high, 2 * high - low)
     points = pd.concat(_between(each, low, high).assign(curve=name) for name, each in curves.items())
+    return densities_chart(points, title="Belief before and after the data", axis=axis, is_share=is_share)
+
+
+def densities_chart(points: pd.DataFrame, *, title: str, axis: str, is_share: bool = False, height: int = 280) -> Spec:
+    """`points` has a `value`, a `density` and the `curve` that they belong to: Prior, Likelihood or Posterior."""
+    curves = dict.fromkeys(points["curve"])
     x = (share if is_share else number)("value", axis, scale={"zero": False, "nice": False})
     y = number("density", "Density")
     lines = layer(
@@ -35,7 +41,7 @@ def learning_chart(curves: Mapping[str, Family], *, axis: str, is_share: bool) -
     fill = layer({"type": "area", "opacity": 0.15}, x=x, y=y) | {
         "transform": [{"filter": {"field": "curve", "equal": "Posterior"}}]
     }
-    return chart("Belief before and after the data", fill, lines, data=points)
+    return chart(title, fill, lines, data=points, height=height)
 
 
 def shares_chart(curves: Mapping[str, Mapping[str, Family]], confidence: float) -> Spec:
@@ -81,11 +87,19 @@ def range_chart(belief: Family, confidence: float, *, title: str, axis: str) -> 
     lower, upper = figures["lower"], figures["upper"]
     usual = curve(belief)["value"].to_numpy()
     points = curve(belief, usual.min(initial=lower), usual.max(initial=upper))
+    middle = curve(belief, lower, upper)
+    return shaded_chart(points, middle, confidence, discrete=belief.discrete, title=title, axis=axis)
+
+
+def shaded_chart(
+    points: pd.DataFrame, middle: pd.DataFrame, confidence: float, *, discrete: bool, title: str, axis: str
+) -> Spec:
+    """The `value` and `density` of a whole distribution, and of its central interval."""
     parts = [f"Central {confidence * 100:g}%", "Less likely"]
-    inside = points["value"].between(lower, upper)
-    x = number("value", axis, scale={"zero": False, "nice": False, "padding": 14 * belief.discrete})
+    inside = points["value"].between(middle["value"].min(), middle["value"].max())
+    x = number("value", axis, scale={"zero": False, "nice": False, "padding": 14 * discrete})
     colour = category("part", "", scale={"domain": parts, "range": [ACCENT, MUTED]}, legend={"symbolOpacity": 1})
-    if belief.discrete:
+    if discrete:
         bars = layer(
             {"type": "bar", "width": min(max(220 // len(points), 1), 24)},
             x=x | {"axis": {"format": ",d"} | ({"values": points["value"].tolist()} if len(points) < 12 else {})},
@@ -95,7 +109,7 @@ def range_chart(belief: Family, confidence: float, *, title: str, axis: str) -> 
         return chart(title, bars, data=points.assign(part=np.where(inside, *parts)))
     y = number("density", "Density", stack=None)
     whole = layer({"type": "area", "opacity": 0.3}, data=points.assign(part=parts[1]), x=x, y=y, color=colour)
-    middle = curve(belief, lower, upper).assign(part=parts[0])
+    middle = middle.assign(part=parts[0])
     return chart(title, whole, layer({"type": "area", "opacity": 0.6}, data=middle, x=x, y=y, color=colour))
 
 

@@ -16,7 +16,7 @@ from samplestats.core.result import Result
 from samplestats.distributions.family import Family, Parametric
 from samplestats.distributions.notation import write
 from samplestats.inference.bayes import charts
-from samplestats.inference.bayes.beliefs import figures_of, in_words, mode_of
+from samplestats.inference.bayes.beliefs import NOTABLE_MOVE, figures_of, in_words, mode_of, move_between
 from samplestats.inference.bayes.conjugate import Counts, Evidence, MeanWithKnownSd, Successes, Tallies
 from samplestats.inference.blanks import blank_notes
 
@@ -25,7 +25,6 @@ _SURPRISING = 0.01
 _MOST_OUTCOMES_TO_CHECK = 1_000_000
 _MOST_OUTCOMES_TO_PREDICT = 20_000_000
 # A move of this share of the interval's width is about half a posterior standard deviation.
-_NOTABLE_MOVE = 0.125
 _LABELS = {
     "next_prior": "Posterior, to use as the next prior",
     "log_marginal_likelihood": "Log marginal likelihood",
@@ -162,13 +161,11 @@ class Update:
         others = {name: figures_of(beliefs[name], self.confidence) for name in self._predictions}
 
         def move(name: str) -> float:
-            own = self._figures[name]
-            gap = max(abs(others[name][each] - own[each]) for each in ("median", "lower", "upper"))
-            return gap / (own["upper"] - own["lower"]) if gap else 0.0
+            return move_between(self._figures[name], others[name])
 
         most = max(others, key=move)
         median, interval = in_words(others[most], share=self._of_shares)
-        verdict = "The answer leans on the prior" if move(most) > _NOTABLE_MOVE else "The prior's width matters little"
+        verdict = "The answer leans on the prior" if move(most) > NOTABLE_MOVE else "The prior's width matters little"
         named = "a prior of a quarter the weight" if self._of_labels else f"the wider prior {write(wider, 6)}"
         return f"{verdict}: with {named}, the {self._subject(most)} would be {median} ({interval})."
 

@@ -34,18 +34,22 @@ def models_to_try(names: Sequence[str] | None, estimator: str, fixed: Mapping[st
 
 def obstacle(model: Model, observations: Observations) -> str | None:
     """Why the model cannot be fitted, as the end of a sentence about the family."""
-    family = model.family
-    if family is Binomial and "trials" not in model.fixed:
-        return "needs its number of trials among the fixed parameters"
-    if family is Cauchy and model.estimator in ("moments", "l_moments"):
+    if model.family is Cauchy and model.estimator in ("moments", "l_moments"):
         return "has no moments to match"
-    if family.discrete and not observations.are_counts:
-        return "needs counts: whole numbers from 0"
-    if outside := _outside_support(model, observations):
-        return outside
+    if reason := cannot_hold(model, observations):
+        return reason
     if len(observations.recorded) < (needed := len(model.free)):
         return f"needs at least {needed} different values"
     return None
+
+
+def cannot_hold(model: Model, observations: Observations) -> str | None:
+    """Why no member of the family could have given the data."""
+    if model.family is Binomial and "trials" not in model.fixed:
+        return "needs its number of trials among the fixed parameters"
+    if model.family.discrete and not observations.are_counts:
+        return "needs counts: whole numbers from 0"
+    return _outside_support(model, observations)
 
 
 def _outside_support(model: Model, observations: Observations) -> str | None:

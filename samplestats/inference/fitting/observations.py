@@ -38,6 +38,13 @@ class Observations:
     def are_counts(self) -> bool:
         return bool(self.recorded[0] >= 0 and self.recorded[-1] < 2**53 and (self.recorded % 1 == 0).all())
 
+    @property
+    def informative(self) -> bool:
+        """False if every row is censored, and one value would satisfy them all."""
+        lowers = [part.lower.max() for part in self.sample.censored if part.lower is not None]
+        uppers = [part.upper.min() for part in self.sample.censored if part.upper is not None]
+        return bool(self.sample.values.size or max(lowers, default=-np.inf) >= min(uppers, default=np.inf))
+
     def sample_for(self, family: type[Family]) -> Sample:
         return Sample(self.sample.values, self.sample.counts, self._counted(0)) if family.discrete else self.sample
 
@@ -68,7 +75,9 @@ def read_observations(
     left_censored: str | None,
     lower_column: str | None,
     upper_column: str | None,
+    with_priors: bool = False,
 ) -> Observations:
+    """`with_priors`, even values that could settle nothing on their own are of use."""
     if lower_column is None and upper_column is None:
         if column is None:
             raise InputError("column", "is missing. Name the column to fit, or a column for each end of the ranges.")
@@ -81,7 +90,7 @@ def read_observations(
             missing = "lower_column" if lower_column is None else "upper_column"
             raise InputError(missing, "is missing. Ranges need a column for each end.")
         observations = _from_ends(data, lower_column, upper_column)
-    _check_informative(observations, "lower_column" if column is None else "column")
+    _check_informative(observations, "lower_column" if column is None else "column", with_priors=with_priors)
     return observations
 
 
@@ -146,17 +155,14 @@ def _between(lower: Floats, upper: Floats) -> Sample:
     )
 
 
-def _check_informative(observations: Observations, parameter: str) -> None:
+def _check_informative(observations: Observations, parameter: str, *, with_priors: bool) -> None:
     sample, name = observations.sample, observations.name
-    if sample.n < 2:
-        raise InputError(parameter, f'"{name}" has {"only one value" if sample.n else "no values"}. Give at least 2.')
+    if sample.n < (fewest := 1 if with_priors else 2):
+        found = "only one value" if sample.n else "no values"
+        raise InputError(parameter, f'"{name}" has {found}. Give at least {fewest}.')
     if np.abs(observations.recorded[[0, -1]]).max() > 1e150:
         raise InputError(parameter, f'"{name}" has values beyond 1e150. Give them in a larger unit.')
-    if sample.values.size:
-        return
-    lowers = [part.lower.max() for part in sample.censored if part.lower is not None]
-    uppers = [part.upper.min() for part in sample.censored if part.upper is not None]
-    if max(lowers, default=-np.inf) < min(uppers, default=np.inf):
+    if not (with_priors or observations.informative):
         raise InputError(
             parameter,
             f'"{name}" is censored in every row, and one value would satisfy them all, so nothing can be estimated. '

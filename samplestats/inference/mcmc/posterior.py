@@ -36,9 +36,12 @@ class Posterior:
         """Each parameter's draws as a column, chain after chain."""
         return {name: value[self.states] for name, value in self.proposed.items()}
 
+    def thinning(self, most: int) -> Codes:
+        """The rows of at most this many draws, evenly spaced."""
+        return np.linspace(0, len(self.states) - 1, min(most, len(self.states))).astype(np.intp)
+
     def thinned(self, most: int) -> dict[str, Floats]:
-        """At most this many of the draws, evenly spaced."""
-        return {name: value[:: -(-len(value) // most)] for name, value in self.draws.items()}
+        return {name: value[self.thinning(most)] for name, value in self.draws.items()}
 
     @cached_property
     def _diagnoses(self) -> dict[str, tuple[float, float]]:
@@ -61,6 +64,9 @@ class Posterior:
                 return f"the draws of {name} are worth {int(ess):,} independent ones, not the {self.wanted:,} needed"
             if not r_hat < _HIGHEST_R_HAT:
                 return f"the chains disagree about {name}"
+        for name, span in self.proposal.target.spans.items():
+            if span.at_an_end(self.draws[name]).mean() > _MOST_NEGLECTED:
+                return f"{name} piles up closer to an end of its range than numbers can tell apart"
         heaviest = np.partition(self.batch.weights, -20)[-20:]
         # A neglected place does no harm once there are so many proposals that no few of them matter.
         if min(self.batch.coverage(self.batch.log_proposal).neglected, heaviest.sum()) > _MOST_NEGLECTED:

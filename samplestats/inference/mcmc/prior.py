@@ -88,6 +88,5 @@ def read_prior(text: str, name: str, allowed: Span, parameter: str = "priors") -
         raise InputError(parameter, f"for {name} is a distribution of counts. Give a continuous one, such as gamma.")
     prior = replace(prior, allowed=allowed)
     if prior.kept < 1e-6:
-        ends = f"above {allowed.low:g}" if allowed.high == np.inf else f"from {allowed.low:g} to {allowed.high:g}"
-        raise InputError(parameter, f"for {name} has next to no probability {ends}, where {name} must lie. Move it.")
+        raise InputError(parameter, f"for {name} has next to no probability {allowed}, where {name} must lie. Move it.")
     return prior

@@ -24,6 +24,10 @@ _MOST_TERMS = 4e9
 """Draws times the terms of the likelihood: a few minutes' work."""
 
 
+class ImpossibleDataError(InputError):
+    """No values that the priors allow could have given the data."""
+
+
 def sample(target: Target, *, effective_draws: int, rng: np.random.Generator) -> Posterior:
     """Draw until every parameter has this effective sample size, or until that is out of reach: see `failure`."""
     most = int(min(_MOST_DRAWS, max(_MOST_TERMS / target.size, 3 * effective_draws)))
@@ -31,7 +35,9 @@ def sample(target: Target, *, effective_draws: int, rng: np.random.Generator) ->
         with progress.stage(0, 0.1, "Finding the posterior"):
             proposal = first_proposal(target, rng)
         if proposal is None:
-            raise InputError("priors", "allow no values under which these data are possible. Widen or move them.")
+            raise ImpossibleDataError(
+                "priors", "allow no values under which these data are possible. Widen or move them."
+            )
         proposal, batch = _learn(proposal, effective_draws, most, rng)
         while True:
             states = _repeats(batch.weights, len(batch) // (2 * CHAINS) * 2 * CHAINS, rng)

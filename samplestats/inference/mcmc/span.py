@@ -27,6 +27,13 @@ class Span:
     def empty(self) -> bool:
         return not self.low < self.high
 
+    def __str__(self) -> str:
+        return f"above {self.low:g}" if self.high == np.inf else f"from {self.low:g} to {self.high:g}"
+
+    def at_an_end(self, value: Real) -> Real:
+        """Where a value has all but lost its distance from an end to rounding."""
+        return np.minimum(value - self.low, self.high - value) < np.maximum(1e-14 * np.abs(value), 1e-290)
+
     def to_line(self, value: Real) -> Real:
         if self.low == -np.inf:
             return value if self.high == np.inf else -np.log(self.high - value)

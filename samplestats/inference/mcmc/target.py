@@ -1,8 +1,9 @@
 """A posterior to draw from: a likelihood and independent priors over named parameters."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
@@ -15,7 +16,7 @@ Values = Mapping[str, Floats]
 """Each parameter's values as a column, one row a draw, so that they broadcast against a row of data."""
 
 # Arrays of this many numbers stay in the processor's cache, and are allocated without a call to the system.
-_BLOCK = 16_000
+BLOCK = 16_000
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,9 @@ class Target:
     @cached_property
     def spans(self) -> dict[str, Span]:
         return {name: prior.span & self.bounds.get(name, Span()) for name, prior in self.priors.items()}
+
+    def widened(self) -> Self:
+        return replace(self, priors={name: prior.widened() for name, prior in self.priors.items()})
 
     def reach(self, name: str) -> tuple[float, float]:
         """The middle and the spread of a parameter's prior along its coordinate."""
@@ -60,11 +64,11 @@ class Target:
     def log_posterior(self, values: Values) -> Floats:
         """Prior times likelihood, as a density of the parameters themselves."""
         total = self.log_prior(values)
-        rows = max(_BLOCK // self.size, 1)
+        rows = max(BLOCK // self.size, 1)
         for start in range(0, len(total), rows):
             block = slice(start, start + rows)
             total[block] += self.log_likelihood({name: value[block] for name, value in values.items()})
-            if len(total) * self.size > 1_000 * _BLOCK:
+            if len(total) * self.size > 1_000 * BLOCK:
                 progress.report(start / len(total))
         return np.where(np.isfinite(total), total, -np.inf)
 

@@ -1,0 +1,84 @@
+"""Values from one family, with a prior for each parameter that is not fixed."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from samplestats.core.errors import InputError
+from samplestats.distributions.family import Family
+from samplestats.inference.bayes.default_priors import default_prior, rough_member
+from samplestats.inference.fitting.eligibility import cannot_hold, models_to_try
+from samplestats.inference.fitting.model import Model
+from samplestats.inference.fitting.observations import Observations
+from samplestats.inference.fitting.sample import Sample
+from samplestats.inference.mcmc.prior import Prior, read_prior
+from samplestats.inference.mcmc.span import Span
+from samplestats.inference.mcmc.target import Target, Values
+
+
+@dataclass(frozen=True)
+class FamilyModel:
+    model: Model
+    observations: Observations
+    given: Mapping[str, Prior]
+
+    @classmethod
+    def read(
+        cls, distribution: str, priors: Mapping[str, str], fixed: Mapping[str, float], observations: Observations
+    ) -> "FamilyModel":
+        (model,) = models_to_try([distribution], "mle", {distribution: fixed})
+        kinds = model.family.parameters()
+        for name in priors:
+            if name not in kinds:
+                raise InputError("priors", f"has {name}, which {distribution} does not take: only {', '.join(kinds)}.")
+            if name in fixed:
+                raise InputError("priors", f"has {name}, which is fixed too. Leave one of the two out.")
+        return cls(model, observations, {n: read_prior(text, n, Span.of(kinds[n])) for n, text in priors.items()})
+
+    @property
+    def obstacle(self) -> str | None:
+        return cannot_hold(self.model, self.observations)
+
+    @cached_property
+    def sample(self) -> Sample:
+        return self.observations.sample_for(self.model.family)
+
+    @cached_property
+    def _rough(self) -> Family | None:
+        enough = self.observations.informative and len(self.observations.recorded) >= min(len(self.model.free), 2)
+        return rough_member(self.model, self.sample) if enough else None
+
+    @cached_property
+    def priors(self) -> dict[str, Prior]:
+        return {name: self.given.get(name) or self._default(name) for name in self.model.free}
+
+    def _default(self, name: str) -> Prior:
+        if prior := default_prior(self.model.family, name, self._rough, self.sample):
+            return prior
+        raise InputError("priors", f"lacks {name}, and these data are too few or too alike to suggest one. Add it.")
+
+    def member(self, values: Values) -> Family:
+        """The distributions at these draws, one a row."""
+        every = {**values, **self.model.fixed}
+        return self.model.family.of(*(every[name] for name in self.model.family.parameters()))
+
+    def target(self) -> Target:
+        sample = self.model.smooth(self.sample)
+        return Target(
+            lambda values: sample.log_likelihood(self.member(values)),
+            self.priors,
+            size=sum(map(len, sample.all_counts)),
+            bounds=self._bounds(),
+            starts=[] if self._rough is None else [self._rough.values()],
+        )
+
+    def _bounds(self) -> dict[str, Span]:
+        """An end of the support must leave room for every value."""
+        exact, parts = self.sample.values[0], self.sample.censored
+        lowest = np.concatenate([exact, *(part.upper for part in parts if part.upper is not None)]).min(initial=np.inf)
+        highest = np.concatenate([exact, *(part.lower for part in parts if part.lower is not None)]).max(
+            initial=-np.inf
+        )
+        return {name: Span(low=highest) if name == "max" else Span(high=lowest) for name in self.model.ends}

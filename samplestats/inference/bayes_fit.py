@@ -1,0 +1,179 @@
+"""Fitting any family of distributions the Bayesian way."""
+
+from typing import Annotated
+
+import numpy as np
+import pandas as pd
+
+from samplestats.core import progress
+from samplestats.core.display import figure
+from samplestats.core.errors import InputError
+from samplestats.core.kinds import Column, Confidence, Mapping, Seed
+from samplestats.core.registry import Example, method
+from samplestats.core.result import Result
+from samplestats.inference.bayes import checks, findings, inputs, posterior_charts
+from samplestats.inference.bayes.beliefs import in_words
+from samplestats.inference.bayes.family_model import FamilyModel
+from samplestats.inference.bayes.prediction import Prediction, tail_sentences
+from samplestats.inference.blanks import blank_notes
+from samplestats.inference.fitting.inputs import (
+    LEFT_CENSORED,
+    LOWER_COLUMN,
+    PARAMETER,
+    RIGHT_CENSORED,
+    UPPER_COLUMN,
+    Quantiles,
+    Thresholds,
+    check_figures,
+)
+from samplestats.inference.fitting.observations import read_observations
+from samplestats.inference.mcmc.posterior import Posterior
+from samplestats.inference.mcmc.sampler import sample
+
+
+def _pump_lives() -> pd.DataFrame:
+    hours = (9000 * np.random.default_rng(5).weibull(2, 14)).round()
+    return pd.DataFrame({"hours": np.minimum(hours, 10_000), "running": (hours > 10_000).astype(int)})
+
+
+@method(
+    title="Fit a distribution with priors",
+    question="What do these data and what I knew before say about a distribution?",
+    example=Example(
+        {
+            "column": "hours",
+            "right_censored": "running",
+            "distribution": "weibull",
+            "priors": {"shape": "lognormal(log_mean=0.7, log_sd=0.4)"},
+            "quantiles": [0.1],
+            "seed": 1,
+        },
+        _pump_lives,
+    ),
+)
+def bayes_fit(
+    *,
+    data: pd.DataFrame,
+    column: Annotated[str | None, Column("Column", "The measurements or counts to fit.", holds="numbers")] = None,
+    distribution: Annotated[str, inputs.FAMILY],
+    priors: Annotated[
+        dict[str, str] | None,
+        Mapping(
+            "Priors",
+            "What you believed about each parameter before the data. One that is left out gets a weak prior.",
+            key=PARAMETER,
+            value=inputs.PRIOR,
+        ),
+    ] = None,
+    quantiles: Quantiles = None,
+    thresholds: Thresholds = None,
+    fixed: Annotated[dict[str, float] | None, inputs.FIXED] = None,
+    right_censored: Annotated[str | None, RIGHT_CENSORED] = None,
+    left_censored: Annotated[str | None, LEFT_CENSORED] = None,
+    lower_column: Annotated[str | None, LOWER_COLUMN] = None,
+    upper_column: Annotated[str | None, UPPER_COLUMN] = None,
+    effective_draws: inputs.EffectiveDraws = 4_000,
+    confidence: Confidence = 0.95,
+    seed: Seed = None,
+) -> Result:
+    """Combine priors for a family's parameters with data, and predict a new value.
+
+    Use it when data are few or censored and something is known already. With a prior for every parameter, one value
+    will do, or a test in which nothing failed. To simulate with the result, use `notation`, or the table `draws`.
+
+    Method: Markov chains whose proposals are learnt from the posterior. A run that has not converged gives no figures.
+    Default priors are centred on a rough estimate: normal with ten times the data's spread for a location, and
+    lognormal within a factor of 50 for a scale, rate or shape. A probability gets beta(1, 1), the shape of a GEV or GPD
+    normal(0, 0.5) above -1, and Student's degrees of freedom gamma(2, 0.1). A prior is cut to its parameter's range.
+    Wider priors put every value twice as far from the median, on the log scale for a positive parameter.
+
+    Returns: `converged`, `n`, `n_censored`, `n_dropped`; `predictive_median`, `predictive_lower` and `predictive_upper`
+    of a new value, and its `notation` if one distribution matches it from the 0.5% to the 99.5% quantile. Tables
+    `posterior` (with the joint `mode`), `priors`, `wider_priors`, `checks` (prior and posterior predictive), `draws`,
+    and when asked for `quantiles` and `exceedances` (where `predictive` is the probability for a new value).
+
+    Reference: Gelman and others (2013), Bayesian Data Analysis, third edition, chapter 6; Vehtari and others (2021),
+    Bayesian Analysis 16, 667-718.
+    """
+    assert seed is not None
+    check_figures(quantiles, thresholds)
+    observations = read_observations(
+        data,
+        column=column,
+        right_censored=right_censored,
+        left_censored=left_censored,
+        lower_column=lower_column,
+        upper_column=upper_column,
+        with_priors=True,
+    )
+    model = FamilyModel.read(distribution, priors or {}, fixed or {}, observations)
+    if obstacle := model.obstacle:
+        raise InputError("distribution", f"is {distribution}, which {obstacle}.")
+    if not model.model.free:
+        raise InputError("fixed", "leaves no parameter to estimate. Leave one out.")
+    rng = np.random.default_rng(seed)
+    with np.errstate(all="ignore"):
+        with progress.stage(0, 0.8):
+            posterior = sample(
+                model.target(), effective_draws=inputs.draws_needed(effective_draws, confidence), rng=rng
+            )
+        with progress.stage(0.8, 1, "Checking"):
+            return _result(model, posterior, quantiles, thresholds, confidence, rng)
+
+
+def _result(
+    model: FamilyModel,
+    posterior: Posterior,
+    quantiles: list[float] | None,
+    thresholds: list[float] | None,
+    confidence: float,
+    rng: np.random.Generator,
+) -> Result:
+    observations = model.observations
+    counts = {"n": observations.sample.n, "n_censored": observations.n_censored, "n_dropped": observations.n_dropped}
+    notes = [*findings.prior_notes(model.priors, model.given), *blank_notes(observations.n_dropped)]
+    if posterior.failure:
+        blanks = dict.fromkeys(["predictive_median", "predictive_lower", "predictive_upper", "notation"])
+        return findings.unconverged(posterior, blanks | counts, notes)
+
+    prediction = Prediction([model.member(posterior.draws)], rng)
+    figures, predicted = findings.summarise(posterior.draws, confidence), prediction.limits(confidence)
+    tails, notation = prediction.tables(quantiles, thresholds, confidence), prediction.notation(model.model)
+    before = model.member(checks.prior_draws(model.priors, rng))
+    after = model.member(posterior.thinned(checks.REPLICATES))
+    checked = checks.sample_checks("prior", before, model.sample, rng) if model.given else []
+    checked += checks.sample_checks("posterior", after, model.sample, rng)
+    wider = findings.wider_draws(posterior, rng)
+    wider_table, wider_note = findings.sensitivity(figures, findings.summarise(wider, confidence) if wider else None)
+    kept = posterior.thinning(findings.KEPT_DRAWS)
+    draws = {name: value[kept, 0] for name, value in posterior.draws.items()}
+    median, limits = in_words(predicted)
+    sentences = [
+        *tail_sentences(tails, confidence),
+        f"The {findings.parameters_in_words(figures, confidence)}.",
+        f"Expect a new value of about {median} ({figure(confidence * 100, 8)}% interval {limits}).",
+    ]
+    chart_seed = int(rng.integers(2**32))
+    return Result(
+        summary=" ".join(sentences[:2]),
+        values={**prediction.values(confidence), "notation": notation, **counts, "converged": True},
+        tables={
+            "posterior": findings.posterior_table(posterior, figures),
+            **tails,
+            "priors": findings.priors_table(model.priors, model.given),
+            **wider_table,
+            "checks": checks.checks_table(checked),
+            "draws": pd.DataFrame(draws | {"prediction": prediction.simulated[kept, 0]}),
+        },
+        notes=[*checks.check_notes(checked, remedy="Try another distribution."), wider_note, *notes],
+        draw=lambda: {
+            **posterior_charts.parameter_charts(posterior, chart_seed),
+            "prediction": posterior_charts.prediction_chart(prediction, confidence, observations.name),
+            "check": posterior_charts.check_chart(observations, before, after, confidence),
+            **posterior_charts.trace_charts(posterior),
+        },
+        headline=["predictive_median", "predictive_lower", "predictive_upper", "n"],
+        labels={"n_censored": "Censored values", **findings.LABELS},
+        percent=findings.PERCENT,
+        row_level=["checks", "check"],
+    )

@@ -1,0 +1,39 @@
+"""What every method that fits a family asks for."""
+
+from typing import Annotated
+
+from samplestats.core.errors import InputError
+from samplestats.core.kinds import Choice, Column, Number
+from samplestats.inference.fitting.eligibility import FITTED
+
+_MOST_FIGURES = 20
+
+FAMILY_LABELS = {name: family.label for name, family in FITTED.items()}
+PARAMETER = Choice(
+    "Parameter",
+    options={name: name.replace("_", " ").capitalize() for family in FITTED.values() for name in family.parameters()},
+)
+
+Quantiles = Annotated[
+    list[float] | None,
+    Number("Quantiles", "Find the value that this share of values stays below.", above=0, below=1, percent=True),
+]
+Thresholds = Annotated[
+    list[float] | None, Number("Thresholds", "Find the probability that a value exceeds each of these.")
+]
+
+
+def _censoring(label: str, help: str) -> Column:
+    return Column(label, help, holds="numbers", advanced=True)
+
+
+RIGHT_CENSORED = _censoring("True value is higher", "A column that is 1 where, say, a part had not yet failed.")
+LEFT_CENSORED = _censoring("True value is lower", "A column that is 1 where, say, a reading was below the limit.")
+LOWER_COLUMN = _censoring("Lower ends", "In place of one column, for values known as ranges. A blank is open.")
+UPPER_COLUMN = _censoring("Upper ends", "The ranges' other ends. Equal ends are an exact value.")
+
+
+def check_figures(quantiles: list[float] | None, thresholds: list[float] | None) -> None:
+    for name, asked in (("quantiles", quantiles), ("thresholds", thresholds)):
+        if asked and len(asked) > _MOST_FIGURES:
+            raise InputError(name, f"lists {len(asked):,} numbers. Give at most {_MOST_FIGURES}.")
