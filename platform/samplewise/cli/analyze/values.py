@@ -40,7 +40,8 @@ def how_to_nest(slot: Slot) -> str:
     """What follows the option's name, such as `.NAME VALUE`."""
     match slot.kind:
         case kinds.Mapping() as kind:
-            return f".{re.sub(r'[^A-Z]+', '_', kind.key.label.upper())}{how_to_nest(slot.value(kind))}"
+            key = re.sub(r"[^A-Z]+", "_", kind.key.label.upper())
+            return f"{'.ROW' if slot.item else ''}.{key}{how_to_nest((slot.item or slot).value(kind))}"
         case kinds.Rows() as kind:
             return f"{'.ROW' if slot.item else ''}.{{{'|'.join(kind.columns)}}} VALUE"
         case _:
@@ -56,7 +57,7 @@ class _Reader:
         """`held`, with the texts put in at `path`."""
         if not path:
             return self._value(slot, texts)
-        if slot.item and isinstance(slot.kind, kinds.Rows):
+        if slot.item and isinstance(slot.kind, kinds.Mapping | kinds.Rows):
             rows, (number, _, rest) = list(held) if isinstance(held, list) else [], path.partition(".")
             if not (number.isdecimal() and len(number) < 9 and 1 <= int(number) <= len(rows) + 1):
                 raise InputError(None, f"needs a row number from 1 to {len(rows) + 1} after the first dot.")
@@ -65,8 +66,6 @@ class _Reader:
             return rows
         parts = dict(held) if isinstance(held, dict) else {}
         key, inner = self._first_step(slot, path)
-        if slot.item:
-            raise InputError(None, "is part of a list. Give the whole list as JSON, or in a file with --params.")
         return parts | {key: self.placed(inner, parts.get(key), path[len(key) + 1 :], texts)}
 
     def _first_step(self, slot: Slot, path: str) -> tuple[str, Slot]:
