@@ -73,12 +73,14 @@ def _learn(proposal: Proposal, effective_draws: int, most: int, rng: np.random.G
     R-hat and the effective sample size cannot see a tail that no chain has visited, but the weights rise towards it.
     """
     recent: list[Batch] = []
-    spent, k = 0, len(proposal.target.priors)
+    spent, passes, k = 0, 0, len(proposal.target.priors)
     for attempt in range(_ROUNDS):
         with progress.stage(0.9 - 0.8 / (attempt + 1), 0.9 - 0.8 / (attempt + 2), "Drawing"):
             batch = proposal.scouts(rng, 400 * (k + 1) * min(attempt + 1, 5))
             coverage = batch.coverage(proposal.mixture.log_density(batch.points))
-            if _suffices(coverage, attempt):
+            passes += _suffices(coverage, attempt)
+            # Where learning was slow the posterior is a long ridge, whose end scouts can miss by luck once.
+            if passes > (attempt > 2) and _suffices(coverage, attempt):
                 needed = max(effective_draws * (2 / coverage.efficiency - 0.6), _FEWEST_DRAWS)
                 batch = proposal.batch(rng, int(min(needed, most)))
                 if _suffices(batch.coverage(batch.log_proposal), attempt + 1):
