@@ -67,4 +67,4 @@ def purge_responses(wave: Wave, response_ids: Collection[int]) -> None:
 
 
 def _delete_on_commit(file: FieldFile) -> None:
-    transaction.on_commit(partial(file.storage.delete, file.name))
+    transaction.on_commit(partial(file.storage.delete, str(file.name)))

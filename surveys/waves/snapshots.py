@@ -117,7 +117,7 @@ def read_live(wave: Wave, columns: Sequence[str] | None, snapshot: Snapshot | No
 
 def read_file(stored: FieldFile, columns: Sequence[str] | None) -> tuple[Facts, pa.Table]:
     """None reads all columns, with text as it is."""
-    with stored.storage.open(stored.name) as file:
+    with stored.storage.open(str(stored.name)) as file:
         parquet = pq.ParquetFile(file)
         schema = parquet.schema_arrow
         facts = Facts.model_validate_json(schema.metadata[_FACTS.encode()])

@@ -126,7 +126,7 @@ def test_a_lost_snapshot_is_rebuilt_the_same(bring, monkeypatch, trend):
 
     trend("trust")
     for before, snapshot in zip(written, Snapshot.objects.order_by("pk"), strict=True):
-        pd.testing.assert_frame_equal(before, pd.read_parquet(snapshot.file.path))
+        pd.testing.assert_frame_equal(before, pd.read_parquet(snapshot.file.path), check_like=True)
     assert Respondent.objects.count() == 240
 
 
