@@ -7,4 +7,7 @@ urlpatterns = [
     path("", include("qc.lots.api.items")),
     path("", include("qc.lots.api.lots")),
     path("", include("qc.plans.api")),
+    path("", include("qc.trends.alerts.api")),
+    path("", include("qc.trends.scorecards.api")),
+    path("", include("qc.trends.studies.api")),
 ]

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from django.db import transaction
 
-from analysis.demo import analyses, lots, polls
+from analysis.demo import analyses, lots, polls, suppliers
 from samplewise.accounts.models import Team, User
 from samplewise.accounts.teams import found_team
 
@@ -15,6 +15,7 @@ PARTS: list[Callable[[User, Team], None]] = [
     polls.fill,
     # Inspection
     lots.fill,
+    suppliers.fill,
     # Analysis
     analyses.fill,
 ]

@@ -61,6 +61,7 @@ INSTALLED_APPS = [
     "qc.catalog",
     "qc.plans",
     "qc.lots",
+    "qc.trends",
     # Analysis
     "analysis",
     "analysis.datasets",

@@ -1,0 +1,1 @@
+"""What managers read: scorecards, saved studies such as control charts, and alerts."""

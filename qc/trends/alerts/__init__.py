@@ -1,0 +1,1 @@
+"""Signals and rejected lots, on the home page and by mail."""

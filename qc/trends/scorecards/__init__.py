@@ -1,0 +1,1 @@
+"""Suppliers and parts, judged by their lots."""

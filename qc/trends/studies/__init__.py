@@ -1,0 +1,1 @@
+"""Control charts, measurement checks and classifiers that a team keeps."""
