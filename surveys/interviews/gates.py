@@ -1,7 +1,7 @@
-"""Where other apps have a say in a web interview. They register at start-up."""
+"""Where other apps have a say in an interview. They register at start-up."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING
 
 from surveys.interviews.models import Response
@@ -41,9 +41,12 @@ def add_guard(guard: Guard) -> None:
     _guards.append(guard)
 
 
-def decide_ending(response: Response, answers: "Answers") -> Ending:
-    """The first that a gate gives."""
-    return next((ending for gate in _gates if (ending := gate(response, answers))), Ending())
+def apply_ending(response: Response, answers: "Answers") -> None:
+    """Put the first that a gate gives on a response that is about to be saved as complete."""
+    ending = next((ending for gate in _gates if (ending := gate(response, answers))), Ending())
+    if ending != Ending():
+        response.paradata = (response.paradata or {}) | {"ending": asdict(ending)}
+        response.excluded = response.excluded is True or not ending.counts
 
 
 def ending_of(response: Response) -> Ending:

@@ -19,7 +19,7 @@ from samplewise.errors import Conflict
 from surveys import logic
 from surveys.attachments.services import drop_unused
 from surveys.interviews.access import response_to_use
-from surveys.interviews.gates import decide_ending
+from surveys.interviews.gates import apply_ending
 from surveys.interviews.models import Progress, Response
 from surveys.questionnaire.engine import form_of
 from surveys.waves.access import wave_for
@@ -170,8 +170,6 @@ def finish_interview(response: Response, *, device_time: datetime | None = None)
             "choice_orders": {} if response.mode == PAPER else interview.choice_orders(),
             "timings": response.progress.timings,
         }
-        ending = decide_ending(response, answers)
-        response.paradata["ending"], response.excluded = asdict(ending), response.excluded or not ending.counts
         response.progress.delete()
         drop_unused(response, answers)
         _complete(response, answers, [], by=response.by)
@@ -206,6 +204,7 @@ def _require_open(wave: Wave) -> None:
 
 
 def _complete(response: Response, answers: logic.Answers, flags: Sequence[logic.Flag], *, by: User | None) -> None:
+    apply_ending(response, answers)
     response.status, response.revision, response.received_at = Response.Status.COMPLETE, 1, timezone.now()
     response.save()
     response.revisions.create(
