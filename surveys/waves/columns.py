@@ -9,7 +9,7 @@
 """
 
 import math
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import suppress
 
 import numpy as np
@@ -18,8 +18,12 @@ import pyarrow as pa
 
 from samplestats.core.columns import level_text
 from surveys.questionnaire.models import Kind
+from surveys.waves.models import Wave
 
 IDS = ("response", "version", "case", "respondent")
+
+DERIVED: list[Callable[[Wave, pa.Table], Mapping[str, pa.Array]]] = []
+"""Each gives columns that it works out from the answers, such as coded ones. Apps add theirs at start-up."""
 
 
 def column_name(variable_id: int) -> str:

@@ -17,7 +17,7 @@ from django.db.models.fields.files import FieldFile
 from pydantic import BaseModel
 
 from samplestats import InputError
-from surveys.waves.columns import IDS, column_name, column_of, margin_name
+from surveys.waves.columns import DERIVED, IDS, column_name, column_of, margin_name
 from surveys.waves.designs import design_of, units_of
 from surveys.waves.gathering import gather_answers
 from surveys.waves.models import Release, Snapshot, Wave
@@ -48,6 +48,7 @@ class Facts(BaseModel):
 def new_snapshot(wave: Wave, columns: Mapping[str, pa.Array], units: pd.DataFrame | None) -> Snapshot:
     """Store the responses' own columns, joined to the design's `units` and weighted, and return the row, unsaved."""
     table = pa.table(dict(columns))
+    table = pa.table({**columns, **{name: each for derive in DERIVED for name, each in derive(wave, table).items()}})
     design = pd.DataFrame(index=range(len(table)))
     if units is not None:
         key = str(units.columns[0])
