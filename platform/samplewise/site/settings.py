@@ -94,7 +94,8 @@ _database = dj_database_url.parse(
 )
 if _database["ENGINE"] == "django.db.backends.sqlite3":
     _database["OPTIONS"] = {
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+        # Without secure_delete an erased row would stay readable in the file's free pages.
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON",
         # A transaction that begins as a reader cannot wait for the write lock; it can only fail.
         "transaction_mode": "IMMEDIATE",
         "timeout": 30,

@@ -4,8 +4,10 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
+from django.apps import apps
 from django.core.files import File
 from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
 from django.db import transaction
 from pydantic import ValidationError
 
@@ -46,9 +48,18 @@ def start_reading(upload: Upload, *, by: User, page: str) -> Job:
     queue = Queue.SHORT if upload.size <= QUICK_BYTES else Queue.LONG
     title = f"Read {upload.filename}"
     upload.job = job = enqueue(read_job, upload.pk, by=by, team=upload.team_id, title=title, page=page, queue=queue)
-    upload.questions, upload.table_file = [], ""
+    earlier, upload.questions, upload.table_file = upload.table_file.name, [], ""
     upload.save()
+    if earlier:
+        transaction.on_commit(lambda: _delete_unless_used(earlier))
     return job
+
+
+def _delete_unless_used(name: str) -> None:
+    """An analysis may have frozen an earlier reading. One that no row names would be out of erasure's reach."""
+    fields = [field for model in apps.get_models() for field in model._meta.fields if field.name == "table_file"]
+    if not any(field.model._default_manager.filter(table_file=name).exists() for field in fields):
+        default_storage.delete(name)
 
 
 @transaction.atomic
