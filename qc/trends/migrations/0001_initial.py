@@ -1,7 +1,8 @@
 import django.db.models.deletion
-import qc.trends.models
 from django.conf import settings
 from django.db import migrations, models
+
+import qc.trends.models
 
 
 class Migration(migrations.Migration):
