@@ -4,6 +4,7 @@ urlpatterns = [
     path("", include("surveys.attachments.api")),
     path("", include("surveys.openrosa.api")),
     path("", include("surveys.questionnaire.api")),
+    path("", include("surveys.designer.api")),
     path("", include("surveys.waves.api")),
     path("", include("surveys.interviews.api")),
     path("", include("surveys.imports.api")),

@@ -16,7 +16,7 @@ urlpatterns = [
     path("surveys/new/", questionnaire.new_survey, name="new"),
     path("surveys/<int:survey_id>/", trends.overview, name="survey"),
     path("surveys/<int:survey_id>/settings/", questionnaire.settings, name="settings"),
-    path("surveys/<int:survey_id>/questionnaire/", questionnaire.questionnaire, name="questionnaire"),
+    path("surveys/<int:survey_id>/questionnaire/", include("surveys.designer.urls")),
     path("surveys/<int:survey_id>/trend/", trends.trend, name="trend"),
     path("surveys/<int:survey_id>/imports/", imports.new_import, name="imports"),
     path("surveys/imports/<int:import_id>/", imports.one_import, name="import"),

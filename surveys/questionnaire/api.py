@@ -36,6 +36,9 @@ class SurveyChange(serializers.Serializer[Any]):
 
 class NewQuestionnaire(serializers.Serializer[Any]):
     xlsform = serializers.FileField()
+    revision = serializers.IntegerField(
+        required=False, min_value=0, max_value=2**31 - 1, help_text="If given, a draft that has changed since is kept."
+    )
 
 
 class QuestionSerializer(serializers.Serializer[Entry]):

@@ -17,7 +17,24 @@ _KINDS = {
 
 def form_of(version_id: int) -> logic.Form:
     """Compiled once in each process."""
-    return _compiled(version_id, Version.objects.values_list("changed_at", flat=True).get(pk=version_id))
+    return _compiled(version_id, _changed_at(version_id))
+
+
+def faults_of(version_id: int) -> list[logic.Fault]:
+    """Every reason that it cannot be asked. Found once in each process."""
+    return _faults(version_id, _changed_at(version_id))
+
+
+def _changed_at(version_id: int) -> datetime:
+    return Version.objects.values_list("changed_at", flat=True).get(pk=version_id)
+
+
+@lru_cache(maxsize=32)
+def _faults(version_id: int, changed_at: datetime) -> list[logic.Fault]:
+    version = Version.objects.get(pk=version_id)
+    # pyxform has had its say on a version that was published from a draft.
+    through_pyxform = version.number is None
+    return logic.find_faults(logic.Questionnaire.model_validate(version.definition), through_pyxform=through_pyxform)
 
 
 @lru_cache(maxsize=32)

@@ -37,8 +37,10 @@ class Version(models.Model):
     """The questionnaire, in the stored form of `surveys.logic`."""
     edits = models.PositiveIntegerField(default=0)
     """Rises with each change to a draft, so that an editor can tell that another got there first."""
-    xlsform = models.FileField(upload_to=stored_name, blank=True)
-    """The file that it was last read from."""
+    renamed = models.JSONField(default=dict)
+    """In a draft: for each renamed question, the name of the variable that it continues."""
+    dismissed = models.JSONField(default=list)
+    """The keys of the advice that editors have set aside."""
     batch = models.ForeignKey("imports.Import", models.PROTECT, null=True, related_name="versions")
     """The import that generated it."""
     by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
@@ -52,6 +54,29 @@ class Version(models.Model):
 
     def __str__(self) -> str:
         return f"Version {self.number}" if self.number else "Draft"
+
+
+class Change(models.Model):
+    """One step in the editing of a draft."""
+
+    class Stack(models.TextChoices):
+        UNDO = "undo"
+        REDO = "redo"
+
+    version = models.ForeignKey(Version, models.CASCADE, related_name="+")
+    revision = models.PositiveIntegerField()
+    """The draft's `edits` after it."""
+    summary = models.CharField(max_length=200)
+    touched = models.JSONField()
+    """The questions, lists, files and settings that it changed."""
+    stack = models.CharField(max_length=4, choices=Stack.choices, blank=True)
+    """Which command would take it back, if any still can."""
+    before = models.JSONField()
+    """The parts of the draft that taking it back restores."""
+    by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+
+    def __str__(self) -> str:
+        return self.summary
 
 
 class Kind(models.TextChoices):

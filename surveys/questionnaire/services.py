@@ -1,9 +1,9 @@
 """Making surveys, and drafting and publishing their questionnaires."""
 
+from dataclasses import replace
+
 from django.core.files import File
-from django.core.files.base import ContentFile
 from django.db import transaction
-from django.db.models import F
 
 from samplestats import InputError
 from samplewise.accounts.access import team_for
@@ -14,9 +14,17 @@ from samplewise.errors import Conflict
 from surveys import logic
 from surveys.logic.limits import FILE_BYTES
 from surveys.questionnaire.access import survey_to_edit
-from surveys.questionnaire.engine import form_of, questions_in
+from surveys.questionnaire.drafts import (
+    Work,
+    change_draft,
+    forget_history,
+    latest_questionnaire,
+    refuse_if_changed,
+    work_on,
+)
+from surveys.questionnaire.engine import faults_of, form_of, questions_in
 from surveys.questionnaire.models import Survey, Version
-from surveys.questionnaire.publishing import give_number, write_codebook
+from surveys.questionnaire.publishing import give_number, rename_variables, write_codebook
 
 
 class FaultyForm(InputError):
@@ -29,12 +37,12 @@ class FaultyForm(InputError):
 
 def create_survey(*, team_id: int, by: User, name: str, xlsform: "File[bytes] | None" = None) -> Survey:
     team = team_for(by, team_id, EDITORS)
-    draft = _read(xlsform, by) if xlsform else None
+    questionnaire = _read(xlsform) if xlsform else None
     with transaction.atomic():
         survey = Survey.objects.create(team=team, name=name, by=by)
         trail.record("survey.created", survey, by=by, team=team.pk)
-        if draft:
-            _replace_draft(survey, draft)
+        if questionnaire:
+            _replace_draft(survey.pk, by, None, questionnaire)
     return survey
 
 
@@ -47,53 +55,53 @@ def change_survey(*, survey_id: int, by: User, name: str | None = None, smallest
     return survey
 
 
-def upload_questionnaire(*, survey_id: int, by: User, xlsform: "File[bytes]") -> Version:
-    """Make the file the survey's draft. Published versions, and the waves that ask them, stay as they are."""
+def upload_questionnaire(*, survey_id: int, by: User, xlsform: "File[bytes]", revision: int | None = None) -> Work:
+    """Make the file the survey's draft, which keeps its lookup files. Published versions stay as they are."""
     survey_to_edit(by, survey_id)
-    draft = _read(xlsform, by)
+    return _replace_draft(survey_id, by, revision, _read(xlsform))
+
+
+def publish(*, survey_id: int, by: User, revision: int | None = None) -> Version:
+    """Freeze the draft as the next version. Safe to repeat."""
+    if version := latest_questionnaire(survey_to_edit(by, survey_id)):
+        faults_of(version.pk)  # The check is slow and remembered, so it is made before the lock is taken.
     with transaction.atomic():
-        _replace_draft(survey_to_edit(by, survey_id, lock=True), draft)
-    return draft
-
-
-def draft_of(survey: Survey) -> Version | None:
-    return survey.versions.filter(number=None, batch=None).defer("definition").first()
-
-
-def latest_questionnaire(survey: Survey) -> Version | None:
-    """What the next wave would ask: the draft, or else the last that was written, or else the last imported."""
-    published = survey.versions.exclude(number=None).defer("definition")
-    return draft_of(survey) or published.order_by(F("batch").desc(nulls_first=True), "-number").first()
+        survey = survey_to_edit(by, survey_id, lock=True)
+        refuse_if_changed(work_on(survey), revision)
+        return version_to_field(survey, by=by)
 
 
 def version_to_field(survey: Survey, *, by: User) -> Version:
     """The latest questionnaire, published if it was a draft. The caller holds the survey's lock."""
     if (version := latest_questionnaire(survey)) is None:
-        raise Conflict(f"{survey.name} has no questionnaire yet. Upload an XLSForm first.")
-    try:
-        form = form_of(version.pk)
-    except logic.FormError as error:
-        raise Conflict(f"The questionnaire cannot be asked as it is. Upload an XLSForm. {error}") from None
+        raise Conflict(f"{survey.name} has no questionnaire yet. Write one, or upload an XLSForm.")
+    if faults := faults_of(version.pk):
+        listed = " ".join(str(replace(fault, sheet="")) for fault in faults)
+        raise Conflict(f"The questionnaire cannot be asked until its faults are corrected. {listed}")
     if version.number is None:
-        write_codebook(version, questions_in(form))
+        questions = questions_in(form_of(version.pk))
+        rename_variables(version, questions)
+        write_codebook(version, questions)
         give_number(version)
+        forget_history(version)
         trail.record("questionnaire.published", version, by=by, team=survey.team_id, survey=survey.name)
     return version
 
 
-def _read(xlsform: "File[bytes]", by: User) -> Version:
-    data = xlsform.read(FILE_BYTES + 1)  # One byte more is enough for the reader to refuse it.
+def _read(xlsform: "File[bytes]") -> logic.Questionnaire:
     try:
-        draft = Version(definition=logic.read_xlsform(data).model_dump(), by=by)
+        return logic.read_xlsform(xlsform.read(FILE_BYTES + 1))  # One byte more is enough for the reader to refuse it.
     except logic.FormError as error:
         raise FaultyForm(error.faults) from None
-    draft.xlsform.save("xlsform", ContentFile(data), save=False)
-    return draft
 
 
-def _replace_draft(survey: Survey, draft: Version) -> None:
-    draft.survey = survey
-    if earlier := draft_of(survey):
-        draft.pk, draft.edits = earlier.pk, earlier.edits + 1
-    draft.save()
-    trail.record("questionnaire.uploaded", draft, by=draft.by, team=survey.team_id, survey=survey.name)
+def _replace_draft(survey_id: int, by: User, revision: int | None, questionnaire: logic.Questionnaire) -> Work:
+    def edit(work: Work) -> str:
+        refuse_if_changed(work, revision)
+        draft, names = work.draft, {item.name for item in logic.walk(questionnaire.items)}
+        questionnaire.lookups, draft.questionnaire = draft.questionnaire.lookups, questionnaire
+        # A file that still has a renamed question's old name continues the variable under that name.
+        draft.renamed = {new: old for new, old in draft.renamed.items() if new in names or old not in names}
+        return "Import an XLSForm"
+
+    return change_draft(survey_id=survey_id, by=by, revision=revision, edit=edit)

@@ -6,12 +6,10 @@ from django.shortcuts import redirect, render
 
 from samplewise.accounts.current import PageRequest, current_team
 from samplewise.accounts.roles import EDITORS, READERS
-from samplewise.ui.forms import errors_on, posted
+from samplewise.ui.forms import posted
 from samplewise.ui.paging import page_of, search_words
 from surveys.questionnaire import services
 from surveys.questionnaire.access import survey_to_edit, surveys_of
-from surveys.questionnaire.engine import form_of, questions_in
-from surveys.questionnaire.models import Kind, Question, Version
 
 
 class NameForm(forms.Form):
@@ -24,14 +22,6 @@ class SettingsForm(NameForm):
         min_value=1,
         max_value=10_000,
         help_text="Viewers get no figure that rests on fewer. Editors see all.",
-    )
-
-
-class XlsFormForm(forms.Form):
-    xlsform = forms.FileField(
-        label="XLSForm",
-        help_text="A workbook with a survey sheet and a choices sheet, as for ODK or KoboToolbox.",
-        widget=forms.FileInput({"accept": ".xlsx,.xls,.ods"}),
     )
 
 
@@ -61,37 +51,3 @@ def settings(request: PageRequest, survey_id: int) -> HttpResponse:
         messages.success(request, "The settings are saved.")
         return redirect(services.change_survey(survey_id=survey_id, by=request.user, **form.cleaned_data))
     return render(request, "surveys/settings.html", {"survey": survey, "form": form})
-
-
-def questionnaire(request: PageRequest, survey_id: int) -> HttpResponse:
-    survey = survey_to_edit(request.user, survey_id)
-    form, faults = XlsFormForm(posted(request), request.FILES or None), []
-    if form.is_valid():
-        with errors_on(form):
-            try:
-                services.upload_questionnaire(survey_id=survey_id, by=request.user, **form.cleaned_data)
-            except services.FaultyForm as refusal:
-                faults = refusal.faults
-            else:
-                messages.success(request, "The questionnaire is saved as a draft. Opening a wave publishes it.")
-                return redirect("surveys:questionnaire", survey_id)
-    version = services.latest_questionnaire(survey)
-    context = {
-        "survey": survey,
-        "form": form,
-        "faults": faults,
-        "version": version,
-        "questions": [each for each in _questions(version) if each[0].label or each[1] != Kind.OTHER]
-        if version
-        else [],
-        "missing_lookups": form_of(version.pk).missing_lookups if version and not version.batch_id else [],
-        "published": survey.versions.exclude(number=None).defer("definition").order_by("-number"),
-    }
-    return render(request, "surveys/questionnaire.html", context)
-
-
-def _questions(version: Version) -> list[tuple[Question, Kind]]:
-    if version.number is None:
-        return questions_in(form_of(version.pk))
-    questions = version.questions.select_related("variable").order_by("position")
-    return [(question, Kind(question.variable.kind)) for question in questions]

@@ -12,8 +12,8 @@ from samplewise.accounts.roles import READERS
 from samplewise.ui.paging import search_words
 from surveys.interviews.models import Response
 from surveys.questionnaire.codebook import Entry
+from surveys.questionnaire.drafts import latest_questionnaire
 from surveys.questionnaire.models import Kind
-from surveys.questionnaire.services import latest_questionnaire
 from surveys.trends.display import Display
 from surveys.trends.query import CODED, Statistic, can_split
 from surveys.trends.services import Reading, Trend, read_survey

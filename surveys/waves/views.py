@@ -7,7 +7,7 @@ from django.views.decorators.http import require_POST
 from samplewise.accounts.current import PageRequest
 from samplewise.ui.forms import errors_on, posted
 from surveys.questionnaire.access import survey_to_edit
-from surveys.questionnaire.services import latest_questionnaire
+from surveys.questionnaire.drafts import latest_questionnaire
 from surveys.waves.models import Wave
 from surveys.waves.services import ask_latest_version, open_wave, set_status
 

@@ -39,6 +39,7 @@ def test_an_interview_on_a_phone_without_javascript_is_counted(site, page, brows
     start_a_survey(page, editor)
     page.get_by_role("link", name="Upload a questionnaire").click()
     upload(page, "XLSForm", "form.xlsx", small_xlsform())
+    page.get_by_role("link", name="City poll").click()
     page.get_by_role("link", name="Open a wave").click()
     page.get_by_label("Name").fill("Spring")
     page.get_by_role("button", name="Open the wave").click()

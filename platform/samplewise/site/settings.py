@@ -48,6 +48,7 @@ INSTALLED_APPS = [
     # Surveys
     "surveys",
     "surveys.attachments",
+    "surveys.designer",
     "surveys.fieldwork.samples",
     "surveys.imports",
     "surveys.interviews",

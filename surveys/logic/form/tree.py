@@ -11,7 +11,7 @@ from surveys.logic.form.nodes import KINDS, UNSEEN, Node
 Report = Callable[[Node, str, str], None]
 """Takes the node at fault, the column and the message."""
 
-_NAME = re.compile(r"[^\W\d][\w.\-]{0,199}")
+NAME = re.compile(r"[^\W\d][\w.\-]{0,199}")
 
 
 def build_tree(questionnaire: Questionnaire, report: Report) -> Node:
@@ -32,7 +32,7 @@ def descendants(node: Node) -> Iterator[Node]:
 
 def _with_implied(item: Question | Group) -> list[Question | Group]:
     """The item and the fields that pyxform adds for it, which devices send and expressions may read."""
-    if not _NAME.fullmatch(item.name):
+    if not NAME.fullmatch(item.name):
         return [item]
     if isinstance(item, Question) and item.or_other:
         relevant = f"selected(../{item.name}, 'other')"
@@ -50,7 +50,7 @@ def _grow(parent: Node, depth: int, report: Report) -> None:
     for index, (item, origin) in enumerate((each, own) for own in written for each in _with_implied(own)):
         kind = item.type if isinstance(item, Group) else KINDS.get(item.type, "text")
         node = Node(item, origin, kind, parent, item.name, item.name, index, repeats)
-        if not _NAME.fullmatch(item.name):
+        if not NAME.fullmatch(item.name):
             problem = f"“{item.name}” cannot be a name." if item.name else "It has no name."
             report(node, "name", f"{problem} Start with a letter, and go on with letters, digits, _, - or a full stop.")
         elif item.name in taken:

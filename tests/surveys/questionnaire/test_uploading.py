@@ -14,7 +14,8 @@ def test_every_fault_is_listed_by_row_and_no_survey_is_made(api):
 
 def test_the_page_lists_the_faults(pages_as, editor, survey):
     page = pages_as(editor).post(
-        f"/surveys/{survey}/questionnaire/", {"xlsform": file_of(small_xlsform(FAULTY), "f.xlsx")}
+        f"/surveys/{survey}/questionnaire/files/",
+        {"action": "import", "revision": 0, "xlsform": file_of(small_xlsform(FAULTY), "f.xlsx")},
     )
 
     assert all(f'<td class="num">{row}</td>' in page.text for row in (2, 4))

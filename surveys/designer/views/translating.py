@@ -1,0 +1,95 @@
+from urllib.parse import urlencode
+
+from django import forms
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+
+from samplewise.accounts.current import PageRequest
+from samplewise.ui.forms import errors_on
+from surveys.designer.access import work_for
+from surveys.designer.editing import read_edit
+from surveys.designer.editing.bench import writing_language
+from surveys.designer.rules import Subjects
+from surveys.designer.services import edit_draft
+from surveys.designer.views.designing import revision_in
+from surveys.logic.form.texts import Language, languages_of
+from surveys.logic.translations import Phrase, phrases_in
+
+_PARTS = {
+    "hint": "Hint", "guidance_hint": "Interviewer's note", "required_message": "If left blank",
+    "constraint_message": "If the check fails", "choice": "Choice",
+}  # fmt: skip
+
+
+class LanguageForm(forms.Form):
+    written_in = forms.CharField(label="The wording so far is in", initial="English (en)", max_length=60)
+    language = forms.CharField(
+        label="New language", max_length=60, help_text="Its name and code, such as Français (fr) or العربية (ar)."
+    )
+
+
+@never_cache
+def translations(request: PageRequest, survey_id: int) -> HttpResponse:
+    work = work_for(request.user, survey_id)
+    questionnaire, action = work.draft.questionnaire, request.POST.get("action")
+    adding, saving = LanguageForm(request.POST if action == "add_language" else None), forms.Form(request.POST)
+    if writing_language(questionnaire):
+        del adding.fields["written_in"]
+    if action and (action != "add_language" or adding.is_valid()):
+        with errors_on(adding if adding.is_bound else saving):
+            given = adding.cleaned_data if adding.is_bound else _posted(request)
+            edit = read_edit({"action": action, **given})
+            edit_draft(survey_id=survey_id, by=request.user, revision=revision_in(request.POST), edit=edit)
+            messages.success(request, "Saved.")
+            return redirect(f"{request.path}?{urlencode(request.GET.dict() | {'language': given['language']})}")
+    languages = languages_of(questionnaire)
+    source = languages[0]
+    target = next((each for each in languages[1:] if each.name == request.GET.get("language")), languages[-1])
+    phrases = list(phrases_in(questionnaire))
+    shown = [each for each in phrases if "missing" not in request.GET or each.lacks(target, source)]
+    page = Paginator(shown, 100).get_page(request.GET.get("page"))
+    subjects = Subjects(questionnaire, source.name)
+    context = {
+        "survey": work.survey,
+        "work": work,
+        "adding": adding,
+        "refusals": saving.non_field_errors(),
+        "languages": [(each, sum(phrase.lacks(each, source) for phrase in phrases)) for each in languages],
+        "source": source,
+        "target": target if target != source else None,
+        "page": page,
+        "rows": [_row(request, phrase, subjects, source, target) for phrase in page],
+    }
+    return render(request, "surveys/designer/translations.html", context)
+
+
+def _posted(request: PageRequest) -> dict[str, object]:
+    """Only the texts that were changed, so that translators of different questions do not clash."""
+    given: dict[str, object] = {"language": request.POST.get("language", "")}
+    if request.POST["action"] == "translate":
+        given["texts"] = {
+            name.removeprefix("text:"): text.replace("\r\n", "\n")
+            for name, text in request.POST.items()
+            if name.startswith("text:") and isinstance(text, str) and text != request.POST.get(f"was:{name[5:]}")
+        }
+    return given
+
+
+def _row(
+    request: PageRequest, phrase: Phrase, subjects: Subjects, source: Language, target: Language
+) -> dict[str, str]:
+    stored = phrase.own(target, source)
+    was = request.POST.get(f"was:{phrase.key}", stored)
+    typed = request.POST.get(f"text:{phrase.key}", was)
+    return {
+        "key": phrase.key,
+        "place": _PARTS.get(phrase.column) or subjects.called(phrase.owner),
+        "column": phrase.column,
+        "source": phrase.own(source, source) or subjects.say(phrase.text),
+        "was": stored,
+        "text": stored if typed == was else typed,
+        "theirs": stored if typed != was and was.replace("\r\n", "\n") != stored else "",
+    }

@@ -1,0 +1,143 @@
+import re
+from html.parser import HTMLParser
+
+import pytest
+from django.http import QueryDict
+from django.template.loader import render_to_string
+
+from surveys.designer import api as designer_api
+from surveys.designer import urls
+from surveys.designer.editing.bench import Bench, writing_language
+from surveys.designer.editor import Editor
+from surveys.designer.posted import update_from
+from surveys.designer.rules import Subjects
+from surveys.logic.translations import keyed
+from surveys.questionnaire.drafts import Draft
+from tests.surveys.logic.samples import sample
+
+
+class Controls(HTMLParser):
+    """What a browser would send for the editor's form, left as it was drawn."""
+
+    def __init__(self, html):
+        super().__init__()
+        self.sent, self.open, self.templates = QueryDict(mutable=True), None, 0
+        self.feed(html)
+
+    def handle_starttag(self, tag, attrs):
+        attrs = dict(attrs)
+        self.templates += tag == "template"
+        if tag == "option" and self.open and ("selected" in attrs or self.sent.getlist(self.open)[-1] is None):
+            self.sent.setlist(self.open, [*self.sent.getlist(self.open)[:-1], attrs["value"]])
+        if "name" in attrs and not self.templates and (attrs.get("type") != "checkbox" or "checked" in attrs):
+            self.sent.appendlist(attrs["name"], None if tag == "select" else attrs.get("value") or "")
+            self.open, self.typed = (attrs["name"] if tag != "input" else None), tag == "textarea"
+
+    def handle_data(self, data):
+        if self.open and self.typed:
+            self.sent[self.open] = data
+
+    def handle_endtag(self, tag):
+        self.templates -= tag == "template"
+        self.open = None if tag in ("select", "textarea") else self.open
+
+
+@pytest.mark.parametrize("name", ["opinion_poll.xlsx", "pyxform_spec.xlsx", "pyxform_widgets.xls", "correlaid_b.xlsx"])
+def test_saving_an_untouched_form_changes_nothing(name):
+    draft = Draft(questionnaire=sample(name).model_copy(deep=True))
+    for key, item in keyed(draft.questionnaire).items():
+        editor = Editor(key, item, Subjects(draft.questionnaire, writing_language(draft.questionnaire)), {item.name})
+        sent = Controls(render_to_string("surveys/designer/editor.html", {"editor": editor})).sent
+        update_from(sent, editor).apply(Bench(draft, {}))
+
+    assert draft.questionnaire.model_dump() == sample(name).model_dump()
+
+
+@pytest.fixture
+def save(ada, pages_as, editor, survey):
+    """Opens an item in the designer, and sends its form with some controls changed."""
+    pages, address = pages_as(editor), f"/surveys/{survey}/questionnaire/"
+
+    def post(item, **changed):
+        opened = pages.get(f"{address}panes/", {"item": item}).json()
+        sent = dict(Controls(opened["panes"]["editor"]).sent.lists())
+        sent |= {name.replace("__", "-"): value for name, value in changed.items()}
+        reply = pages.post(
+            f"{address}edits/", sent | {"action": "update", "item": item, "revision": opened["revision"]}
+        )
+        ada.read()
+        return reply.json()
+
+    return post
+
+
+def test_menus_write_a_skip_rule_and_leave_out_unfinished_rows(ada, save):
+    ada.add("text", "last")
+    rows = {"rule__question": ["trust", "age", "why"], "rule__test": ["=", ">=", "="], "rule__value": ["no", "18", ""]}
+    reply = save("last", rule__from="menus", rule__join="or", **rows)
+
+    assert ada.items["last"].relevant == "${trust} = 'no' or ${age} >= 18"
+    assert "Asked only if Q1 is “No” or Q3 is at least 18." in reply["panes"]["preview"]
+    assert "needs a number" in save("last", rule__from="menus", rule__value=["no", "1,000"])["error"]
+
+
+def test_a_typed_rule_s_fault_comes_back_at_once(save):
+    assert "Did you mean ${trust}?" in save("age", relevant="${trsut} = 'no'")["troubles"]["relevant"]
+
+
+def test_limits_let_the_missing_codes_through(ada, save):
+    save("age", check__from="menus", least="18", most="110")
+    save("age", refused="-99")
+
+    assert ada.items["age"].constraint == "(. >= 18 and . <= 110) or . = -99"
+    assert "Swap them" in save("age", check__from="menus", least="200")["error"]
+
+
+def test_choices_cascade_from_an_earlier_answer(ada, save):
+    ada.add("select_one", "reason", choices=[{"label": {"": "Honest"}}, {"label": {"": "Slow"}}])
+    save("reason", parent="trust")
+    save("reason", choice__parent=["yes", "no"])
+
+    assert ada.items["reason"].choice_filter == "parent = ${trust}"
+    assert [each.extra for each in ada.questionnaire.choice_lists["reason"]] == [{"parent": "yes"}, {"parent": "no"}]
+
+
+def test_wording_stays_text_in_every_pane(save):
+    panes = save("trust", label="<script>alert(1)</script>", redraw="")["panes"]
+
+    assert "&lt;script&gt;" in panes["editor"]
+    assert "<script>" not in "".join(panes.values())
+
+
+def test_a_trial_follows_the_skip_rule(ada, pages_as, editor, survey):
+    pages, address = pages_as(editor), f"/surveys/{survey}/questionnaire/try/"
+    state = pages.get(address).context["state"]
+
+    following = [pages.post(address, {"state": state, "answer:trust": answer}) for answer in ("no", "yes")]
+    assert [reply.context["page"].key for reply in following] == ["why", "age"]
+
+
+def test_a_translator_who_clashes_keeps_what_they_typed(ada, pages_as, admin, survey):
+    ada.edit("add_language", written_in="English (en)", language="French")
+    sent = {"action": "translate", "language": "French", "revision": ada.state["revision"]}
+    ada.edit("translate", language="French", texts={"why/label": "Pourquoi ?"})
+    texts = {"was:why/label": "", "text:why/label": "Comment ?"}
+    page = pages_as(admin).post(f"/surveys/{survey}/questionnaire/translations/", sent | texts).text
+
+    assert "Comment ?</textarea>" in page
+    assert "They wrote: Pourquoi ?" in page
+
+
+@pytest.mark.parametrize(("role", "refusal"), [("editor", 0), ("viewer", 403), ("collector", 403), ("stranger", 404)])
+def test_every_route_is_for_editors_alone(request, role, refusal, ada, survey, pages_as, api_as):
+    ada.publish()
+    user, parts = request.getfixturevalue(role), {"version": "1", "since": "draft", "name": "xlsform.xlsx"}
+    for prefix, client, routes in (
+        ("", pages_as(user), urls.urlpatterns),
+        ("/api/v1", api_as(user), designer_api.routes),
+    ):
+        for route in routes:
+            path = re.sub(r"<str:(\w+)>", lambda found: parts[found[1]], str(route.pattern))
+            address = f"{prefix}/surveys/{survey}/questionnaire/{path}"
+            statuses = {client.get(address).status_code, client.post(address).status_code} - {405}
+            assert statuses == {refusal} if refusal else statuses <= {200, 400}, address
