@@ -110,5 +110,6 @@ def _today(admin: User, team: Team, rng: random.Random) -> None:
     log(opened("S-118", SHAFT, "Lindqvist Turning", 250), diameters(12, 30))
     log(opened("K-2424", HOUSING, "Keel Metalworks", 1200), [good, good, porous, good, *[good, porous] * 4])
     log(opened("S-119", SHAFT, "Lindqvist Turning", 250), diameters(12.008, 3))
+    log(opened("A-2424", HOUSING, "Alder Castings", 1500), [*[good] * 15, porous, *[good] * 16])
     slipped = log(opened("N-2424", HOUSING, "Northgate Foundry", 1200), [*[good] * 4, porous, *[good] * 5, bad])
     correct_item(lot_id=slipped.pk, by=admin, key=slipped.items.get(number=11).key, entry=good, reason="Wrong button.")

@@ -4,9 +4,11 @@ from uuid import UUID
 
 from django.core.exceptions import PermissionDenied
 from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.http import Http404
 from django.shortcuts import get_object_or_404
 
 from qc.lots.models import UNDER_WAY, Item, Lot
+from qc.lots.statements import locked_lot
 from samplewise.accounts.access import owned, team_for
 from samplewise.accounts.models import User
 from samplewise.accounts.roles import COLLECTORS, EDITORS, Roles
@@ -26,7 +28,12 @@ def lots_of(by: User, team_id: int) -> QuerySet[Lot]:
 
 def lot_to_log(by: User, lot_id: int) -> Lot:
     """Locked, and open to any inspector, so that one who loses a race is told of the verdict."""
-    return owned(Lot.objects.visible(), lot_id, by=by, roles=COLLECTORS, lock=True)
+    lot, role = locked_lot(lot_id, by) or (None, None)
+    if lot is None or role is None:
+        raise Http404
+    if role not in COLLECTORS:
+        raise PermissionDenied(f"Your role is {role}, and logging items needs collector or editor. Ask an admin.")
+    return lot
 
 
 def lot_for(by: User, lot_id: int, roles: Roles = COLLECTORS, *, lock: bool = False) -> Lot:

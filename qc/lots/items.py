@@ -8,11 +8,11 @@ from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
-from qc.catalog.models import DefectType
 from qc.lots.access import lot_to_log
 from qc.lots.models import Decision, DefectTally, Item, Lot, Status
 from qc.lots.observations import Entry, judge
 from qc.lots.signals import verdicts_changed
+from qc.lots.statements import fingerprint_of, insert, update
 from qc.lots.verdicts import INSPECTION_COUNTS, LOT_COUNTS, advance
 from samplestats import InputError
 from samplewise.accounts.models import User
@@ -32,17 +32,18 @@ def record_item(*, lot_id: int, by: User, key: UUID, entry: Entry, unit: int | N
     # The lock puts inspectors who share a lot in a queue, so exactly one item decides it.
     lot = lot_to_log(by, lot_id)
     # Before the check for a verdict, since the reply that was lost may be the one that brought it.
-    if earlier := lot.items.filter(key=key).first():
-        if earlier.fingerprint != entry.fingerprint():
+    fingerprint, earlier = entry.fingerprint(), fingerprint_of(lot, key)
+    if earlier is not None:
+        if earlier != fingerprint:
             raise Conflict("An item with this key was logged with another result. Correct it, or use a new key.")
         return lot
     require_open(lot)
     if unit is not None and unit > lot.size:
         raise InputError("unit", f"is {unit:,}, and the lot has only {lot.size:,} items.")
-    item = Item(lot=lot, key=key, fingerprint=entry.fingerprint(), number=lot.n + 1, unit=unit, by=by)
-    judge(item, lot, entry, DefectType.objects.filter(part=lot.part_id))
+    item = Item(lot=lot, key=key, fingerprint=fingerprint, number=lot.n + 1, unit=unit, by=by)
+    judge(item, lot, entry, lot.part.defect_types.all() if entry.defect_types else ())
     advance(lot, item)
-    item.save()
+    insert(item)
     for tally in tallies_of(lot, [item]):
         same = lot.tallies.filter(name=tally.name, severity=tally.severity)
         if not same.update(count=F("count") + tally.count):
@@ -71,12 +72,12 @@ def save_counts(lot: Lot) -> None:
         lot.status, lot.decided_at = Status.OPEN, None
     save_lot(lot, *LOT_COUNTS, "status", "decided_at")
     for inspection in lot.tests:
-        inspection.save(update_fields=INSPECTION_COUNTS)
+        update(inspection, INSPECTION_COUNTS)
 
 
 def save_lot(lot: Lot, *fields: str) -> None:
     lot.revision += 1
-    lot.save(update_fields=[*fields, "revision"])
+    update(lot, [*fields, "revision"])
 
 
 def announce(lot: Lot) -> None:

@@ -62,10 +62,10 @@ def checklist_of(part: Part) -> list[Observed]:
 
 
 def judge(item: Item, lot: Lot, entry: Entry, defect_types: Iterable[DefectType]) -> None:
-    """Fill in what the item is, from the entry. `defect_types` are the part's, and are read only if some are named."""
+    """Fill in what the item is, from the entry. `defect_types` are the part's."""
     observed = _observe(lot.checklist, entry)
     found = [defect for each, value in observed if (defect := _defect_in(each, value))]
-    found += _typed(entry.defect_types, defect_types, item.found) if entry.defect_types else []
+    found += _typed(entry.defect_types, defect_types, item.found)
     if untyped := entry.defects:
         if untyped > 1 and not lot.counts_defects:
             raise InputError("defects", f"is {untyped}, but this lot's plan counts defective items. Give 0 or 1.")

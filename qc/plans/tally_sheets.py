@@ -40,7 +40,7 @@ def sheet(version: PlanVersion, table_id: str, note: str) -> dict[str, Any]:
         sums = sum_limits_of(table_id)
         marks = ("≤", "≥") if sums.unit > 0 else ("≥", "≤")
         lines = [(f"{n:,}", *(figure(end, beside=abs(sums.unit) / 10) for end in ends)) for n, *ends in sums.rows]
-        how = "Write each reading, and add it to the total."
+        how = "Write each reading, and add it to the total. A tie on the last line accepts."
     else:
         marks, lines = ("≤", "≥"), [*_lines(limits_of(table_id))]
         what = (

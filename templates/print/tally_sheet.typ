@@ -1,6 +1,6 @@
 #import "base.typ": *
 
-#let blank(label, value) = box(width: 100%, height: 9mm, clip: true, stroke: (bottom: rule))[#text(7pt, soft, label) \ #text(weight: "bold", value)]
+#let blank(label, value) = box(width: 100%, height: 9mm, clip: true, inset: (top: 2pt), stroke: (bottom: rule))[#text(7pt, soft, label) \ #text(weight: "bold", value)]
 
 // The lines fill whatever room is left, in as few columns as hold them.
 #let lines(sheet) = layout(room => {
@@ -18,7 +18,7 @@
       columns: (auto, 1fr, 1fr, auto, auto),
       rows: (7mm, height),
       stroke: rule,
-      inset: (x: 1.5pt, y: 0pt),
+      inset: (x: size * 0.25, y: 0pt),
       align: center + horizon,
       ..sheet.headers.map(header => header.replace(" ", "\n")),
       ..part.map(((items, accept, reject)) => (box(items), [], [], text(good, accept), text(bad, reject))).flatten(),
@@ -28,8 +28,8 @@
 
 #for sheet in data.sheets {
   show: paper.with(title: "Tally sheet: " + sheet.plan, footer: data.title)
-  block(text(8.5pt)[#text(weight: "bold", sheet.note) #sheet.how])
-  grid(columns: (1fr,) * 3, column-gutter: 5mm, row-gutter: 1mm, ..data.fields.map(((label, value)) => blank(label, value)))
+  block(text(8.5pt)[#sheet.how #text(weight: "bold", sheet.note)])
+  grid(columns: (1fr,) * 3, column-gutter: 5mm, row-gutter: 2mm, ..data.fields.map(((label, value)) => blank(label, value)))
   block(height: 1fr, width: 100%, lines(sheet))
   grid(columns: (1fr,) * 3, column-gutter: 5mm, blank("Accept or reject", ""), blank("At item", ""), blank("Signature", ""))
 }

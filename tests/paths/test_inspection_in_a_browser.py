@@ -1,11 +1,13 @@
 """A manager makes a plan, and an inspector works through lots at the bench."""
 
+from uuid import uuid4
+
 import pytest
 from playwright.sync_api import expect
 
 from tests.live import finished
-from tests.looks import assert_sound
-from tests.qc.inspecting import WALD
+from tests.looks import assert_sound, wait_for_charts
+from tests.qc.inspecting import PNG, WALD
 
 
 def test_a_plan_in_the_buyers_words_leads_to_a_verdict_by_keyboard(site, page):
@@ -83,8 +85,10 @@ def test_items_tapped_without_a_connection_survive_a_reload_and_arrive_in_order(
         page.get_by_role("button", name=name).click()
     expect(page.get_by_text("No connection. 5 items not saved yet")).to_be_visible()
 
-    page.reload()
-    expect(page.get_by_text("No connection. 5 items not saved yet")).to_be_visible()
+    for _ in range(2):
+        page.reload()
+        expect(page.get_by_text("No connection. 5 items not saved yet")).to_be_visible()
+        wait_for_charts(page)
     assert items() == []
     page.context.set_offline(False)
 
@@ -121,3 +125,44 @@ def test_an_undo_goes_back_one_item_and_taps_past_the_verdict_are_shown_as_not_c
     expect(page.get_by_text("Decided at item 22, with no defects.")).to_be_visible()
     expect(page.get_by_text("1 item came after the lot was closed")).to_contain_text("Defective")
     assert [item["number"] for item in items()] == [None, *range(1, 23)]
+
+
+def test_readings_a_scanned_serial_a_defect_type_and_a_photo_reach_their_item(page, bench, manager):
+    api = manager[1]
+    part = api.post("parts/", json={"name": "Valve"}).json()["id"]
+    api.post(f"parts/{part}/characteristics/", json={"name": "Bore", "kind": "measurement", "upper": 10.1})
+    api.post(f"parts/{part}/defect-types/", json={"name": "Crack", "severity": "critical"})
+    items = bench("Valve")
+    bore = page.get_by_label("Bore")
+
+    page.get_by_role("button", name="Log item").click()
+    expect(page.get_by_text("A blank is never a pass")).to_be_visible()
+    page.keyboard.type("10,2\n")
+    bore.blur()
+    page.keyboard.type("SN-0g4d\n")
+    page.get_by_label("Photo").set_input_files({"name": "crack.png", "mimeType": "image/png", "buffer": PNG})
+    bore.fill("10.05")
+    page.keyboard.press("d")
+    assert_sound(page)
+    page.keyboard.type("1\n")
+
+    expect(page.get_by_text("One critical defect rejects a lot.")).to_be_visible()
+    expect(page.get_by_text("All saved")).to_be_visible()
+    said = [(item["observations"], item["found"][0]["name"], item["serial"], item["photo"]) for item in items()]
+    assert said == [({"Bore": 10.2}, "Bore", "", False), ({"Bore": 10.05}, "Crack", "SN-0g4d", True)]
+
+
+def test_on_a_phone_the_path_and_both_keys_are_in_view_and_a_colleagues_item_appears(page, bench, manager):
+    bench()
+    wait_for_charts(page)
+    chart, pad = (page.locator(each).bounding_box() for each in (".chart-view", ".pad"))
+    keys = [page.get_by_role("button", name=name).bounding_box() for name in ("Good", "Defective")]
+    assert chart["y"] + chart["height"] <= pad["y"]
+    assert all(min(key["width"], key["height"]) >= 80 and key["y"] + key["height"] <= 740 for key in keys)
+
+    manager[1].post(f"lots/{page.url.split('/')[-3]}/items/", json={"key": str(uuid4()), "defects": 1})
+    expect(page.get_by_role("heading", name="At least 28 more good items to accept")).to_be_visible()
+    page.get_by_role("button", name="Pause").click()
+    page.get_by_role("button", name="Resume").click()
+    page.get_by_role("button", name="Good").click()
+    expect(page.get_by_text("2 items inspected, 1 defect.")).to_be_visible()

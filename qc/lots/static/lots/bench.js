@@ -153,9 +153,11 @@ async function takePhoto({ target }) {
 async function keepForOffline() {
   if (!navigator.serviceWorker) return;
   await navigator.serviceWorker.register(bench.dataset.worker);
-  await caches.delete("bench");
   const files = performance.getEntriesByType("resource").map(({ name }) => name).filter((url) => url.includes("/static/"));
-  await (await caches.open("bench")).addAll([...new Set([location.pathname, new URL("../vega.js", import.meta.url).href, ...files])]);
+  const wanted = new Set([bench.dataset.url, new URL("../vega.js", import.meta.url), ...files].map((url) => new URL(url, location).href));
+  const cache = await caches.open("bench");
+  await cache.addAll(wanted);
+  for (const request of await cache.keys()) if (!wanted.has(request.url)) await cache.delete(request);
   await navigator.serviceWorker.ready;
   bench.dataset.kept = "";
 }

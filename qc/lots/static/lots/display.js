@@ -46,7 +46,7 @@ export function show(outbox) {
   const unit = nextUnit(outbox);
   say("unit", unit ? `no. ${unit.toLocaleString("en")}` : "any, at random");
   for (const button of parts("undo")) button.disabled = !lastKey(outbox);
-  part("pause").disabled = outbox.steps.some(isUnsaved);
+  part("pause").disabled = outbox.offline || outbox.steps.some(isUnsaved);
   showRecent(outbox);
   showSaving(outbox);
   showCharts(state);
@@ -99,6 +99,13 @@ function showSaving(outbox) {
   say("late-text", `${items(refused.length)} came after the lot was closed, and did not count.${among}`);
 }
 
+// On a phone the whole path must show above the pad, so the chart is low and its legend is one line.
+function fitted(chart) {
+  const spec = structuredClone(chart);
+  for (const { encoding } of spec.layer) encoding.color.legend.columns = 3;
+  return { ...spec, height: innerWidth < 768 ? 140 : 300 };
+}
+
 // Drawing takes longer than a tap, so a run of taps draws once.
 function showCharts(state) {
   if (charted === state.revision) return;
@@ -106,7 +113,7 @@ function showCharts(state) {
   clearTimeout(chartTimer);
   chartTimer = setTimeout(() => {
     state.inspections.forEach(({ chart, text }, at) => {
-      bench.querySelectorAll("sw-chart")[at].spec = { ...chart, height: innerWidth < 600 ? 170 : 300 };
+      bench.querySelectorAll("sw-chart")[at].spec = fitted(chart);
       if (parts("progress")[at]) parts("progress")[at].textContent = text;
     });
   }, 60);

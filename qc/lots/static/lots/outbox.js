@@ -31,8 +31,8 @@ export class Outbox extends EventTarget {
     this.#name = `${PREFIX}.${user}.${id}`;
     this.#place = { code, url };
     // A page reloaded without a connection is an old copy.
-    const kept = JSON.parse(sessionStorage.getItem(this.#name));
-    this.state = kept?.revision > state.revision ? kept : state;
+    const kept = JSON.parse(sessionStorage.getItem(PREFIX));
+    this.state = kept?.name === this.#name && kept.state.revision > state.revision ? kept.state : state;
     addEventListener("storage", ({ key }) => key === this.#name && this.#changed());
     addEventListener("online", () => this.sync());
   }
@@ -121,7 +121,7 @@ export class Outbox extends EventTarget {
 
   #keep(state) {
     this.state = state;
-    sessionStorage.setItem(this.#name, JSON.stringify(state));
+    sessionStorage.setItem(PREFIX, JSON.stringify({ name: this.#name, state }));
   }
 
   #mark({ id }, marks) {
