@@ -12,7 +12,7 @@ from qc.lots.access import lot_to_log
 from qc.lots.models import Decision, DefectTally, Item, Lot, Status
 from qc.lots.observations import Entry, judge
 from qc.lots.signals import verdicts_changed
-from qc.lots.statements import fingerprint_of, insert, update
+from qc.lots.statements import insert, inspections_and_fingerprint, update
 from qc.lots.verdicts import INSPECTION_COUNTS, LOT_COUNTS, advance
 from samplestats import InputError
 from samplewise.accounts.models import User
@@ -31,8 +31,9 @@ def record_item(*, lot_id: int, by: User, key: UUID, entry: Entry, unit: int | N
     """Log an item and apply the lot's plans to it. Sending it again changes nothing."""
     # The lock puts inspectors who share a lot in a queue, so exactly one item decides it.
     lot = lot_to_log(by, lot_id)
+    lot.tests, earlier = inspections_and_fingerprint(lot, key)
+    fingerprint = entry.fingerprint()
     # Before the check for a verdict, since the reply that was lost may be the one that brought it.
-    fingerprint, earlier = entry.fingerprint(), fingerprint_of(lot, key)
     if earlier is not None:
         if earlier != fingerprint:
             raise Conflict("An item with this key was logged with another result. Correct it, or use a new key.")
@@ -70,14 +71,13 @@ def save_counts(lot: Lot) -> None:
         lot.status, lot.decided_at = Status.DECIDED, lot.decided_at or timezone.now()
     elif lot.decided_at:
         lot.status, lot.decided_at = Status.OPEN, None
-    save_lot(lot, *LOT_COUNTS, "status", "decided_at")
-    for inspection in lot.tests:
-        update(inspection, INSPECTION_COUNTS)
+    lot.revision += 1
+    update((lot, [*LOT_COUNTS, "status", "decided_at", "revision"]), *((each, INSPECTION_COUNTS) for each in lot.tests))
 
 
 def save_lot(lot: Lot, *fields: str) -> None:
     lot.revision += 1
-    update(lot, [*fields, "revision"])
+    lot.save(update_fields=[*fields, "revision"])
 
 
 def announce(lot: Lot) -> None:

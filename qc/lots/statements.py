@@ -18,26 +18,24 @@ M = TypeVar("M", bound=Model)
 
 
 def locked_lot(lot_id: int, by: User) -> tuple[Lot, str | None] | None:
-    """A visible lot with its inspections, locked until the transaction ends, and the user's role in its team."""
+    """A visible lot, locked until the transaction ends, and the user's role in its team."""
     role = "SELECT role FROM accounts_membership WHERE team_id = lots_lot.team_id AND user_id = %s"
     sql = f"SELECT {_columns(Lot)}, ({role}) FROM lots_lot WHERE id = %s AND status <> '{Status.IMPORTING.value}'"
     # SQLite has no row locks. There, the transaction itself keeps other writers out.
     lock = " FOR NO KEY UPDATE" if connections["default"].features.has_select_for_no_key_update else ""
-    for *values, held in _run(sql + lock, [by.pk, min(lot_id, 2**63 - 1)]):
-        lot = _built(Lot, values)
-        inspections = _run(
-            f"SELECT {_columns(Inspection)} FROM lots_inspection WHERE lot_id = %s ORDER BY id", [lot_id]
-        )
-        lot.tests = [_built(Inspection, each) for each in inspections]
-        return lot, held
-    return None
+    rows = _run(sql + lock, [by.pk, min(lot_id, 2**63 - 1)])
+    return (_built(Lot, rows[0][:-1]), rows[0][-1]) if rows else None
 
 
-def fingerprint_of(lot: Lot, key: UUID) -> str | None:
-    """Of the lot's item with that key, if there is one."""
-    stored_key = _fields(Item)["key"].get_db_prep_value(key, connections["default"])
-    rows = _run("SELECT fingerprint FROM lots_item WHERE lot_id = %s AND key = %s", [lot.pk, stored_key])
-    return rows[0][0] if rows else None
+def inspections_and_fingerprint(lot: Lot, key: UUID) -> tuple[list[Inspection], str | None]:
+    """The fingerprint is of the lot's item with that key, if there is one.
+
+    They cannot be read along with the lock: a statement that waits for it still sees other tables as they were before.
+    """
+    earlier = "SELECT fingerprint FROM lots_item WHERE lot_id = %s AND key = %s"
+    sql = f"SELECT {_columns(Inspection)}, ({earlier}) FROM lots_inspection WHERE lot_id = %s ORDER BY id"
+    rows = _run(sql, [lot.pk, _fields(Item)["key"].get_db_prep_value(key, connections["default"]), lot.pk])
+    return [_built(Inspection, row[:-1]) for row in rows], rows[0][-1]
 
 
 def insert(row: Model) -> None:
@@ -49,10 +47,18 @@ def insert(row: Model) -> None:
     ][0]
 
 
-def update(row: Model, names: Sequence[str]) -> None:
-    """As `row.save(update_fields=names)`."""
-    changes = ", ".join(f'"{_fields(type(row))[name].column}" = %s' for name in names)
-    _run(f"UPDATE {row._meta.db_table} SET {changes} WHERE id = %s", [*_stored(row, names), row.pk])
+def update(*changes: tuple[Model, Sequence[str]]) -> None:
+    """As `row.save(update_fields=names)` for each row and its names."""
+    statements = []
+    for row, names in changes:
+        columns = ", ".join(f'"{_fields(type(row))[name].column}" = %s' for name in names)
+        statements.append((f"UPDATE {row._meta.db_table} SET {columns} WHERE id = %s", [*_stored(row, names), row.pk]))
+    if connections["default"].vendor == "postgresql":
+        # One trip to the server instead of several.
+        steps = ", ".join(f"step{at} AS ({sql})" for at, (sql, _) in enumerate(statements))
+        statements = [(f"WITH {steps} SELECT 1", [param for _, params in statements for param in params])]
+    for sql, params in statements:
+        _run(sql, params)
 
 
 def _run(sql: str, params: Sequence[Any]) -> list[tuple[Any, ...]]:

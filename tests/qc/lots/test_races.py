@@ -56,7 +56,6 @@ def test_without_the_lock_the_same_race_loses_count(lot, collector, monkeypatch)
 
     def unlocked(by, lot_id):
         found = Lot.objects.get(pk=lot_id)
-        assert found.tests[0].n == 0
         all_have_read.wait()
         return found
 
