@@ -44,31 +44,42 @@ def _inert(text: "pd.Series[str]") -> "pd.Series[str]":
     return text.mask(risky & ~text.str.fullmatch(_NUMBER, na=False), "'" + text) if risky.any() else text
 
 
-def write_xlsx(sheets: Mapping[str, pd.DataFrame], file: IO[bytes], *, percent: Collection[str] = ()) -> None:
-    """A sheet for each frame, with the columns named in `percent` shown as such. Times keep their clock reading."""
+def write_xlsx(
+    sheets: Mapping[str, pd.DataFrame | Iterable[pd.DataFrame]], file: IO[bytes], *, percent: Collection[str] = ()
+) -> None:
+    """A sheet for each frame, with the columns named in `percent` shown as such. Times keep their clock reading.
+
+    A sheet too large to hold can come in parts with the same columns. Their giver then reports the progress.
+    """
     import xlsxwriter
 
     options = {"constant_memory": True, "strings_to_formulas": False, "strings_to_urls": False, "remove_timezone": True}
-    with xlsxwriter.Workbook(file, options | {"default_date_format": "yyyy-mm-dd"}) as book:
+    with xlsxwriter.Workbook(file, options | {"default_date_format": "yyyy-mm-dd", "use_zip64": True}) as book:
         bold, share = book.add_format({"bold": True}), book.add_format({"num_format": "0.0%"})
         clock = book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"})
-        for title, frame in zip(_sheet_titles(sheets), sheets.values(), strict=True):
-            if len(frame) > XLSX_ROWS or frame.shape[1] > XLSX_COLUMNS:
-                raise InputError(None, f"Excel holds {XLSX_ROWS:,} rows of {XLSX_COLUMNS:,} columns. Choose CSV.")
-            sheet = book.add_worksheet(title)
+        for title, whole in zip(_sheet_titles(sheets), sheets.values(), strict=True):
+            sheet, written = book.add_worksheet(title), 0
             sheet.add_write_handler(str, _write_text)
             sheet.freeze_panes(1, 0)
-            sheet.write_row(0, 0, [str(name) for name in frame.columns], bold)
-            styles = [share if name in percent else clock if _has_times(each) else None for name, each in frame.items()]
-            for at, name in enumerate(frame.columns):
-                sheet.set_column(at, at, 20 if styles[at] is clock else min(max(len(str(name)) + 2, 12), 40))
-            cells = frame.astype(object).where(frame.notna(), None)
-            for row, values in enumerate(cells.itertuples(index=False, name=None), start=1):
-                for at, value in enumerate(values):
-                    if value is not None:
-                        sheet.write(row, at, value, styles[at])
-                if row % 1000 == 0:
-                    report(row / len(frame))
+            for frame in [whole] if isinstance(whole, pd.DataFrame) else whole:
+                check_sheet_size(written + len(frame), frame.shape[1])
+                styles = [share if name in percent else clock if _has_times(c) else None for name, c in frame.items()]
+                for at, name in enumerate(() if written else frame.columns):
+                    sheet.write(0, at, str(name), bold)
+                    sheet.set_column(at, at, 20 if styles[at] is clock else min(max(len(str(name)) + 2, 12), 40))
+                cells = frame.astype(object).where(frame.notna(), None)
+                for row, values in enumerate(cells.itertuples(index=False, name=None), start=written + 1):
+                    for at, value in enumerate(values):
+                        if value is not None:
+                            sheet.write(row, at, value, styles[at])
+                    if frame is whole and row % 1000 == 0:
+                        report(row / len(frame))
+                written += len(frame)
+
+
+def check_sheet_size(rows: int, columns: int) -> None:
+    if rows > XLSX_ROWS or columns > XLSX_COLUMNS:
+        raise InputError(None, f"Excel holds {XLSX_ROWS:,} rows of {XLSX_COLUMNS:,} columns. Choose CSV.")
 
 
 def _write_text(sheet: Any, row: int, column: int, text: str, style: Any = None) -> int:

@@ -11,7 +11,7 @@ from samplewise.tables.grid import SAMPLE_ROWS, Grid, Positions, Row, flags
 from samplewise.tables.header import count_label_rows, find_header
 from samplewise.tables.notes import Notes, counted
 from samplewise.tables.options import ReadOptions
-from samplewise.tables.table import Table
+from samplewise.tables.table import NoRows, Table
 
 
 def grid_to_table(grid: Grid, options: ReadOptions, notes: Notes, *, comma_separated: bool = False) -> Table:
@@ -24,7 +24,7 @@ def grid_to_table(grid: Grid, options: ReadOptions, notes: Notes, *, comma_separ
     if at is not None:
         header, *below = _head(grid, filled[at:])
         if not below:
-            raise InputError(None, f"The file has a header in {grid.unit} {header.line} but no rows of data.")
+            raise NoRows(None, f"The file has a header in {grid.unit} {header.line} but no rows of data.")
         if described := count_label_rows(header, below):
             labels = below[0]
             notes.add(f"Read {grid.unit} {labels.line} as part of the header.")

@@ -30,15 +30,18 @@ class _Codebook(BaseModel):
     missing_codes: dict[str, list[Code]] = {}
 
 
+def codebook_metadata(
+    labels: dict[str, str], value_labels: Mapping[str, Mapping[Code, str]], missing_codes: dict[str, list[Code]]
+) -> dict[bytes, str]:
+    pairs = {name: list(each.items()) for name, each in value_labels.items()}
+    return {_KEY: _Codebook(labels=labels, value_labels=pairs, missing_codes=missing_codes).model_dump_json()}
+
+
 def write(table: Table) -> bytes:
-    codebook = _Codebook(
-        labels=table.labels,
-        value_labels={name: list(labels.items()) for name, labels in table.value_labels.items()},
-        missing_codes=table.missing_codes,
-    )
+    metadata = codebook_metadata(table.labels, table.value_labels, table.missing_codes)
     stored = pa.Table.from_pandas(table.frame, preserve_index=False)
     sink = pa.BufferOutputStream()
-    pq.write_table(stored.replace_schema_metadata({_KEY: codebook.model_dump_json()}), sink, compression="zstd")
+    pq.write_table(stored.replace_schema_metadata(metadata), sink, compression="zstd")
     return bytes(sink.getvalue())
 
 

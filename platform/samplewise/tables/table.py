@@ -7,7 +7,13 @@ from typing import IO
 
 import pandas as pd
 
+from samplestats import InputError
+
 Code = int | float | str
+
+
+class NoRows(InputError):
+    """The file has a header and nothing under it."""
 
 
 def _by_position(row: int) -> str:

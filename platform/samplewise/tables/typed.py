@@ -11,7 +11,7 @@ from samplewise.tables.frames import as_text, refuse_nul, whole_if_possible
 from samplewise.tables.grid import blanked, trimmed
 from samplewise.tables.numbers import MAX_DIGITS
 from samplewise.tables.options import ReadOptions
-from samplewise.tables.table import Code, Table
+from samplewise.tables.table import Code, NoRows, Table
 
 
 def conform(column: pa.Array, name: str) -> pa.Array:
@@ -43,7 +43,7 @@ def conform(column: pa.Array, name: str) -> pa.Array:
 def with_options(columns: Mapping[str, pa.Array], options: ReadOptions) -> dict[str, pa.Array]:
     check_text_columns(options, columns)
     if not columns or not len(next(iter(columns.values()))):
-        raise InputError(None, "The file has no rows of data.")
+        raise NoRows(None, "The file has no rows of data.")
     kept = {name: without_missing_values(column, options) for name, column in columns.items()}
     return kept | {name: as_text(kept[name]) for name in options.text_columns}
 
