@@ -1,0 +1,150 @@
+"""The tables of an export and their columns: the union of what the survey's versions ask."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Literal
+
+from surveys import logic
+from surveys.exports.names import Naming
+from surveys.questionnaire.engine import form_of
+from surveys.questionnaire.models import Kind, Question, Survey, Version
+
+MOST_TICKS = 100
+"""A multiple choice with more choices gets no column for each."""
+FACTS = {
+    "response_id": "Id of the response, which links the tables",
+    "wave": "Wave",
+    "sample": "First wave with these clusters or respondents",
+    "weight": "Weight behind the survey's figures",
+    "base_weight": "Weight before calibration",
+    "stratum": "Stratum, within the sample",
+    "cluster": "Cluster, within the stratum",
+    "respondent_id": "Id of the respondent, the same in each wave",
+    "case_code": "The team's own id for the respondent",
+    "version": "Version of the questionnaire",
+    "mode": "How the interview was held",
+    "interviewer": "Interviewer's user name",
+    "interviewed_on": "Day of the interview",
+    "received_at": "When it was received, in UTC",
+}
+CONTACTS = {
+    "contact_name": "Respondent's name",
+    "contact_email": "Respondent's e-mail address",
+    "contact_phone": "Respondent's phone number",
+    "contact_address": "Respondent's address",
+}
+_FACT_KINDS = dict.fromkeys(("response_id", "weight", "base_weight", "respondent_id", "version"), Kind.NUMBER)
+_FACT_KINDS["interviewed_on"] = Kind.DATE
+_CONTACT_TYPES = ("phonenumber", "email", "simserial", "subscriberid")
+_WHOLE = re.compile("0|-?[1-9][0-9]{0,8}")
+
+Path = tuple[str, ...]
+"""A repeat's name after those of the repeats around it. Empty for the responses themselves."""
+
+
+@dataclass(eq=False)
+class Column:
+    name: str
+    label: str
+    kind: Kind
+    role: Literal["fact", "contact", "row", "answer", "tick", "words", "twin"]
+    """A `tick` is 1 if its choice was picked. `words` holds what was said in place of a number. A `twin` numbers
+    codes that are text, for a program that can label only numbers."""
+    source: str = ""
+    """The fact, the contact detail, the repeat whose row it numbers, or the choice that it ticks."""
+    asked: dict[int, Question] = field(default_factory=dict)
+    """By version id, latest first."""
+    labels: dict[str, str] = field(default_factory=dict)
+    """By code, in the words of the latest version that has the code."""
+    missing: list[str] = field(default_factory=list)
+    """The codes that stand for no answer in every version that has them."""
+    in_words: bool = False
+    """Whether its choices are written by their labels."""
+
+
+@dataclass(eq=False)
+class Table:
+    name: str
+    path: Path
+    columns: list[Column]
+
+
+def plan_tables(survey: Survey, naming: Naming, *, contacts: bool) -> list[Table]:
+    """The responses first. Without `contacts`, the phone number and the like that a device records are left out too."""
+    answers: dict[Path, dict[int, Column]] = {(): {}}
+    for version in survey.versions.exclude(number=None).order_by("-number").defer("definition"):
+        for path, question in _questions(version, with_contacts=contacts):
+            for depth in range(len(path) + 1):
+                answers.setdefault(path[:depth], {})
+            new = Column(question.name, question.label, Kind(question.variable.kind), "answer")
+            answers[path].setdefault(question.variable_id, new).asked[version.pk] = question
+    titles = Naming(longest=31, pattern=r"[^\w-]", reserved={"codebook", "history"})
+    names = titles.unique([path[-1] if path else "responses" for path in answers])
+    return [
+        _table(name, path, list(columns.values()), naming, contacts and not path)
+        for name, (path, columns) in zip(names, answers.items(), strict=True)
+    ]
+
+
+def meanings(question: Question) -> dict[str, str]:
+    """What each code that is no answer stands for."""
+    marked = {str(choice["code"]): choice["mark"] for choice in question.choices if "mark" in choice}
+    words = {"dont_know": "Don't know", "refused": "Refused"}
+    return dict.fromkeys(question.missing_codes, "No answer") | {code: words[mark] for code, mark in marked.items()}
+
+
+def labels_of(question: Question) -> dict[str, str]:
+    return {str(choice["code"]): choice["label"] for choice in question.choices}
+
+
+def is_number(code: str) -> bool:
+    return code.removeprefix("-").replace(".", "", 1).isdecimal() and code.isascii()
+
+
+def _questions(version: Version, *, with_contacts: bool) -> Iterator[tuple[Path, Question]]:
+    # A version that an import generated has neither repeats nor a device's details.
+    variables = {} if version.batch_id else {each.name: each for each in logic.variables(form_of(version.pk))}
+    for question in Question.objects.filter(version=version).select_related("variable").order_by("position"):
+        question.version, variable = version, variables.get(question.name)
+        if with_contacts or not (variable and variable.type in _CONTACT_TYPES):
+            yield (variable.repeats if variable else ()), question
+
+
+def _table(name: str, path: Path, answers: list[Column], naming: Naming, contacts: bool) -> Table:
+    facts = ["response_id"] if path else FACTS
+    own = [Column(fact, FACTS[fact], _FACT_KINDS.get(fact, Kind.TEXT), "fact", fact) for fact in facts]
+    own += [Column(f"{repeat}_row", f"Id of the row of {repeat}", Kind.NUMBER, "row", repeat) for repeat in path]
+    own += [Column(detail, label, Kind.TEXT, "contact", detail) for detail, label in CONTACTS.items() if contacts]
+    questions = {column.name.casefold() for column in answers}
+    for column in own:
+        column.name = f"survey_{column.name}" if column.name.casefold() in questions else column.name
+    columns = own + [each for column in answers for each in _with_derived(column, naming)]
+    # Questions have the first claim to their names.
+    claims = sorted(columns, key=lambda column: column.role != "answer")
+    for column, unique in zip(claims, naming.unique([column.name for column in claims]), strict=True):
+        column.name = unique
+    return Table(name, path, columns)
+
+
+def _with_derived(column: Column, naming: Naming) -> Iterator[Column]:
+    codes = [(meanings(question), labels_of(question)) for question in column.asked.values()]
+    for missing, labels in codes:
+        for code, label in (labels or missing).items():
+            column.labels.setdefault(code, label)
+    valid = {code for missing, labels in codes for code in labels.keys() - missing.keys()}
+    column.missing = sorted({code for missing, _ in codes for code in missing} - valid)
+    title = column.label or column.name
+    yield column
+    if column.kind == Kind.NUMBER and not all(map(is_number, column.missing)):
+        yield Column(f"{column.name}_words", f"In place of a number: {title}", Kind.TEXT, "words", "", column.asked)
+    if column.kind == Kind.CHOICE and not naming.labels_text and not all(map(_WHOLE.fullmatch, column.labels)):
+        numbers = {code: str(number) for number, code in enumerate(column.labels, 1)}
+        twin = Column(f"{column.name}_num", title, Kind.NUMBER, "twin", "", column.asked)
+        twin.labels = {numbers[code]: label for code, label in column.labels.items()}
+        twin.missing = [numbers[code] for code in column.missing if code in numbers]
+        yield twin
+    if column.kind == Kind.CHOICES and len(column.labels) <= MOST_TICKS:
+        for code, label in column.labels.items():
+            ticks = {"0": "Not chosen", "1": "Chosen"}
+            yield Column(f"{column.name}_{code}", f"{label}: {title}", Kind.NUMBER, "tick", code, column.asked, ticks)

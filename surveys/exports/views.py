@@ -1,0 +1,46 @@
+from typing import Any
+
+from django import forms
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+
+from samplewise.accounts.current import PageRequest
+from samplewise.documents.models import Export
+from samplewise.ui.forms import described, errors_on, posted
+from surveys.exports.formats import FORMATS
+from surveys.exports.services import export_responses, responses_export
+from surveys.questionnaire.access import survey_to_edit
+from surveys.waves.access import waves_of
+from surveys.waves.models import Wave
+
+
+class ExportForm(forms.Form):
+    format = forms.ChoiceField(
+        choices=[(name, described(each.title, each.description)) for name, each in FORMATS.items()],
+        widget=forms.RadioSelect,
+        initial="xlsx",
+    )
+    wave = forms.Field()
+    labels = forms.BooleanField(
+        label="Write choices in words", required=False, help_text="Such as “Agree” in place of its code, 4."
+    )
+    contacts = forms.BooleanField(
+        label="Include contact details", required=False, help_text="The file then tells who gave which answers."
+    )
+
+    def __init__(self, data: Any, *, waves: list[Wave]) -> None:
+        super().__init__(data)
+        choices = [(0, "All waves, in one table"), *((wave.pk, wave.name) for wave in reversed(waves))]
+        self.fields["wave"] = forms.TypedChoiceField(label="Waves", choices=choices, coerce=int)
+
+
+def new_export(request: PageRequest, survey_id: int) -> HttpResponse:
+    survey = survey_to_edit(request.user, survey_id)
+    form = ExportForm(posted(request), waves=(waves := waves_of(survey)))
+    if form.is_valid():
+        with errors_on(form):
+            wanted = [wave] if (wave := form.cleaned_data.pop("wave")) else []
+            return redirect(export_responses(survey_id=survey_id, by=request.user, waves=wanted, **form.cleaned_data))
+    made = Export.objects.filter(kind=responses_export.name, subject_id=survey.pk).select_related("job").order_by("-id")
+    context = {"survey": survey, "form": form, "has_waves": bool(waves), "exports": made[:10]}
+    return render(request, "surveys/export.html", context)
