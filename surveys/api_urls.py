@@ -3,6 +3,8 @@ from django.urls import include, path
 urlpatterns = [
     path("", include("surveys.attachments.api")),
     path("", include("surveys.openrosa.api")),
+    path("", include("surveys.wave_imports.api")),
+    path("", include("surveys.exports.api")),
     path("", include("surveys.questionnaire.api")),
     path("", include("surveys.designer.api")),
     path("", include("surveys.waves.api")),

@@ -13,7 +13,9 @@ class SurveysConfig(AppConfig):
         from surveys.interviews.worklist import work_of
         from surveys.trends.summaries import latest_findings
 
+        import_module("surveys.exports.services")
         import_module("surveys.imports.job")
+        import_module("surveys.wave_imports.job")
         add_entries(
             Entry("Surveys", "Surveys", "chart-line", "surveys:list", READERS),
             Entry("Surveys", "Interviews", "mic", "surveys:worklist", COLLECTORS),

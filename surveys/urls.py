@@ -1,6 +1,7 @@
 from django.urls import include, path
 
 from surveys.attachments import views as attachments
+from surveys.exports import views as exports
 from surveys.imports import views as imports
 from surveys.interviews import views as interviews
 from surveys.questionnaire import views as questionnaire
@@ -13,6 +14,8 @@ urlpatterns = [
     path("surveys/", questionnaire.survey_list, name="list"),
     path("surveys/attachments/<int:attachment_id>/", attachments.file, name="attachment"),
     path("", include("surveys.openrosa.views")),
+    path("", include("surveys.wave_imports.views")),
+    path("surveys/<int:survey_id>/exports/", exports.new_export, name="export"),
     path("surveys/new/", questionnaire.new_survey, name="new"),
     path("surveys/<int:survey_id>/", trends.overview, name="survey"),
     path("surveys/<int:survey_id>/settings/", questionnaire.settings, name="settings"),

@@ -57,7 +57,8 @@ class Imports(Api):
     @lists(ImportSerializer, by_team=False)
     def get(self, request: Request, survey_id: int) -> Response:
         """A survey's imports."""
-        return self.listed(survey_to_edit(self.user, survey_id).imports.select_related("upload"), ImportSerializer)
+        imports = survey_to_edit(self.user, survey_id).imports.filter(into=None)
+        return self.listed(imports.select_related("upload"), ImportSerializer)
 
     @extend_schema(request=NewImport, responses={202: Queued})
     def post(self, request: Request, survey_id: int) -> Response:

@@ -23,7 +23,7 @@ QUICK_BYTES = 1_500_000
 
 
 def import_to_use(by: User, import_id: int, *, lock: bool = False) -> Import:
-    imports = Import.objects.select_related("survey", "upload", "job")
+    imports = Import.objects.filter(into=None).select_related("survey", "upload", "job")
     return owned(imports, import_id, by=by, roles=EDITORS, team="survey__team", lock=lock)
 
 

@@ -46,8 +46,12 @@ def read_answer(node: Node, given: object) -> Answer:
         case "select_one":
             return _code(node, text)
         case "date":
-            return _day(_complete_day(plain_digits(text), node.item.appearance.split())).isoformat()
+            return read_day(text, node.item.appearance).isoformat()
     return reader(plain_digits(text)) if (reader := _READERS.get(node.kind)) else text
+
+
+def read_day(text: str, appearance: str = "") -> date:
+    return _day(_complete_day(plain_digits(text), appearance.split()))
 
 
 def plain_digits(text: str) -> str:

@@ -1,0 +1,144 @@
+"""The job that checks a file and stores its responses. They are hidden until the last one is written."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from datetime import UTC, timedelta
+from itertools import islice
+
+from django.db.models import Q
+from django.utils import timezone
+
+from samplestats import InputError
+from samplestats.core.progress import report, stage
+from samplewise.audit import trail
+from samplewise.jobs.claim import Claim
+from samplewise.jobs.kinds import job_kind
+from surveys.imports.models import Import
+from surveys.interviews.models import Response, Revision
+from surveys.questionnaire.engine import form_of
+from surveys.wave_imports.checking import Checker, Entry
+from surveys.wave_imports.files import read_sheets
+from surveys.wave_imports.report import Report, Settings
+from surveys.waves.models import Case, Wave
+
+BATCH = 500
+
+
+@job_kind("survey.wave_import", time_limit=timedelta(hours=2))
+def wave_import_job(claim: Claim) -> None:
+    batch = Import.objects.select_related("survey", "upload", "into").get(pk=claim.job.subject_id)
+    assert batch.into
+    wave, form, found = batch.into, form_of(batch.into.version_id), Report()
+    _clear_hidden(claim, wave)
+    with stage(0, 0.1, "Reading the file"):
+        checker = Checker(read_sheets(batch.upload, batch.survey, form), form, Settings(**batch.layout), found)
+    writer, entries, done = _Writer(claim, batch, wave, found), checker.entries(), 0
+    while part := list(islice(entries, BATCH)):
+        writer.write(part)
+        report(0.1 + 0.9 * (done := done + len(part)) / len(checker.main), "Checking the rows")
+    batch.report, batch.notes = found.model_dump(), checker.notes
+    if found.error_count:
+        _clear_hidden(claim, wave)
+        with claim.writing():
+            batch.save(update_fields=["report", "notes"])
+        first, more = found.errors[0], found.error_count - 1
+        rest = f" The report has {more:,} more." if more else ""
+        raise InputError(None, f"Nothing was imported. See {first.place}, {first.column}: {first.message}{rest}")
+    if skipped := done - writer.written:
+        batch.notes.append(f"Left out {skipped:,} row{'s' * (skipped > 1)} that the wave already has.")
+    with claim.finishing():
+        if not Wave.objects.select_for_update(no_key=True).get(pk=wave.pk).is_open:
+            raise InputError(None, f"Wave {wave.name} was closed meanwhile. Reopen it, and import the file again.")
+        batch.visible, batch.rows = True, writer.written
+        batch.save(update_fields=["visible", "rows", "notes", "report"])
+        wave.touch(counted=batch.rows)
+        trail.record("import.finished", batch, by=claim.job.by, team=batch.survey.team_id, rows=batch.rows)
+
+
+class _Writer:
+    def __init__(self, claim: Claim, batch: Import, wave: Wave, found: Report) -> None:
+        self.claim, self.batch, self.wave, self.found = claim, batch, wave, found
+        self.sampled, self.written, self.now = wave.cases.exists(), 0, timezone.now()
+        self.cases_seen: set[int] = set()
+
+    def write(self, part: Sequence[Entry]) -> None:
+        """Once there is an error, rows are only checked."""
+        new = self._not_yet_stored(part)
+        cases = self._cases(new)
+        if self.found.error_count:
+            return
+        responses = [self._response(entry, cases.get(entry.case_code)) for entry in new]
+        with self.claim.writing():
+            Revision.objects.bulk_create(
+                Revision(
+                    response=response,
+                    number=1,
+                    answers=entry.checked.answers,
+                    flags=[asdict(flag) for flag in entry.checked.flags],
+                    by=self.claim.job.by,
+                    created_at=self.now,
+                )
+                for response, entry in zip(Response.objects.bulk_create(responses), new, strict=True)
+            )
+        self.written += len(new)
+
+    def _response(self, entry: Entry, case_id: int | None) -> Response:
+        return Response(
+            wave=self.wave,
+            version_id=self.wave.version_id,
+            batch=self.batch,
+            case_id=case_id,
+            key=entry.key,
+            digest="",
+            status=Response.Status.COMPLETE,
+            excluded=False,
+            revision=1,
+            mode=entry.mode,
+            interviewed_on=entry.day,
+            received_at=self.now,
+        )
+
+    def _not_yet_stored(self, part: Sequence[Entry]) -> list[Entry]:
+        """A file that has grown, or an export of this very wave, must not count anyone twice."""
+        ids = [
+            int(pk) for pk, received in (e.exported_as for e in part) if received and pk.isdecimal() and len(pk) < 18
+        ]
+        named = Q(wave=self.wave, pk__in=ids) | Q(wave=self.wave, key__in=[entry.key for entry in part if entry.key])
+        stored: dict[object, Response] = {}
+        for each in Response.objects.filter(named).prefetch_related("revisions"):
+            stored[str(each.pk), f"{each.received_at.astimezone(UTC):%Y-%m-%d %H:%M:%S}"] = stored[each.key or each] = (
+                each
+            )
+        new = []
+        for entry in part:
+            if not (earlier := stored.get(entry.key) or stored.get(entry.exported_as)):
+                new.append(entry)
+            elif earlier.batch_id != self.batch.pk and all(
+                r.answers != entry.checked.answers for r in earlier.revisions.all()
+            ):
+                message = f"{earlier} has this id and other answers. Correct it there, or give this row a new id."
+                self.found.add(entry.place, "response_id", message)
+        return new
+
+    def _cases(self, part: Sequence[Entry]) -> dict[str, int]:
+        if not self.sampled:
+            return {}
+        named = Case.objects.filter(wave=self.wave, code__in=[entry.case_code for entry in part])
+        cases = dict(named.values_list("code", "pk"))
+        self.cases_seen.update(Response.objects.filter(case__in=named).counting().values_list("case", flat=True))
+        for entry in (entry for entry in part if entry.case_code):
+            if (case := cases.get(entry.case_code)) is None:
+                self.found.add(entry.place, "case_code", "No case in this wave's sample has this code.")
+            elif case in self.cases_seen:
+                self.found.add(entry.place, "case_code", "This case has a response already.")
+            else:
+                self.cases_seen.add(case)
+        return cases
+
+
+def _clear_hidden(claim: Claim, wave: Wave) -> None:
+    """What this try or an earlier import left behind. A wave has one import under way at a time."""
+    unfinished = list(Import.objects.filter(into=wave, visible=False).values_list("pk", flat=True))
+    while ids := list(Response.objects.filter(wave=wave, batch__in=unfinished).values_list("pk", flat=True)[:BATCH]):
+        with claim.writing():
+            Response.objects.filter(pk__in=ids).delete()
