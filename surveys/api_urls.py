@@ -9,6 +9,9 @@ urlpatterns = [
     path("", include("surveys.designer.api")),
     path("", include("surveys.waves.api")),
     path("", include("surveys.interviews.api")),
+    path("", include("surveys.links.api")),
+    path("", include("surveys.paper.api")),
+    path("", include("surveys.pilots.api")),
     path("", include("surveys.imports.api")),
     path("", include("surveys.trends.api")),
 ]

@@ -9,4 +9,9 @@ Self-completion, for a caller that has checked the respondent's link:
 
     services.start_interview(wave_id=..., by=..., key=..., case=case, preloaded=...)      # for an interviewer
     corrections.correct_response(response_id=..., by=..., changes={"member[2]/age": 9}, reason=...)
+
+A page without a stored response, as in a preview:
+
+    conductor.sheet_of(interview)                  # the context for surveys/interviews/sheet.html
+    interview.submit(posted.answers_in(request.POST))
 """

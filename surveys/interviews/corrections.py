@@ -14,6 +14,7 @@ from samplewise.errors import Conflict
 from surveys import logic
 from surveys.interviews.access import response_to_correct
 from surveys.interviews.models import Response, Revision
+from surveys.interviews.services import unstorable
 from surveys.questionnaire.engine import form_of
 
 
@@ -32,7 +33,7 @@ def correct_response(
     try:
         checked = logic.revise(form_to_correct(response), current.answers, changes, today=day_of(response))
     except logic.AnswersError as error:
-        raise InputError("changes", "cannot be stored. " + " ".join(map(str, error.problems[:20]))) from None
+        raise unstorable("changes", error) from None
     if checked.answers == current.answers:
         return current
     if revision not in (None, current.number):

@@ -2,8 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from datetime import date, datetime
 from uuid import UUID
@@ -36,30 +35,40 @@ def submit_response(
     answers: Mapping[str, object],
     mode: str = "",
     interviewed_on: date | None = None,
+    device_time: datetime | None = None,
 ) -> tuple[Response, bool]:
     """Store a finished interview, flagging the rules that it breaks. Gives it, and whether it is new."""
     wave = wave_for(by, wave_id, COLLECTORS)
-    sent = json.dumps([answers, mode, interviewed_on], sort_keys=True, default=str)
+    sent = json.dumps([answers, mode, interviewed_on, device_time], sort_keys=True, default=str)
     digest = hashlib.sha256(sent.encode()).hexdigest()
     # A repeat is looked for first: the wave may have closed, or changed its questions, since the reply got lost.
     if earlier := _sent_before(wave, key, digest):
         return earlier, False
-    version_id, day = wave.version_id, interviewed_on or timezone.localdate()
-    try:
-        checked = logic.check_answers(form_of(version_id), answers, today=day)
-    except logic.AnswersError as error:
-        raise InputError("answers", "cannot be stored. " + " ".join(map(str, error.problems[:20]))) from None
+    version_id, day = wave.version_id, interviewed_on or (device_time or timezone.localtime()).date()
+    checked = checked_answers(form_of(version_id), answers, day)
     with transaction.atomic():
         # Of simultaneous resends, the first to get the lock stores the response and the rest find it.
         wave = wave_for(by, wave_id, COLLECTORS, lock=True)
         if earlier := _sent_before(wave, key, digest):
             return earlier, False
-        _require_open(wave)
+        require_open(wave)
         response = Response(
             wave=wave, version_id=version_id, key=key, digest=digest, mode=mode, by=by, interviewed_on=day
         )
+        response.paradata = {"device_time": device_time.isoformat()} if device_time else None
         _complete(response, checked.answers, checked.flags, by=by)
     return response, True
+
+
+def checked_answers(form: logic.Form, answers: Mapping[str, object], day: date) -> logic.Checked:
+    try:
+        return logic.check_answers(form, answers, today=day)
+    except logic.AnswersError as error:
+        raise unstorable("answers", error) from None
+
+
+def unstorable(parameter: str, error: logic.AnswersError) -> InputError:
+    return InputError(parameter, "cannot be stored. " + " ".join(map(str, error.problems[:20])))
 
 
 @transaction.atomic
@@ -112,7 +121,7 @@ def _start(
     response: Response, preloaded: Mapping[str, object], language: str, device_time: datetime | None
 ) -> Response:
     wave, by, now = response.wave, response.by, timezone.localtime()
-    _require_open(wave)
+    require_open(wave)
     form = form_of(wave.version_id)
     questions = [each for each in logic.variables(form) if not each.repeats]
     given = {each.name: preloaded[each.name] for each in questions if each.name in preloaded}
@@ -136,17 +145,6 @@ def interview_of(response: Response) -> logic.Interview:
     return logic.Interview(form_of(response.version_id), response.progress.state)
 
 
-@contextmanager
-def interviewing(*, response_id: int, by: User) -> Iterator[logic.Interview]:
-    """The interview, saved when the block ends. It is locked meanwhile, so two tabs each add their own page."""
-    with transaction.atomic():
-        response = response_to_use(by, response_id, lock=True)
-        if response.complete:
-            raise Conflict("This interview is already finished, so that page was not saved.")
-        yield interview_of(response)
-        response.progress.save()
-
-
 def finish_interview(response: Response, *, device_time: datetime | None = None) -> logic.Interview | None:
     """Complete it. If an answer breaks a rule, give the interview at that page instead. Safe to repeat.
 
@@ -157,7 +155,7 @@ def finish_interview(response: Response, *, device_time: datetime | None = None)
         response = Response.objects.select_for_update(no_key=True).get(pk=response.pk)
         if response.complete:
             return None
-        _require_open(wave)
+        require_open(wave)
         response.wave, interview = wave, interview_of(response)
         if (answers := interview.finish()) is None:
             response.progress.save()
@@ -198,7 +196,7 @@ def _locked_wave(wave_id: int) -> Wave:
     return Wave.objects.select_related("survey").select_for_update(of=("self",), no_key=True).get(pk=wave_id)
 
 
-def _require_open(wave: Wave) -> None:
+def require_open(wave: Wave) -> None:
     if not wave.is_open:
         raise Conflict(f"Wave {wave.name} is closed and takes no more responses. Ask an editor to reopen it.")
 

@@ -44,6 +44,7 @@ A Flag is a dataclass: question, path, rule, message, value. `value` can hold an
 from surveys.logic.document import Choice, Comment, Group, Item, Question, Questionnaire, Settings, Table, walk, wording
 from surveys.logic.engine.cells import ROW_ID, Answers
 from surveys.logic.engine.draft import State
+from surveys.logic.engine.entry import as_saved
 from surveys.logic.engine.interview import END, Interview
 from surveys.logic.engine.pages import Field, Offer, Page, RowSummary
 from surveys.logic.engine.recheck import Checked, check_answers
@@ -86,6 +87,7 @@ __all__ = [
     "Table",
     "Variable",
     "XForm",
+    "as_saved",
     "check_answers",
     "find_faults",
     "read_lookup",

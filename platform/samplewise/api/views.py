@@ -81,7 +81,12 @@ class Api(APIView):
         """A page of `objects`, newest first."""
         pages = _Pages()
         rows = pages.paginate_queryset(objects, self.request, self)
-        return Response({"results": serializer(rows, many=True).data, "next": pages.get_next_link()})
+        return Response(
+            {
+                "results": serializer(rows, many=True, context={"request": self.request}).data,
+                "next": pages.get_next_link(),
+            }
+        )
 
 
 def _refuse_unstorable(value: object, field: str | None = None, depth: int = 0) -> None:

@@ -1,6 +1,6 @@
 """Places in an interview: a node in one row, as expressions and pages see it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from random import Random
@@ -146,19 +146,19 @@ class Cell:
             found = self.instance.filtered(cells[0], found) or found
         return self.option_label(node, found[0]) if found else ""
 
-    def option_label(self, node: Node, option: Option) -> str:
+    def option_label(self, node: Node, option: Option, quote: Callable[[str], str] = str) -> str:
         assert node.source
         code = option.cells.get(node.source.code_column, "")
         if option.choice:
-            return self.say(option.choice.label) or code
+            return self.say(option.choice.label, quote) or quote(code)
         column = node.source.label_column
-        return option.cells.get(f"{column}::{self.instance.language}") or option.cells.get(column) or code
+        return quote(option.cells.get(f"{column}::{self.instance.language}") or option.cells.get(column) or code)
 
-    def say(self, text: Text) -> str:
-        """The wording in the interview's language, with its outputs filled in."""
+    def say(self, text: Text, quote: Callable[[str], str] = str) -> str:
+        """The wording in the interview's language, with its outputs filled in through `quote`."""
         instance, form = self.instance, self.instance.form
         template = wording(text, instance.language, form.questionnaire.settings.default_language)
-        return OUTPUT.sub(lambda found: string(instance.evaluate(form.outputs[found[0]], self)), template)
+        return OUTPUT.sub(lambda found: quote(string(instance.evaluate(form.outputs[found[0]], self))), template)
 
     def chance(self, draw: int) -> Random:
         # Seeded by the place, so that every request draws the same values without storing them.

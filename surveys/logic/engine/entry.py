@@ -5,9 +5,11 @@ from collections.abc import Mapping, Sequence
 from surveys.logic import limits
 from surveys.logic.engine import routing
 from surveys.logic.engine.cells import Cell
+from surveys.logic.engine.conversions import answer_text
 from surveys.logic.engine.draft import Draft
 from surveys.logic.engine.rules import broken_rule, flag
 from surveys.logic.faults import Flag
+from surveys.logic.form.nodes import Node
 from surveys.logic.reading import Answer, Unreadable, read_answer
 
 Typed = Mapping[str, str | Sequence[str]]
@@ -34,7 +36,7 @@ class Entry:
             for cell in on_page
             if cell in offered and draft.answer(cell) is None and not self._codes(cell) <= offered[cell]
         ]
-        found = [self._unreadable.get(cell) or problem(cell) for cell in on_page if cell not in unseen]
+        found = [self._unreadable.get(cell) or problem(cell) for cell in on_page if cell not in unseen + restocked]
         self.errors = {error.path: error for error in found if error}
         self.reveals = bool(unseen or restocked)
         """Whether the page now has questions or choices that the person has not seen."""
@@ -67,6 +69,14 @@ class Entry:
         if answer != earlier and cell.node.triggers and not problem(cell):
             draft.fire_triggers(cell)
         return True
+
+
+def as_saved(node: Node, typed: str) -> str:
+    """What `Field.saved` would be once this is entered. Text that cannot be read stays as it is."""
+    try:
+        return answer_text(read_answer(node, typed.strip()))
+    except Unreadable:
+        return typed
 
 
 def problem(cell: Cell) -> Flag | None:

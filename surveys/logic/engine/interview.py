@@ -8,7 +8,7 @@ from surveys.logic.engine import routing
 from surveys.logic.engine.cells import Answers, Cell
 from surveys.logic.engine.draft import Draft, State
 from surveys.logic.engine.entry import Entry, Typed, problem
-from surveys.logic.engine.pages import Page, draw_page, is_shuffled, offers
+from surveys.logic.engine.pages import Field, Page, draw_page, is_shuffled, offers
 from surveys.logic.engine.rules import broken_rule
 from surveys.logic.faults import AnswersError, Flag
 from surveys.logic.form.compiled import Form
@@ -85,7 +85,17 @@ class Interview:
         """Keeps the page's good answers and stays, as before going back or changing language. Blanks raise no error."""
         if page := self._current():
             self._enter(page, typed)
-            self.errors = {path: error for path, error in self.errors.items() if error.rule != "required"}
+            self.errors = {path: error for path, error in self.errors.items() if not self._is_waiting(error)}
+            self._typed = {path: text for path, text in self._typed.items() if path in self.errors}
+
+    def _is_waiting(self, error: Flag) -> bool:
+        """Whether the question has only yet to be answered, or answered again from a list that has changed."""
+        node = self.form.by_key[error.question]
+        return error.rule == "required" or (error.rule == "choice" and bool(node.choice_filter) and node.kind != "rank")
+
+    def refuse(self, field: Field, text: str, message: str) -> None:
+        """Has `page` show this text in the field, with the caller's reason for not taking it."""
+        self._typed[field.path], self.errors[field.path] = text, Flag(field.name, field.path, "type", message)
 
     def _enter(self, page: Cell, typed: Typed) -> bool:
         entry = Entry(self._draft, page, typed)

@@ -1,6 +1,7 @@
-"""What a page shows. All wording is plain text, which may hold answers: escape it."""
+"""What a page shows. Labels and hints are Markdown in which answers are quoted. All else is plain text."""
 
 import hashlib
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
@@ -12,8 +13,11 @@ from surveys.logic.engine.conversions import answer_text
 from surveys.logic.engine.rules import is_required
 from surveys.logic.expressions.values import string
 from surveys.logic.faults import Flag
-from surveys.logic.form.nodes import SELECTS, Kind
+from surveys.logic.form.nodes import SELECTS, Kind, Node
 from surveys.logic.form.options import Option
+from surveys.logic.form.texts import OUTPUT, texts_of
+
+_MARKDOWN = re.compile(r"[\\*_\[\]#<&]")
 
 
 @dataclass(frozen=True)
@@ -48,7 +52,13 @@ class Field:
     read_only: bool
     value: str
     """What was just typed and refused, or else the answer so far. Several codes are parted by spaces."""
+    saved: str
+    """The answer so far."""
+    automatic: bool
+    """Whether another answer can change this one."""
     choices: list[Offer]
+    missing: dict[str, Missing]
+    """The typed codes that stand for no answer."""
     error: Flag | None
 
 
@@ -78,6 +88,8 @@ class Page:
     """On an `add_row` page, the rows so far."""
     row: str = ""
     """The path of the row that the page is in, if that row may be deleted."""
+    live: bool = False
+    """Whether an answer on it can change its other questions."""
 
 
 def draw_page(page: Cell, typed: Mapping[str, str], errors: Mapping[str, Flag]) -> Page:
@@ -88,21 +100,37 @@ def draw_page(page: Cell, typed: Mapping[str, str], errors: Mapping[str, Flag]) 
         progress=routing.progress(page),
         first=next(routing.pages_from(page, -1), None) is None,
         title="" if page.node.shown else _heading(page),
-        hint="" if page.node.shown else page.say(item.hint),
+        hint="" if page.node.shown else page.say(item.hint, _quote),
         trail=_trail(page),
         fields=[draw_field(cell, typed.get(cell.path), errors.get(cell.path)) for cell in routing.questions_on(page)],
         table=page.node.one_page and not prompt and "table-list" in item.appearance.split(),
         rows=[_summary(row) for row in page.rows()] if prompt else [],
         row=page.row.path[:-1] if not (prompt or page.row.repeat.count) else "",
+        live=_is_live(page),
     )
+
+
+def _quote(answer: str) -> str:
+    return _MARKDOWN.sub(r"\\\g<0>", answer)
+
+
+def _is_live(page: Cell) -> bool:
+    def follows_answers(node: Node) -> bool:
+        wording = " ".join(text for texts in texts_of(node.item).values() for text in texts.values())
+        grouped = node.parent is not page.node and node.conditional
+        rules = (node.relevant, node.choice_filter, node.calculation, node.on_trigger, node.read_only)
+        return grouped or any(rules) or bool(OUTPUT.search(wording))
+
+    possible = routing.possible_questions(page)
+    return len(possible) > 1 and any(follows_answers(cell.node) for cell in possible)
 
 
 def _heading(cell: Cell) -> str:
     if routing.is_row_prompt(cell):
         # A repeat's label often shows an answer from its row, which the row that is yet to be added lacks.
         cell = cell.instance.next_row(cell)
-        return cell.say(cell.node.item.label).strip()
-    label = cell.say(cell.node.item.label)
+        return cell.say(cell.node.item.label, _quote).strip()
+    label = cell.say(cell.node.item.label, _quote)
     return f"{label} ({cell.row.number})".strip() if cell.is_row and cell.row.parent else label
 
 
@@ -127,7 +155,8 @@ def _media(cell: Cell, media: Mapping[MediaKind, Text]) -> dict[MediaKind, str]:
 
 def draw_field(cell: Cell, typed: str | None = None, error: Flag | None = None) -> Field:
     node, question, instance = cell.node, cell.node.question, cell.instance
-    value = answer_text(instance.answer(cell)) if typed is None else typed
+    saved = answer_text(instance.answer(cell))
+    value = saved if typed is None else typed
     choices = offers(cell, {value} if node.kind == "select_one" else set(value.split())) if node.source else []
     if node.choice_filter and node.source and typed is None:
         still_offered = {offer.code for offer in choices if offer.selected}
@@ -137,9 +166,9 @@ def draw_field(cell: Cell, typed: str | None = None, error: Flag | None = None) 
         name=node.key,
         kind="text" if node.kind in SELECTS and not node.source else node.kind,
         type=question.type,
-        label=cell.say(question.label),
-        hint=cell.say(question.hint),
-        guidance_hint=cell.say(question.guidance_hint),
+        label=cell.say(question.label, _quote),
+        hint=cell.say(question.hint, _quote),
+        guidance_hint=cell.say(question.guidance_hint, _quote),
         media=_media(cell, question.media),
         appearance=question.appearance.split(),
         parameters=dict(question.parameters),
@@ -147,7 +176,10 @@ def draw_field(cell: Cell, typed: str | None = None, error: Flag | None = None) 
         required=is_required(cell),
         read_only=not instance.editable(cell),
         value=value,
+        saved=saved,
+        automatic=bool(question.trigger) or node.once,
         choices=choices,
+        missing=question.missing,
         error=error,
     )
 
@@ -166,7 +198,7 @@ def offers(cell: Cell, selected: set[str]) -> list[Offer]:
     return [
         Offer(
             code=(code := option.cells.get(column, "")),
-            label=cell.option_label(cell.node, option),
+            label=cell.option_label(cell.node, option, _quote),
             selected=code in selected,
             exclusive=bool(option.choice and option.choice.exclusive),
             missing=option.choice.missing if option.choice else None,

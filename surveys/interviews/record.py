@@ -1,0 +1,60 @@
+"""A finished response in words: its answers, and what each correction changed."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+from samplestats.core.columns import level_text
+from surveys import logic
+from surveys.attachments.services import files_of
+from surveys.interviews.models import Response
+from surveys.questionnaire.models import Question
+
+
+@dataclass(frozen=True)
+class Line:
+    path: str
+    question: str
+    answer: str
+
+
+def questions_of(response: Response) -> dict[str, Question]:
+    return {question.name: question for question in Question.objects.filter(version=response.version_id)}
+
+
+def lines_of(
+    answers: Mapping[str, Any], questions: Mapping[str, Question], path: str = "", row: str = ""
+) -> Iterator[Line]:
+    """Each question that was asked with its answer, in the questionnaire's order. Repeats' rows follow."""
+    for question in sorted((questions[name] for name in answers if name in questions), key=lambda each: each.position):
+        labels = {str(choice["code"]): choice["label"] for choice in question.choices}
+        given = answers[question.name]
+        codes = [level_text(code) for code in (given if isinstance(given, list) else [given]) if code is not None]
+        answer = ", ".join(labels.get(code, code) for code in codes)
+        yield Line(path + question.name, row + (question.label or question.name), answer)
+    for name in sorted(answers.keys() - questions.keys() - {logic.ROW_ID}):
+        for number, inner in enumerate(answers[name], 1):
+            yield from lines_of(inner, questions, f"{path}{name}[{inner[logic.ROW_ID]}]/", f"{row}{name} {number}: ")
+
+
+def record_of(response: Response) -> dict[str, Any]:
+    questions, files = questions_of(response), files_of(response)
+    revisions = list(response.revisions.select_related("by").order_by("number"))
+    lines = [{line.path: line for line in lines_of(each.answers, questions)} for each in revisions]
+    changes = [[], *(list(_changes(before, after)) for before, after in pairwise(lines))]
+    timings = (response.paradata or {}).get("timings", {})
+    return {
+        "response": response,
+        "flags": revisions[-1].flags,
+        "answers": [(line, files.get(line.answer)) for line in lines[-1].values()],
+        "history": list(zip(revisions, changes, strict=True))[::-1],
+        "minutes": sum(timings.values()) / 60,
+    }
+
+
+def _changes(before: Mapping[str, Line], after: Mapping[str, Line]) -> Iterator[tuple[str, str, str]]:
+    for path, line in {**before, **after}.items():
+        was, now = (side[path].answer or "No answer" if path in side else "Not asked" for side in (before, after))
+        if was != now:
+            yield line.question, was, now

@@ -1,0 +1,1 @@
+"""Typing in paper forms, once or, as a blind check, twice."""
