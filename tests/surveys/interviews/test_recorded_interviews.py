@@ -1,0 +1,72 @@
+"""The interviews that JavaRosa recorded, filled in through the pages."""
+
+import re
+from datetime import UTC, date, datetime
+from uuid import uuid4
+
+import pytest
+from django.utils import timezone
+
+from surveys import logic
+from surveys.interviews.respondents import address_of
+from surveys.interviews.services import start_self_completion
+from tests.surveys.interviews.tab import Tab, wave_of
+from tests.surveys.logic.test_javarosa_interviews import (
+    HEADING,
+    RECORDS,
+    assert_stores_the_same,
+    form_of,
+    our_path,
+)
+
+
+def replay(tab, steps):
+    while tab.page != logic.END:
+        if "add" not in tab.controls.buttons:
+            fill_in_page(tab, steps)
+        elif steps and our_path(steps[0].get("add_repeat", "")).startswith(f"{tab.page}["):
+            steps.pop(0)
+            tab.press("add")
+        else:
+            tab.press()
+    assert steps == []
+    tab.press("finish")
+
+
+def fill_in_page(tab, steps):
+    page, at = tab.page, 0
+    while at < len(tab.controls.questions):
+        path, step = tab.controls.questions[at], steps.pop(0)
+        assert re.sub("~[0-9]+", "", path) == our_path(step["path"])
+        if f"seen:{path}" in tab.controls.sent:
+            for refusal in step.get("refused", [])[:1]:
+                assert path in tab.fill({path: refusal["answer"]}).press().controls.refused
+            tab.fill({path: as_typed(tab, path, step.get("answer", ""))})
+            if "data-live" in tab.html:
+                tab.press("refresh")
+        at += 1
+    assert tab.press().page != page, tab.text
+
+
+def as_typed(tab, path, answer):
+    """A scale offers 3 where JavaRosa wrote 3.0."""
+    offered = tab.controls.offered.get(f"answer:{path}")
+    return answer.removesuffix(".0") if offered and answer not in offered else answer
+
+
+@pytest.mark.parametrize("recorded", RECORDS, ids=lambda recorded: recorded["form"])
+def test_a_form_can_be_filled_in_on_the_web(recorded, editor, monkeypatch):
+    form = form_of(recorded["form"], tuple(recorded["lookups"]))
+    wave = wave_of(form.questionnaire, editor)
+
+    for record in recorded["interviews"]:
+        noon = datetime.combine(date.fromisoformat(record["today"]), datetime.min.time(), UTC).replace(hour=12)
+        monkeypatch.setattr(timezone, "now", lambda noon=noon: noon)
+        given = {our_path(path): value for path, value in record["given"].items() if "/meta/" not in path}
+        response = start_self_completion(wave_id=wave.pk, key=uuid4())
+        response.progress.state = logic.Interview.start(form, now=noon, given=given).state
+        response.progress.save()
+
+        replay(Tab(address_of(response)), [step for step in record["steps"] if not HEADING.search(step.get("path", ""))])
+
+        assert_stores_the_same(response.revisions.get().answers, record, form)
