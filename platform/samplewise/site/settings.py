@@ -11,7 +11,7 @@ import environ
 from tzlocal import get_localzone_name
 
 import samplewise
-from samplewise.site import folder
+from samplewise.site import folder, logs
 
 django_stubs_ext.monkeypatch()
 
@@ -222,6 +222,7 @@ LOGGING = {
     "loggers": {
         # Their warnings quote addresses, and the address of an invitation is a secret.
         "django": {"handlers": [], "level": "ERROR"},
+        "django.request": {"filters": [logs.name_the_route]},
         "django.security.DisallowedHost": {"level": "CRITICAL"},
         "axes": {"level": "ERROR"},
     },
