@@ -113,7 +113,8 @@ class Control:
                 exclusive=offer.exclusive,
                 place=places.get(offer.code, 0),
             )
-            for offer in field.choices
+            # A list made from a repeat's answers can hold a code twice.
+            for offer in {offer.code: offer for offer in field.choices}.values()
         ]
 
     @cached_property

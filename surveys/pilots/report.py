@@ -105,6 +105,7 @@ def _count(row: QuestionReport, answer: Any, marks: Mapping[str, str]) -> None:
 
 def _median(seconds: list[float]) -> float | None:
     import numpy as np
+
     from samplestats.inference.description.figures import summarise
 
     return float(summarise(np.sort(seconds), np.array([len(seconds)]))["median"][0]) if seconds else None

@@ -5,6 +5,7 @@ from django.test import Client
 from django.urls import URLResolver, get_resolver
 
 PUBLIC = {"healthz", "sign-in/", "sign-in/link/", "join/<slug:secret>/", "api/v1/schema/", "api/v1/docs/"}
+PUBLIC |= {"s/<slug:secret>/", "answer/<int:response_id>/<slug:secret>/"}
 
 
 def routes(patterns=None, prefix=""):

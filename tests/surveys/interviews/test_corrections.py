@@ -15,7 +15,14 @@ FORM = questionnaire(
     calculate("draw", "random()"),
     repeat("child", ask("integer", "age")),
 )
-ANSWERS = {"works": "yes", "job": "Baker", "region": "mars", "born": "2020-01-01", "draw": "0.25", "child": [{"age": 3}, {"age": 5}]}
+ANSWERS = {
+    "works": "yes",
+    "job": "Baker",
+    "region": "mars",
+    "born": "2020-01-01",
+    "draw": "0.25",
+    "child": [{"age": 3}, {"age": 5}],
+}
 
 
 @pytest.fixture
@@ -59,7 +66,10 @@ def test_the_page_needs_a_reason_and_changes_only_what_was_edited(pages_as, edit
 
     assert "Misheard" in tab.press("", reason="Misheard", delete="child[1]").text
     assert "Baker → Cook" in tab.text
-    assert Revision.objects.get(number=2).answers == response["answers"] | {"job": "Cook", "child": [{"@id": 2, "age": 5}]}
+    assert Revision.objects.get(number=2).answers == response["answers"] | {
+        "job": "Cook",
+        "child": [{"@id": 2, "age": 5}],
+    }
 
 
 def test_a_correction_reaches_the_results_even_of_an_imported_wave(api, bring, trend):

@@ -28,8 +28,12 @@ def test_going_back_to_change_an_answer_drops_what_it_hides(respondent):
 
 
 def test_deleting_a_row_takes_its_inner_rows_and_keeps_the_others_ids(respondent):
-    tab = respondent(repeat("home", ask("text", "street"), repeat("pet", ask("text", "name"))), calculate("n", "count(${name})"))
-    tab.answer("High St", "Rex").press().press("add").answer("Low St").press("add").answer("Tom").press("add").answer("Kit")
+    tab = respondent(
+        repeat("home", ask("text", "street"), repeat("pet", ask("text", "name"))), calculate("n", "count(${name})")
+    )
+    tab.answer("High St", "Rex").press().press("add").answer("Low St").press("add").answer("Tom").press("add").answer(
+        "Kit"
+    )
     tab.press("delete:home[2]/pet[1]").press().press("delete:home[1]").press()
 
     assert stored(tab) == {"home": [{"@id": 2, "street": "Low St", "pet": [{"@id": 2, "name": "Kit"}]}], "n": "1"}
@@ -42,10 +46,10 @@ def test_a_row_added_by_mistake_can_be_removed_from_inside(respondent):
 
 
 def test_choices_from_a_file_cascade_within_a_page(respondent):
-    town = ask("select_one_from_file towns.csv", "town", choice_filter="region = ${region}", required="yes")
+    town = ask("select_one_from_file places.csv", "town", choice_filter="region = ${region}", required="yes")
     towns = Table(columns=["name", "label", "region"], rows=[["alta", "Alta", "north"], ["moss", "Moss", "south"]])
     page = group("where", ask("select_one regions", "region"), town, appearance="field-list")
-    tab = respondent(page, lookups={"towns.csv": towns}).fill({"region": "north"}).press()
+    tab = respondent(page, lookups={"places.csv": towns}).fill({"region": "north"}).press()
     assert (tab.controls.offered["answer:town"], tab.controls.refused) == (["alta"], set())
 
     tab.fill({"town": "alta", "region": "south"}).press("refresh")
@@ -122,12 +126,30 @@ def test_a_labels_markdown_is_shown_and_an_answer_in_it_stays_text(respondent):
     assert "<strong>Hi</strong> [win](https://x.example) *a* &lt;b&gt;b&lt;/b&gt; &amp;amp;" in tab.answer(answer).html
 
 
-PIECES = ["*", "_", "#", "\n", "[a]", "(javascript:x)", '(http://a "onclick=x")', "<", ">", "script", "img ", "!", "&lt;", " ", "<b>"]
+PIECES = [
+    "*",
+    "_",
+    "#",
+    "\n",
+    "[a]",
+    "(javascript:x)",
+    '(http://a "onclick=x")',
+    "<",
+    ">",
+    "script",
+    "img ",
+    "!",
+    "&lt;",
+    " ",
+    "<b>",
+]
 
 
 @settings(derandomize=True, deadline=None)
 @given(st.lists(st.sampled_from(PIECES), max_size=12).map("".join))
 def test_markdown_gives_only_harmless_tags(label):
-    harmless = r'</?(em|strong|br|a)>|<strong class="label-heading">|<a target="_blank" rel="noreferrer" href="http[^<>]*>'
+    harmless = (
+        r'</?(em|strong|br|a)>|<strong class="label-heading">|<a target="_blank" rel="noreferrer" href="http[^<>]*>'
+    )
 
     assert "<" not in re.sub(harmless, "", markup(label))

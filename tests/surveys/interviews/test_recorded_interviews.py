@@ -34,18 +34,20 @@ def replay(tab, steps):
 
 
 def fill_in_page(tab, steps):
-    page, at = tab.page, 0
+    page, at, typed = tab.page, 0, {}
     while at < len(tab.controls.questions):
         path, step = tab.controls.questions[at], steps.pop(0)
         assert re.sub("~[0-9]+", "", path) == our_path(step["path"])
         if f"seen:{path}" in tab.controls.sent:
             for refusal in step.get("refused", [])[:1]:
                 assert path in tab.fill({path: refusal["answer"]}).press().controls.refused
-            tab.fill({path: as_typed(tab, path, step.get("answer", ""))})
+            typed[path] = as_typed(tab, path, step.get("answer", ""))
+            tab.fill({path: typed[path]})
             if "data-live" in tab.html:
                 tab.press("refresh")
         at += 1
-    assert tab.press().page != page, tab.text
+    # A redrawn page sends ticks in the order of its list, and the record has them in the order of picking.
+    assert tab.fill(typed).press().page != page, tab.text
 
 
 def as_typed(tab, path, answer):
@@ -67,6 +69,8 @@ def test_a_form_can_be_filled_in_on_the_web(recorded, editor, monkeypatch):
         response.progress.state = logic.Interview.start(form, now=noon, given=given).state
         response.progress.save()
 
-        replay(Tab(address_of(response)), [step for step in record["steps"] if not HEADING.search(step.get("path", ""))])
+        replay(
+            Tab(address_of(response)), [step for step in record["steps"] if not HEADING.search(step.get("path", ""))]
+        )
 
         assert_stores_the_same(response.revisions.get().answers, record, form)

@@ -1,6 +1,7 @@
 """Every route of links, pilots, paper and corrections, for every role and for another team."""
 
 import re
+from uuid import uuid4
 
 import pytest
 
@@ -14,7 +15,6 @@ from surveys.paper.services import start_second_entry, submit_first_entry
 from surveys.pilots import api as pilots_api
 from surveys.pilots import views as pilots
 from surveys.pilots.services import start_pilot
-from uuid import uuid4
 
 EDIT, COLLECT = {"editor"}, {"editor", "collector"}
 PUBLIC = {"s/<slug:secret>/", "answer/<response>/<slug:secret>/"}

@@ -6,8 +6,8 @@ from uuid import uuid4
 import pytest
 from django.db import connection
 from django.test import Client
-from django.utils import timezone
 from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
 
 from samplewise.errors import Conflict
 from surveys.interviews import gates
@@ -36,7 +36,9 @@ def test_a_hundred_respondents_at_one_address_all_get_in(link_to, api):
 
     addresses = {Client().post(link.get_absolute_url(), {"key": uuid4()}).url for _ in range(100)}
 
-    assert len(addresses) == api.get(f"/api/v1/waves/{link.wave_id}/public-links/").json()["results"][0]["started"] == 100
+    assert (
+        len(addresses) == api.get(f"/api/v1/waves/{link.wave_id}/public-links/").json()["results"][0]["started"] == 100
+    )
 
 
 def test_it_resumes_from_the_link_or_from_its_own_address(link_to):
