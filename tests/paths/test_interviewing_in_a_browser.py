@@ -1,0 +1,183 @@
+import re
+from datetime import date, timedelta
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.looks import assert_sound
+from tests.shared_files import shared_file
+from tests.surveys.logic.forms import workbook
+
+LATELY = str(date.today() - timedelta(days=2))
+POLL = {
+    "district": "201",
+    "age": 41,
+    "trust_parliament": "4",
+    "trust_council": "98",
+    "trust_police": "1",
+    "police_distrust": "Slow to come",
+    "incidents": ["theft", "threat"],
+    "worst": "threat",
+    "incident_date": LATELY,
+    "priorities": ["jobs", "lighting", "courts", "patrols"],
+    "household_size": "3",
+    "security_spending": 12.5,
+    "outcome": "complete",
+}
+
+
+@pytest.fixture(scope="module")
+def api(site):
+    return site.member().api()
+
+
+def open_wave(api, xlsform):
+    survey = api.post("surveys/", data={"name": "Poll"}, files={"xlsform": ("form.xlsx", xlsform)}).json()["id"]
+    return api.post(f"surveys/{survey}/waves/", json={"name": "Spring"}).json()["id"]
+
+
+def open_link(page, api, xlsform):
+    wave = open_wave(api, xlsform)
+    page.goto(api.post(f"waves/{wave}/public-links/", json={"name": "Poster"}).json()["url"])
+    return wave
+
+
+def stored(api, wave):
+    (response,) = api.get(f"waves/{wave}/responses/").json()["results"]
+    assert response["flags"] == []
+    return response
+
+
+def move_on(page, button="Next"):
+    with page.expect_navigation():
+        page.get_by_role("button", name=button, exact=True).click()
+
+
+def tap(page, *codes):
+    for code in codes:
+        page.locator(f"label:has([data-code='{code}']) > span").click()
+    move_on(page)
+
+
+def write(page, text):
+    page.locator("[data-focus]").fill(text)
+    move_on(page)
+
+
+def test_the_opinion_poll_is_completed_on_a_phone(api, page):
+    page.set_viewport_size({"width": 360, "height": 740})
+    wave = open_link(page, api, shared_file("xlsforms/opinion_poll.xlsx").read_bytes())
+    move_on(page, "Start")
+    for codes in (["coast"], ["201"], [], ["1"]):
+        tap(page, *codes)
+    write(page, "٤١")
+    tap(page, "2")
+    write(page, "7")
+    for name, code in (("parliament", "4"), ("council", "98"), ("courts", "3"), ("police", "1")):
+        page.locator(f"[name='answer:trust_{name}'][value='{code}']").check()
+    assert_sound(page)
+    move_on(page)
+    write(page, "Slow to come")
+    for codes in (["3"], ["theft", "threat"], ["threat"]):
+        tap(page, *codes)
+    write(page, LATELY)
+    for codes in (["1"], POLL["priorities"], ["1"]):
+        tap(page, *codes)
+    write(page, "44")
+    move_on(page, "Add")
+    write(page, "9")
+    for codes in (["0"], [], ["1"]):
+        tap(page, *codes)
+    write(page, "12,5")
+    move_on(page)
+    move_on(page, "Finish")
+
+    expect(page.get_by_role("heading", name="Thank you")).to_be_visible()
+    response = stored(api, wave)
+    assert response["answers"].items() >= POLL.items()
+    assert re.fullmatch(r"[-\d]{10}T[:\d]{8}[+-]\d\d:\d\d", response["device_time"])
+
+
+def start_interviewing(site, page, xlsform):
+    member = site.member()
+    wave = open_wave(api := member.api(), xlsform)
+    page.goto(member.link)
+    page.goto(f"{site.url}/interviews/")
+    with page.expect_navigation():
+        page.get_by_role("button", name="Start an interview").press("Enter")
+    return api, wave
+
+
+def test_the_opinion_poll_is_typed_by_keyboard_alone_faster_than_pages_arrive(site, page):
+    api, wave = start_interviewing(site, page, shared_file("xlsforms/opinion_poll.xlsx").read_bytes())
+    assert_sound(page)
+
+    page.keyboard.type(f"2201\n141\n27\n49831Slow to come\n31 3\nthreat{LATELY}\n13142\n144\n19\n00112,5\n\n\n")
+
+    expect(page.get_by_text("The interview is finished")).to_be_visible()
+    assert stored(api, wave)["answers"].items() >= POLL.items()
+
+
+ONE_PAGE = workbook(
+    survey=[
+        ["type", "name", "label", "choice_filter", "relevant", "constraint", "appearance"],
+        ["integer", "age", "Age", "", "", ". < 120"],
+        ["begin_group", "page", "Home", "", "", "", "field-list"],
+        ["select_one region", "region", "Region"],
+        ["select_one town", "town", "Town", "region = ${region}"],
+        ["text", "street", "Street", "", "${town} = '21'"],
+        ["select_multiple pet", "pets", "Pets"],
+        ["geopoint", "place", "Place"],
+        ["image", "photo", "Photo"],
+        ["end_group"],
+    ],
+    choices=[
+        ["list_name", "name", "label", "region", "exclusive"],
+        ["region", "1", "North"],
+        ["region", "2", "South"],
+        ["town", "11", "Alta", "1"],
+        ["town", "21", "Moss", "2"],
+        ["pet", "cat", "Cat"],
+        ["pet", "none", "No pet", "", "yes"],
+    ],
+)
+
+
+def test_keys_typed_after_a_refusal_are_shown_and_go_to_no_other_question(site, page):
+    api, wave = start_interviewing(site, page, ONE_PAGE)
+    held = []
+    page.route("**/interviews/*/", lambda route: held.append(route), times=1)
+    page.keyboard.type("400\n221")
+    page.evaluate("0")
+    held[0].continue_()
+    expect(page.locator("[data-halted]")).to_contain_text("not entered: 221")
+    expect(page.get_by_label("Age")).to_have_value("400")
+
+    for key in ("Escape", "Backspace"):
+        page.keyboard.press(key)
+    page.keyboard.type("\n1")
+    page.keyboard.press("PageUp")
+    page.keyboard.type("221High St\n12\n\n\n\n")
+
+    expect(page.get_by_text("The interview is finished")).to_be_visible()
+    expected = {"age": 40, "region": "2", "town": "21", "street": "High St", "pets": ["none"]}
+    assert stored(api, wave)["answers"] == expected | {"place": None, "photo": None}
+
+
+def test_one_page_follows_its_answers_and_takes_a_location_and_a_photo(api, page):
+    page.context.grant_permissions(["geolocation"])
+    page.context.set_geolocation({"latitude": 59.43, "longitude": 10.66, "accuracy": 8})
+    wave = open_link(page, api, ONE_PAGE)
+    move_on(page, "Start")
+    move_on(page)
+    page.get_by_label("Photo").set_input_files({"name": "صورة.jpg", "mimeType": "image/jpeg", "buffer": b"picture"})
+    for label in ("North", "Alta", "South", "Moss", "Cat", "No pet"):
+        page.get_by_label(label).check()
+    page.get_by_role("button", name="Use my location").click()
+    expect(page.get_by_label("Place")).not_to_be_empty()
+    page.get_by_label("Street").fill("High St")
+    move_on(page)
+    move_on(page, "Finish")
+
+    expected = {"age": None, "region": "2", "town": "21", "street": "High St", "pets": ["none"], "photo": "صورة.jpg"}
+    assert stored(api, wave)["answers"] == expected | {"place": "59.430000 10.660000 0.0 8.0"}
