@@ -12,7 +12,8 @@ from django.views.decorators.cache import never_cache
 from samplewise.accounts.current import PageRequest
 from surveys import logic
 from surveys.designer.access import work_for
-from surveys.interviews.controls import answers_in, controls_on
+from surveys.interviews.controls import controls_on
+from surveys.interviews.posted import answers_in
 
 
 def page_context(interview: logic.Interview) -> dict[str, Any]:
