@@ -3,16 +3,19 @@
 import codecs
 import re
 from collections.abc import Collection, Iterable, Mapping
-from typing import IO, Any
+from typing import IO, TYPE_CHECKING, Any
 
 import pandas as pd
 
 from samplestats import InputError
 from samplestats.core.progress import report
 
+if TYPE_CHECKING:
+    import pyarrow as pa
+
 XLSX_ROWS, XLSX_COLUMNS, XLSX_CHARACTERS = 1_048_575, 16_384, 32_767
 
-_FORMULA = r"^\s*[=+\-@]|^[\t\r]"
+_FORMULA = r"^[\s\v\pZ]*[=+\-@]|^[\t\r]"
 _NUMBER = r"^[+-]?\d+([.,]\d+)?([eE][+-]?\d+)?$"
 
 
@@ -26,22 +29,24 @@ def write_csv(parts: Iterable[pd.DataFrame], file: IO[bytes]) -> None:
 
     file.write(codecs.BOM_UTF8)
     for position, part in enumerate(parts):
-        names = _inert(pd.Series(part.columns, dtype="str")).tolist()
-        columns = [pa.array(_for_csv(column)) for _, column in part.items()]
+        names = _for_csv(pd.Series(part.columns, dtype="str")).to_pylist()
+        columns = [_for_csv(column) for _, column in part.items()]
         options = csv.WriteOptions(include_header=position == 0, quoting_style="needed")
         csv.write_csv(pa.table(columns, names=names), file, options)
 
 
-def _for_csv(column: "pd.Series[Any]") -> "pd.Series[Any]":
+def _for_csv(column: "pd.Series[Any]") -> "pa.Array":
+    import pyarrow as pa
+    import pyarrow.compute as pc
+
     if column.dtype.kind in "iufb":
-        return column
-    text = column.astype("str")
-    return text if column.dtype.kind == "M" else _inert(text)
-
-
-def _inert(text: "pd.Series[str]") -> "pd.Series[str]":
-    risky = text.str.contains(_FORMULA, na=False)
-    return text.mask(risky & ~text.str.fullmatch(_NUMBER, na=False), "'" + text) if risky.any() else text
+        return pa.array(column)
+    # Arrow is asked directly, since pandas would search for these patterns cell by cell in Python.
+    text = pa.array(column.astype("str")).cast(pa.string())
+    if column.dtype.kind == "M" or not pc.any(risky := pc.match_substring_regex(text, _FORMULA)).as_py():
+        return text
+    marked = pc.binary_join_element_wise("'", text, "")
+    return pc.if_else(pc.and_not(risky, pc.match_substring_regex(text, _NUMBER)), marked, text)
 
 
 def write_xlsx(
