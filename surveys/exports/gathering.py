@@ -18,6 +18,7 @@ from surveys.exports.cells import answer_cells
 from surveys.exports.plan import CONTACTS, Column, Table
 from surveys.fieldwork.samples.models import Contact
 from surveys.interviews.models import Revision
+from surveys.waves.columns import column_name
 from surveys.waves.models import Wave
 from surveys.waves.snapshots import read_snapshots
 
@@ -42,13 +43,17 @@ def gather(waves: Sequence[Wave], tables: Sequence[Table]) -> Iterator[tuple[Tab
     """Each table's columns, a part at a time."""
     size = min(max(_CELLS // sum(len(table.columns) for table in tables), 100), 20_000)
     numbers = dict(waves[0].survey.versions.values_list("pk", "number"))
+    derived = {column_name(q.variable_id): q.name for c in tables[0].columns if c.derived for q in c.asked.values()}
     for position, wave in enumerate(waves):
-        ((_, counted),) = read_snapshots([wave], [*_FROM_SNAPSHOT.values(), "revision", "version"])
+        ((_, counted),) = read_snapshots([wave], [*_FROM_SNAPSHOT.values(), "revision", "version", *derived])
         counted = counted.sort_by("response")
         for start in range(0, len(counted), size):
             report((position + start / len(counted)) / len(waves), f"Reading wave {wave.name}")
             part, stored = _with_answers(wave, counted.slice(start, size))
             documents = json.loads(f"[{','.join(stored.pop('answers').to_pylist())}]")
+            for name in derived.keys() & set(part.column_names):
+                for document, code in zip(documents, part[name].to_pylist(), strict=True):
+                    document.setdefault(derived[name], code)
             versions = part["version"].to_numpy()
             facts = _facts(wave, part, stored) | {"version": _looked_up(part["version"], numbers, pa.int64())}
             if any(column.role == "contact" for column in tables[0].columns):

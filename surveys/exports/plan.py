@@ -59,6 +59,8 @@ class Column:
     """By code, in the words of the latest version that has the code."""
     missing: list[str] = field(default_factory=list)
     """The codes that stand for no answer in every version that has them."""
+    derived: bool = False
+    """Whether it is never asked but worked out for the results, as the categories of open answers are."""
     in_words: bool = False
     """Whether its choices are written by their labels."""
 
@@ -74,10 +76,10 @@ def plan_tables(survey: Survey, naming: Naming, *, contacts: bool) -> list[Table
     """The responses first. Without `contacts`, the phone number and the like that a device records are left out too."""
     answers: dict[Path, dict[int, Column]] = {(): {}}
     for version in survey.versions.exclude(number=None).order_by("-number").defer("definition"):
-        for path, question in _questions(version, with_contacts=contacts):
+        for path, question, asked in _questions(version, with_contacts=contacts):
             for depth in range(len(path) + 1):
                 answers.setdefault(path[:depth], {})
-            new = Column(question.name, question.label, Kind(question.variable.kind), "answer")
+            new = Column(question.name, question.label, Kind(question.variable.kind), "answer", derived=not asked)
             answers[path].setdefault(question.variable_id, new).asked[version.pk] = question
     titles = Naming(longest=31, pattern=r"[^\w-]", reserved={"codebook", "history"})
     names = titles.unique([path[-1] if path else "responses" for path in answers])
@@ -102,13 +104,15 @@ def is_number(code: str) -> bool:
     return code.removeprefix("-").replace(".", "", 1).isdecimal() and code.isascii()
 
 
-def _questions(version: Version, *, with_contacts: bool) -> Iterator[tuple[Path, Question]]:
+def _questions(version: Version, *, with_contacts: bool) -> Iterator[tuple[Path, Question, bool]]:
+    """Each with the repeats around it, and whether the questionnaire has it."""
     # A version that an import generated has neither repeats nor a device's details.
     variables = {} if version.batch_id else {each.name: each for each in logic.variables(form_of(version.pk))}
+    names = {item["name"] for item in version.definition["items"]} if version.batch_id else variables.keys()
     for question in Question.objects.filter(version=version).select_related("variable").order_by("position"):
         question.version, variable = version, variables.get(question.name)
         if with_contacts or not (variable and variable.type in _CONTACT_TYPES):
-            yield (variable.repeats if variable else ()), question
+            yield (variable.repeats if variable else ()), question, question.name in names
 
 
 def _table(name: str, path: Path, answers: list[Column], naming: Naming, contacts: bool) -> Table:

@@ -54,7 +54,7 @@ def match_headers(headers: Iterable[str], form: logic.Form, path: Path, exported
             found.ticks[header] = ticks[plain]
         elif last:
             found.questions[header] = variables[last]
-        elif not column or column.role == "answer":
+        elif not column or (column.role == "answer" and not column.derived):
             found.unknown.append(header)
     _refuse_doubles(found)
     whole = {each.name for each in found.questions.values()}

@@ -89,7 +89,11 @@ def blank_workbook(request: PageRequest, wave_id: int) -> FileResponse:
     wave = wave_for(request.user, wave_id, EDITORS)
     tables = plan_tables(wave.survey, ANY, contacts=False)
     for table in tables:
-        answers = [each for each in table.columns if each.role == "answer" and wave.version_id in each.asked]
+        answers = [
+            each
+            for each in table.columns
+            if each.role == "answer" and not each.derived and wave.version_id in each.asked
+        ]
         facts = ("response_id", "interviewed_on", *["case_code"] * wave.cases.exists())
         table.columns = [
             c for c in table.columns if c.role == "row" or (c.role == "fact" and c.source in facts)
