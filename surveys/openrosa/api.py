@@ -13,8 +13,10 @@ from samplewise.accounts.roles import EDITORS
 from samplewise.api.views import Api, lists
 from surveys.openrosa.access import devices_in, submissions_in
 from surveys.openrosa.devices import add_device, address_of, revoke_device, settings_code
+from surveys.openrosa.media import add_media, media_of
 from surveys.openrosa.models import Device, Submission
 from surveys.openrosa.review import accept_submission, dismiss_submission, xml_of
+from surveys.openrosa.xforms import form_for_devices
 from surveys.waves.access import wave_for
 
 
@@ -25,15 +27,22 @@ class DeviceSerializer(serializers.ModelSerializer[Device]):
 
     class Meta:
         model = Device
-        fields = ["id", "name", "interviewer", "created_at", "revoked_at", "sent", "last_sent"]
+        fields = ["id", "name", "interviewer", "mode", "created_at", "revoked_at", "sent", "last_sent"]
 
 
 class NewDevice(serializers.Serializer[Any]):
     id = serializers.IntegerField(read_only=True)
     name = serializers.CharField(max_length=100)
     interviewer = serializers.CharField(required=False, write_only=True, help_text="A member's user name.")
+    mode = serializers.CharField(required=False, write_only=True, max_length=50, help_text="`in person` unless given.")
     url = serializers.URLField(read_only=True, help_text="The OpenRosa base address. It is not shown again.")
     settings = serializers.CharField(read_only=True, help_text="The text of the QR code that sets up ODK Collect.")
+
+
+class FormMedia(serializers.Serializer[Any]):
+    files = serializers.ListField(child=serializers.FileField(), write_only=True)
+    named = serializers.ListField(child=serializers.CharField(), read_only=True)
+    missing = serializers.ListField(child=serializers.CharField(), read_only=True)
 
 
 class SubmissionSerializer(serializers.ModelSerializer[Submission]):
@@ -72,6 +81,24 @@ class OneDevice(Api):
         return Response(status=204)
 
 
+class Media(Api):
+    parser_classes = [MultiPartParser]
+
+    @extend_schema(responses=FormMedia)
+    def get(self, request: Request, wave_id: int) -> Response:
+        """The pictures, sounds and films that a wave's questionnaire names."""
+        wave = wave_for(self.user, wave_id, EDITORS)
+        media = media_of(form_for_devices(wave.version_id), wave.survey_id)
+        return Response({"named": list(media), "missing": [name for name, file in media.items() if not file]})
+
+    @extend_schema(request=FormMedia, responses=FormMedia)
+    def post(self, request: Request, wave_id: int) -> Response:
+        """Upload some of them for devices, under the names that the questionnaire gives."""
+        wave_for(self.user, wave_id, EDITORS)
+        add_media(wave_id=wave_id, by=self.user, **self.parsed(FormMedia))
+        return self.get(request, wave_id)
+
+
 class Submissions(Api):
     @extend_schema(parameters=[OpenApiParameter("status", enum=Submission.Status.values)])
     @lists(SubmissionSerializer, by_team=False)
@@ -105,6 +132,7 @@ class Dismiss(Api):
 
 urlpatterns = [
     path("waves/<int:wave_id>/devices/", Devices.as_view()),
+    path("waves/<int:wave_id>/media/", Media.as_view()),
     path("devices/<int:device_id>/", OneDevice.as_view()),
     path("waves/<int:wave_id>/submissions/", Submissions.as_view()),
     path("submissions/<int:submission_id>/xml/", SubmissionXml.as_view()),

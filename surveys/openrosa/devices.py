@@ -27,7 +27,7 @@ def interviewers_for(wave: Wave) -> QuerySet[User]:
     return members.filter(is_active=True).order_by("username")
 
 
-def add_device(*, wave_id: int, by: User, name: str, interviewer: str = "") -> tuple[Device, str]:
+def add_device(*, wave_id: int, by: User, name: str, interviewer: str = "", mode: str = "") -> tuple[Device, str]:
     """The device, and its secret, which cannot be shown again. `interviewer` is a user name."""
     wave = wave_for(by, wave_id, EDITORS)
     if wave.batch_id:
@@ -37,6 +37,7 @@ def add_device(*, wave_id: int, by: User, name: str, interviewer: str = "") -> t
         raise InputError("interviewer", "must be the user name of a collector, editor or admin of this team.")
     form_for_devices(wave.version_id)  # So that the editor, and not the phone, hears of a form that cannot be served.
     device = Device(wave=wave, name=name, interviewer=user)
+    device.mode = mode or device.mode
     secret = device.draw_secret()
     with transaction.atomic():
         device.save()

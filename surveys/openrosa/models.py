@@ -6,6 +6,7 @@ from django.dispatch import receiver
 from django.urls import reverse
 
 from samplewise.accounts.models import Secret
+from surveys.questionnaire.models import stored_name
 
 
 class Device(Secret):
@@ -15,6 +16,8 @@ class Device(Secret):
     name = models.CharField(max_length=100)
     interviewer = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
     """Whose interviews it sends. The address stops working when they may no longer collect."""
+    mode = models.CharField(max_length=50, default="in person")
+    """How its interviews are held."""
 
     def __str__(self) -> str:
         return self.name
@@ -30,6 +33,8 @@ class DeviceForm(models.Model):
     title = models.TextField()
     xml = models.BinaryField()
     md5 = models.CharField(max_length=32)
+    media = models.JSONField(default=list)
+    """The names of the `MediaFile`s that it shows."""
 
 
 class FormFile(models.Model):
@@ -39,6 +44,18 @@ class FormFile(models.Model):
     name = models.TextField()
     content = models.BinaryField()
     md5 = models.CharField(max_length=32)
+
+
+class MediaFile(models.Model):
+    """A picture, sound or film that a survey's questions show. Of those with one name, the latest is in force."""
+
+    survey = models.ForeignKey("questionnaire.Survey", models.PROTECT, related_name="+")
+    name = models.TextField()
+    file = models.FileField(upload_to=stored_name)
+    md5 = models.CharField(max_length=32)
+
+    def __str__(self) -> str:
+        return self.name
 
 
 class Submission(models.Model):

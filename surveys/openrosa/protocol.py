@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from datetime import UTC, datetime
 from functools import wraps
-from typing import Concatenate, ParamSpec
+from typing import IO, Concatenate, ParamSpec
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from django.contrib.auth.decorators import login_not_required
@@ -21,7 +21,8 @@ from samplewise.errors import Conflict
 from surveys.openrosa.access import device_at
 from surveys.openrosa.devices import address_of
 from surveys.openrosa.headers import PREFIX
-from surveys.openrosa.models import Device, DeviceForm
+from surveys.openrosa.media import media_of
+from surveys.openrosa.models import Device, DeviceForm, MediaFile
 from surveys.openrosa.posts import read_post
 from surveys.openrosa.receiving import receive
 from surveys.openrosa.xforms import form_for_devices
@@ -64,7 +65,7 @@ def form_list(request: HttpRequest, device: Device, address: str) -> HttpRespons
     entries = [
         {"formID": form.form_id, "name": form.title, "version": form.label, "hash": f"md5:{form.md5}"}
         | {"downloadUrl": f"{address}/forms/{form.pk}/form.xml"}
-        | ({"manifestUrl": f"{address}/forms/{form.pk}/manifest"} if form.files.exists() else {})
+        | ({"manifestUrl": f"{address}/forms/{form.pk}/manifest"} if form.media or form.files.exists() else {})
         for form in forms
         if request.GET.get("formID", form.form_id) == form.form_id
     ]
@@ -79,17 +80,29 @@ def form(request: HttpRequest, device: Device, address: str, form_id: int) -> Ht
 
 @_for_devices
 def manifest(request: HttpRequest, device: Device, address: str, form_id: int) -> HttpResponse:
+    served = _form(device, form_id)
+    files = [(each.name, each.md5, f"files/{each.pk}") for each in served.files.defer("content").order_by("pk")]
+    files += [
+        (each.name, each.md5, f"media/{each.pk}") for each in media_of(served, device.wave.survey_id).values() if each
+    ]
     entries = [
-        {"filename": file.name, "hash": f"md5:{file.md5}", "downloadUrl": f"{address}/forms/{form_id}/files/{file.pk}"}
-        for file in _form(device, form_id).files.defer("content").order_by("pk")
+        {"filename": name, "hash": f"md5:{md5}", "downloadUrl": f"{address}/forms/{form_id}/{place}"}
+        for name, md5, place in files
     ]
     return _listing("manifest", "xformsManifest", "mediaFile", entries)
 
 
 @_for_devices
+def media_file(request: HttpRequest, device: Device, address: str, form_id: int, file_id: int) -> HttpResponseBase:
+    media = get_object_or_404(
+        MediaFile, pk=file_id, survey=device.wave.survey_id, name__in=_form(device, form_id).media
+    )
+    return _bare(media.file.open("rb"))
+
+
+@_for_devices
 def form_file(request: HttpRequest, device: Device, address: str, form_id: int, file_id: int) -> HttpResponseBase:
-    file = get_object_or_404(_form(device, form_id).files, pk=file_id)
-    return download(bytes(file.content), file.name)
+    return _bare(bytes(get_object_or_404(_form(device, form_id).files, pk=file_id).content))
 
 
 @_for_devices
@@ -115,6 +128,11 @@ def _form(device: Device, form_id: int) -> DeviceForm:
     """A later wave's questionnaire and lookup files are not this device's to read."""
     forms = DeviceForm.objects.filter(version__survey=device.wave.survey_id, pk__lte=device.wave.version_id)
     return get_object_or_404(forms.defer("xml"), pk=form_id)
+
+
+def _bare(content: bytes | IO[bytes]) -> HttpResponseBase:
+    """The manifest gives its name. Under a type of its own, a browser might load it as this site's script."""
+    return download(content, "file")
 
 
 def _listing(name: str, namespace: str, item: str, entries: Iterable[Mapping[str, str]]) -> HttpResponse:
@@ -144,5 +162,6 @@ urlpatterns = [
     path(f"{_BASE}/forms/<int:form_id>/form.xml", form),
     path(f"{_BASE}/forms/<int:form_id>/manifest", manifest),
     path(f"{_BASE}/forms/<int:form_id>/files/<int:file_id>", form_file),
+    path(f"{_BASE}/forms/<int:form_id>/media/<int:file_id>", media_file),
     path(f"{_BASE}/<path:rest>", elsewhere),
 ]

@@ -28,6 +28,7 @@ def record(submission: Submission, interview: Interview, *, by: User | None, sta
         digest=submission.digest,
         status=Response.Status.COMPLETE,
         revision=0,
+        mode=submission.device.mode,
         by=submission.device.interviewer,
         received_at=submission.received_at,
     )
@@ -40,8 +41,14 @@ def record(submission: Submission, interview: Interview, *, by: User | None, sta
     response.revision += 1
     response.save()
     flags = [asdict(flag) for flag in interview.flags]
+    reason = f"{submission} from {submission.device}" if response.revision > 1 else ""
     response.revisions.create(
-        number=response.revision, answers=interview.answers, flags=flags, by=by, created_at=timezone.now()
+        number=response.revision,
+        answers=interview.answers,
+        flags=flags,
+        reason=reason,
+        by=by,
+        created_at=timezone.now(),
     )
     wave, first = submission.wave, response.revision == 1
     wave.touch(counted=int(first and not response.excluded))

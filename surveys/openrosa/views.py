@@ -8,6 +8,7 @@ from django.shortcuts import redirect, render
 from django.urls import path
 from django.views.decorators.http import require_POST
 
+from samplestats import InputError
 from samplewise.accounts.current import PageRequest
 from samplewise.accounts.roles import EDITORS
 from samplewise.ui.forms import errors_on, posted
@@ -17,14 +18,16 @@ from surveys.openrosa import protocol
 from surveys.openrosa.access import devices_in, submission_to_review, submissions_in
 from surveys.openrosa.comparison import compared
 from surveys.openrosa.devices import add_device, address_of, interviewers_for, revoke_device, settings_code
+from surveys.openrosa.media import add_media, media_of
 from surveys.openrosa.models import Device, Submission
 from surveys.openrosa.reading import interview_if_readable
 from surveys.openrosa.review import accept_submission, dismiss_submission, xml_of
+from surveys.openrosa.xforms import form_for_devices
 from surveys.waves.access import wave_for
 from surveys.waves.models import Wave
 
 
-class DeviceForm(forms.Form):
+class NewDeviceForm(forms.Form):
     name = forms.CharField(max_length=100, help_text="Such as “Tablet 4” or “Amina's phone”.")
 
     def __init__(self, data: Any, *, wave: Wave) -> None:
@@ -33,21 +36,24 @@ class DeviceForm(forms.Form):
         self.fields["interviewer"] = forms.ChoiceField(
             choices=choices, required=False, help_text="Its interviews count as theirs."
         )
+        modes = [("in person", "In person"), ("phone", "By phone")]
+        self.fields["mode"] = forms.ChoiceField(label="Interviews are held", choices=modes)
 
 
 def devices(request: PageRequest, wave_id: int) -> HttpResponse:
     wave = wave_for(request.user, wave_id, EDITORS)
-    form = DeviceForm(posted(request), wave=wave)
+    form = NewDeviceForm(posted(request), wave=wave)
     if form.is_valid():
         with errors_on(form):
             return show_once(request, add_device(wave_id=wave_id, by=request.user, **form.cleaned_data)[1])
-    submissions = submissions_in(request.user, wave_id)
+    submissions, in_use = submissions_in(request.user, wave_id), Device.objects.filter(wave=wave).exists()
     context = {
         "wave": wave,
         "form": form,
         "page": page_of(request, devices_in(request.user, wave_id).order_by("-id")),
         "waiting": submissions.filter(status=Submission.Status.WAITING).count(),
         "held": submissions.exclude(status=Submission.Status.STORED).exists(),
+        "media": media_of(form_for_devices(wave.version_id), wave.survey_id) if in_use else {},
         "new": _set_up(request, wave),
     }
     return shown_once(request, "surveys/devices/list.html", context)
@@ -71,6 +77,15 @@ def revoke(request: PageRequest, device_id: int) -> HttpResponse:
     device = revoke_device(device_id=device_id, by=request.user)
     messages.success(request, f"The address of {device} no longer works.")
     return redirect("surveys:devices", device.wave_id)
+
+
+@require_POST
+def upload_media(request: PageRequest, wave_id: int) -> HttpResponse:
+    try:
+        add_media(wave_id=wave_id, by=request.user, files=request.FILES.getlist("files"))
+    except InputError as error:
+        messages.error(request, error.naming("The upload"))
+    return redirect("surveys:devices", wave_id)
 
 
 def held(request: PageRequest, wave_id: int) -> HttpResponse:
@@ -109,6 +124,7 @@ def decide(request: PageRequest, submission_id: int, accept: bool) -> HttpRespon
 
 urlpatterns = [
     path("surveys/waves/<int:wave_id>/devices/", devices, name="devices"),
+    path("surveys/waves/<int:wave_id>/media/", upload_media, name="upload_media"),
     path("surveys/devices/<int:device_id>/revoke/", revoke, name="revoke_device"),
     path("surveys/waves/<int:wave_id>/submissions/", held, name="held"),
     path("surveys/submissions/<int:submission_id>/", one_submission, name="submission"),

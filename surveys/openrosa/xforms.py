@@ -1,6 +1,8 @@
 """The XForm that devices get for each version, and the version that a submission was filled in on."""
 
 import hashlib
+import html
+import re
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -10,6 +12,8 @@ from surveys import logic
 from surveys.openrosa.models import DeviceForm, FormFile
 from surveys.questionnaire.models import Survey, Version
 from surveys.waves.models import Wave
+
+_MEDIA = re.compile(r">jr://(?:images|audio|video)/([^<]+)</")
 
 
 def form_for_devices(version_id: int) -> DeviceForm:
@@ -56,6 +60,7 @@ def _converted(version: Version) -> tuple[DeviceForm, list[FormFile]]:
         raise Conflict(f"The questionnaire cannot be put on a device. {error}") from None
     xml = xform.xml.encode()
     form = DeviceForm(version=version, form_id=form_id, label=label, title=settings.title, xml=xml, md5=_md5(xml))
+    form.media = sorted({html.unescape(name) for name in _MEDIA.findall(xform.xml)} - {"-"})
     return form, [FormFile(form=form, name=name, content=data, md5=_md5(data)) for name, data in xform.files.items()]
 
 

@@ -47,6 +47,23 @@ def test_the_manifest_lists_each_lookup_file_with_its_hash(wave, phone_in):
     assert content.decode().split() == ["name", "Ås"]
 
 
+def test_pictures_join_the_manifest_once_they_are_uploaded(api, wave, phone_in, pages_as, editor):
+    version = Version.objects.get()
+    version.definition["items"][0]["media"] = {"image": {"": "Town & hall.png"}, "audio": {"": "ask.mp3"}}
+    version.save()
+    phone, media = phone_in(wave), f"waves/{wave}/media/"
+    assert entries(phone.client.get(phone.form["manifestUrl"])) == []
+    assert api.post(f"/api/v1/{media}", {"files": [file_of(b"x", "other.png")]}).status_code == 400
+
+    reply = api.post(f"/api/v1/{media}", {"files": [file_of(b"old", "town & hall.PNG")]})
+    page = pages_as(editor).post(f"/surveys/{media}", {"files": [file_of(b"new", "Town & hall.png")]}, follow=True)
+
+    (entry,) = entries(phone.client.get(phone.form["manifestUrl"]))
+    assert (reply.json()["missing"], page.content.count(b"Missing")) == (["ask.mp3"], 1)
+    assert (entry["filename"], entry["hash"]) == ("Town & hall.png", md5(b"new"))
+    assert phone.client.get(entry["downloadUrl"]).getvalue() == b"new"
+
+
 def test_every_reply_carries_the_version_and_none_redirects(phone):
     client, url = phone.client, phone.url
     replies = [
@@ -148,7 +165,7 @@ def test_only_editors_manage_devices_and_review(request, api, wave, phone, waiti
     phone.send(), phone.send(age="41")
     user, held = request.getfixturevalue(role), f"submissions/{waiting()[0]['id']}"
     read = [f"waves/{wave}/devices/", f"waves/{wave}/submissions/", f"{held}/xml/"]
-    changed = [f"waves/{wave}/devices/", f"{held}/accept/", f"{held}/dismiss/"]
+    changed = [f"waves/{wave}/devices/", f"waves/{wave}/media/", f"{held}/accept/", f"{held}/dismiss/"]
 
     replies = [api_as(user).delete(f"/api/v1/devices/{phone.id}/"), pages_as(user).get(f"/surveys/{held}/")]
     replies.append(pages_as(user).post(f"/surveys/devices/{phone.id}/revoke/"))
