@@ -17,6 +17,7 @@ from samplestats.inference.bayes.curve_checks import curve_charts, curve_checks
 from samplestats.inference.bayes.curve_model import NOISE, CurveModel
 from samplestats.inference.bayes.curve_predictions import CurvePredictions
 from samplestats.inference.bayes.curve_sampling import sample_curve
+from samplestats.inference.bayes.prediction import tail_sentences
 from samplestats.inference.blanks import blank_notes
 from samplestats.inference.fitting.inputs import (
     Quantiles,
@@ -101,8 +102,8 @@ def bayes_curve(
 
     Returns: `converged`, `n`, `n_dropped`, and `log_marginal_likelihood` with its Monte Carlo error, for comparing
     curves. Tables `posterior` (with the joint `mode`), `predictions` (with a `notation` for simulating a new value, if
-    one distribution matches it), `priors`, `wider_priors`, `checks` (prior and posterior predictive), `draws`, and when
-    asked for `quantiles` and `exceedances` of the values at each prediction.
+    one distribution matches it), `priors`, `wider_priors`, `checks` (prior and posterior predictive), `draws` (with new
+    values for the first 20 predictions), and when asked for `quantiles` and `exceedances` at each prediction.
 
     Reference: Gelman and others (2013), Bayesian Data Analysis, third edition, chapter 6; Vehtari and others (2021),
     Bayesian Analysis 16, 667-718.
@@ -153,6 +154,8 @@ def _result(
         sentences.insert(
             0, f"The {subject} is about {median} ({figure(confidence * 100, 8)}% credible interval {limits})."
         )
+    if first and (tails := list(tail_sentences(predicted, confidence))):
+        sentences[1:] = tails
     chart_seed = int(rng.integers(2**32))
     remedy = "Try another formula or the other kind of noise, and look for outliers."
     return Result(
@@ -169,7 +172,7 @@ def _result(
             "priors": findings.priors_table(curve.priors, curve.priors),
             **wider_table,
             "checks": checks.checks_table(checked),
-            "draws": pd.DataFrame({name: each[:, 0] for name, each in posterior.thinned(findings.KEPT_DRAWS).items()}),
+            "draws": asked.draws_table(posterior.thinned(findings.KEPT_DRAWS), rng),
         },
         notes=[*checks.check_notes(checked, remedy=remedy), *asked.notes(posterior.draws), wider_note, *notes],
         draw=lambda: {

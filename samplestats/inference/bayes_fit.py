@@ -148,9 +148,11 @@ def _result(
     kept = posterior.thinning(findings.KEPT_DRAWS)
     draws = {name: value[kept, 0] for name, value in posterior.draws.items()}
     median, limits = in_words(predicted)
+    kinds = model.model.family.parameters()
+    labelled = {kinds[name].label.lower(): each for name, each in figures.items()}
     sentences = [
         *tail_sentences(tails, confidence),
-        f"The {findings.parameters_in_words(figures, confidence)}.",
+        f"The {findings.parameters_in_words(labelled, confidence)}.",
         f"Expect a new value of about {median} ({figure(confidence * 100, 8)}% interval {limits}).",
     ]
     chart_seed = int(rng.integers(2**32))

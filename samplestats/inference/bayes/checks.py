@@ -1,7 +1,7 @@
 """Predictive checks: do data sets simulated from the priors, and from the posterior, look like the real one?"""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -35,6 +35,7 @@ class Check:
     most: Real
     """What the statistic of the real data is at least and at most, as censoring and rounding leave it open."""
     simulated: Floats
+    censored: bool = False
 
     @property
     def p_value(self) -> float:
@@ -61,7 +62,7 @@ def sample_checks(source: str, member: Family, sample: Sample, rng: np.random.Ge
     if len(ranks) == len(_PLACES):
         spread = simulated[:, 3] - simulated[:, 1]
         checks.append(Check(source, "interquartile range", least[3] - most[1], most[3] - least[1], spread))
-    return checks
+    return [replace(check, censored=bool(sample.censored)) for check in checks]
 
 
 def _order_statistics(sample: Sample, ranks: Real, *, discrete: bool) -> Floats:
@@ -83,7 +84,7 @@ def checks_table(checks: list[Check]) -> pd.DataFrame:
     rows = []
     for check in checks:
         lower, upper = np.sort(check.simulated)[(np.array([0.025, 0.975]) * len(check.simulated)).astype(np.intp)]
-        observed = np.mean(check.least + check.most) / 2
+        observed = np.nan if check.censored and check.least != check.most else np.mean(check.least + check.most) / 2
         rows.append((check.source, check.statistic, observed, lower, upper, check.p_value))
     return pd.DataFrame(rows, columns=["source", "statistic", "observed", "lower", "upper", "p_value"])
 

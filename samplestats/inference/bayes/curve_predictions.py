@@ -17,6 +17,7 @@ from samplestats.inference.fitting.model import Model
 from samplestats.inference.mcmc.target import Values
 
 _MOST_ROWS = 1_000
+_MOST_SIMULATED = 20
 _FIGURES = ["median", "lower", "upper", "predictive_lower", "predictive_upper", "notation"]
 
 
@@ -76,6 +77,14 @@ class CurvePredictions:
         columns = ["row", *map(self.header, self.curve.predictors), *_FIGURES]
         found = {name: pd.concat(parts, ignore_index=True) for name, parts in tails.items()}
         return {"predictions": pd.DataFrame(predicted, columns=columns), **found}
+
+    def draws_table(self, draws: Values, rng: np.random.Generator) -> pd.DataFrame:
+        """The parameters, and a new value for each of the first predictions: blank where the curve is undefined."""
+        columns = dict(draws)
+        for number, row in enumerate(self.rows[:_MOST_SIMULATED], 1):
+            member = self.curve.member(self._centre(draws, row), draws)
+            columns[f"prediction_{number}"] = np.where(member.valid(), member.draw(rng, draws[NOISE].shape), np.nan)
+        return pd.DataFrame({name: column[:, 0] for name, column in columns.items()})
 
     @staticmethod
     def header(predictor: str) -> str:

@@ -30,7 +30,7 @@ class ImpossibleDataError(InputError):
 
 def sample(target: Target, *, effective_draws: int, rng: np.random.Generator) -> Posterior:
     """Draw until every parameter has this effective sample size, or until that is out of reach: see `failure`."""
-    most = int(min(_MOST_DRAWS, max(_MOST_TERMS / target.size, 3 * effective_draws)))
+    most = int(min(_MOST_DRAWS, 300 * max(effective_draws, 1_000), max(_MOST_TERMS / target.size, 3 * effective_draws)))
     with np.errstate(all="ignore"):
         with progress.stage(0, 0.1, "Finding the posterior"):
             proposal = first_proposal(target, rng)
@@ -81,7 +81,7 @@ def _learn(proposal: Proposal, effective_draws: int, most: int, rng: np.random.G
             passes += _suffices(coverage, attempt)
             # Where learning was slow the posterior is a long ridge, whose end scouts can miss by luck once.
             if passes > (attempt > 2) and _suffices(coverage, attempt):
-                needed = max(effective_draws * (2 / coverage.efficiency - 0.6), _FEWEST_DRAWS)
+                needed = max(effective_draws * (2.2 / coverage.efficiency - 0.7), _FEWEST_DRAWS)
                 batch = proposal.batch(rng, int(min(needed, most)))
                 if _suffices(batch.coverage(batch.log_proposal), attempt + 1):
                     return proposal, batch
