@@ -85,6 +85,7 @@ def bayes_fit(
     Default priors are centred on a rough estimate: normal with ten times the data's spread for a location, and
     lognormal within a factor of 50 for a scale, rate or shape. A probability gets beta(1, 1), the shape of a GEV or GPD
     normal(0, 0.5) above -1, and Student's degrees of freedom gamma(2, 0.1). A prior is cut to its parameter's range.
+    A Poisson rate gets a wide gamma of shape 0.5, which suits counts that are all 0 too.
     Wider priors put every value twice as far from the median, on the log scale for a positive parameter.
 
     Returns: `converged`, `n`, `n_censored`, `n_dropped`; `predictive_median`, `predictive_lower` and `predictive_upper`

@@ -47,8 +47,9 @@ def _default(family: type[Family], name: str, rough: Family | None, sample: Samp
         return Gamma(2, 0.1)
     if family is NegativeBinomial:
         return Lognormal(0 if rough is None else np.log(min(rough.values()[name], 20)), _LOG_SD)
-    if family is Poisson and rough is None and sample.values.size:
-        return Lognormal(np.log(0.5 / sample.n), _LOG_SD)
+    if family is Poisson and sample.values.size:
+        # Close to Jeffreys' prior. One centred on the estimate would be too sure of itself after no events.
+        return Gamma(0.5, 0.01 / max(sample.values.max(), 1))
     return None if rough is None else _around(rough, name)
 
 

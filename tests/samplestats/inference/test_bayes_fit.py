@@ -85,6 +85,12 @@ def test_default_priors_do_not_depend_on_the_unit(unit):
     assert far.to_numpy() / [[1], [unit]] == pytest.approx(usual.to_numpy(), rel=0.05)
 
 
+def test_no_events_get_jeffreys_upper_limit_by_default():
+    upper = posterior(fit([0, 0, 0], "poisson", effective_draws=20_000)).loc["rate", "upper"]
+
+    assert upper == pytest.approx(stats.gamma.ppf(0.975, 0.5) / 3, rel=0.06)
+
+
 def test_a_large_normal_sample_gets_students_interval():
     x = np.random.default_rng(2).normal(50, 3, 100_000)
 
