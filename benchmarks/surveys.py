@@ -9,18 +9,21 @@ import sqlite3
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 import httpx
 import numpy as np
 import pandas as pd
+import psutil
 
 from benchmarks.timing import Comparison, print_table, seconds
 from tests.live import Site, finished
 
 DESIGN = {"wave": "wave", "weights": "weight", "strata": "stratum", "clusters": "cluster"}
 WAVES, STRATA, CLUSTERS, REGIONS = 20, 50, 2_000, 12
+LARGE = 1_000_000
 
 
 def simulated_poll(rows: int) -> pd.DataFrame:
@@ -65,7 +68,8 @@ def svy_shares(data: pd.DataFrame) -> Callable[[], object]:
     return lambda: sample.estimation.prop("q1", by="wave")
 
 
-def compare(api: httpx.Client, folder: Path, rows: int) -> Iterator[Comparison]:
+def compare(api: httpx.Client, folder: Path, rows: int) -> list[Comparison]:
+    """The last is the same trend again."""
     data, file = simulated_poll(rows), folder / f"{rows}.csv"
     data.to_csv(file, index=False)
     survey = f"surveys/{api.post('surveys/', json={'name': str(rows)}).json()['id']}"
@@ -78,18 +82,29 @@ def compare(api: httpx.Client, folder: Path, rows: int) -> Iterator[Comparison]:
         asked = {"question": "q1", "where": f"region:{region}"}
         return lambda: api.get(f"{survey}/trend/", params=asked).raise_for_status()
 
-    yield Comparison(f"Import {rows:,} rows", once(bring), "bare insert", once(lambda: bare_insert(file)), 0.33)
+    imported, inserted = once(bring), once(lambda: bare_insert(file))
     fresh = float(np.median([once(trend(region)) for region in range(1, REGIONS + 1)]))
-    peer = seconds(svy_shares(data))
-    yield Comparison(f"Trend with a new filter, {rows:,} rows", fresh, "svy, in memory", peer, 4)
-    yield Comparison(f"The same trend again, {rows:,} rows", seconds(trend(1)), "svy, in memory", peer, None)
+    peer, judged = seconds(svy_shares(data), budget=5 if rows == LARGE else 1), rows == LARGE
+    return [
+        Comparison(f"Import {rows:,} rows", imported, "bare insert", inserted, 0.33 if judged else None),
+        Comparison(f"Trend with a new filter, {rows:,} rows", fresh, "svy, in memory", peer, 4 if judged else None),
+        Comparison(f"The same trend again, {rows:,} rows", seconds(trend(1)), "svy, in memory", peer, None),
+    ]
 
 
 def main(sizes: list[int]) -> None:
     with tempfile.TemporaryDirectory() as folder, Site(Path(folder)) as site:
         api = site.start().member().api()
-        print_table(row for rows in sizes for row in compare(api, Path(folder), rows))
+        first, *larger = (compare(api, Path(folder), rows) for rows in sizes)
+        peak = max(peak_bytes(each.pid) for each in psutil.Process(site.process.pid).children(recursive=True))
+    again = {"peer_name": f"itself at {sizes[0]:,} rows", "peer": first[-1].ours, "target": 0.5}
+    print_table([*first, *(row for *others, last in larger for row in (*others, replace(last, **again)))])
+    print(f"\nThe site's largest process peaked at {peak / 1e6:,.0f} MB.")
+
+
+def peak_bytes(pid: int) -> int:
+    return int(Path(f"/proc/{pid}/status").read_text().partition("VmHWM:")[2].split()[0]) * 1024
 
 
 if __name__ == "__main__":
-    main([int(size) for size in sys.argv[1:]] or [30_000, 300_000])
+    main([int(size) for size in sys.argv[1:]] or [10_000, LARGE])

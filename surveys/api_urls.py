@@ -14,4 +14,7 @@ urlpatterns = [
     path("", include("surveys.pilots.api")),
     path("", include("surveys.imports.api")),
     path("", include("surveys.trends.api")),
+    path("", include("surveys.trends.edit_api")),
+    path("", include("surveys.trends.summary_api")),
+    path("", include("surveys.weighting.api")),
 ]

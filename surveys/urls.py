@@ -24,7 +24,7 @@ urlpatterns = [
     path("surveys/<int:survey_id>/imports/", imports.new_import, name="imports"),
     path("surveys/imports/<int:import_id>/", imports.one_import, name="import"),
     path("surveys/<int:survey_id>/waves/new/", waves.new_wave, name="new_wave"),
-    path("surveys/waves/<int:wave_id>/", trends.toplines, name="wave"),
+    path("", include("surveys.trends.urls")),
     path("surveys/waves/<int:wave_id>/close/", waves.change_status, {"status": Wave.Status.CLOSED}, name="close"),
     path("surveys/waves/<int:wave_id>/reopen/", waves.change_status, {"status": Wave.Status.OPEN}, name="reopen"),
     path("surveys/waves/<int:wave_id>/publish/", waves.publish, name="publish"),

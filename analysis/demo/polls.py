@@ -1,4 +1,4 @@
-"""A simulated quarterly poll, imported with its design, and a visitor survey that is in the field."""
+"""A simulated quarterly poll, imported with its design and weighted, and a visitor survey that is in the field."""
 
 from uuid import uuid4
 
@@ -15,13 +15,21 @@ from surveys.imports.layout import Layout
 from surveys.imports.services import upload_results
 from surveys.interviews.services import submit_response
 from surveys.questionnaire.services import create_survey
+from surveys.trends.editing import annotate, group_answers
 from surveys.waves.models import Wave
+from surveys.waves.releases import release_wave
 from surveys.waves.services import open_wave, set_status
+from surveys.weighting.services import set_targets
 
 AREAS, PER_AREA = 80, 14
 TRUST = [0.25, 0.28, 0.22, 0.3, 0.33, 0.3, 0.27, -0.12]
 """How each quarter leans. Trust holds, then drops in the last."""
+TRAM = [-0.1, -0.05, 0.0, 0.05, 0.1, 0.14, 0.18, 0.45]
+REWORDED_AT = 5
+"""The quarter from which one question is put differently, which breaks its trend."""
 
+_REWORDED = {"top_issue": "What is the most important issue facing you and your household?"}
+_CENSUS = {"sex": {"Female": 51.0, "Male": 49.0}, "age": {"18-34": 29.0, "35-54": 36.0, "55+": 35.0}}
 _WORDING = {
     "trust_council": "Do you trust the city council to do what is right?",
     "tram": "Do you support or oppose the new tram line?",
@@ -45,38 +53,45 @@ def fill(admin: User, team: Team) -> None:
     _visitor_survey(admin, team, rng)
     survey = create_survey(team_id=team.pk, by=admin, name="City opinion poll (simulated)")
     layout = Layout(wave="quarter", weights="weight", strata="district", clusters="area", carry_over="clusters")
-    file = ContentFile(_poll(rng).to_parquet(), name="city_poll.parquet")
-    upload_results(survey_id=survey.pk, by=admin, file=file, options={}, layout=layout)
-    run_queued_jobs(team_id=team.pk)
+    quarters = pd.period_range(end=pd.Period(timezone.localdate(), "Q") - 1, periods=len(TRUST))
+    waves = _poll(rng, quarters)
+    for part, wording in ((waves[:REWORDED_AT], _WORDING), (waves[REWORDED_AT:], _WORDING | _REWORDED)):
+        labels = {name: dict(answers.items()) for name, answers in _ANSWERS.items()}
+        table = Table(pd.concat(part, ignore_index=True), labels=wording, value_labels=labels)  # type: ignore[arg-type]
+        file = ContentFile(table.to_parquet(), name=f"city_poll_to_{part[-1]['quarter'][0]}.parquet".replace(" ", "_"))
+        upload_results(survey_id=survey.pk, by=admin, file=file, options={}, layout=layout)
+        run_queued_jobs(team_id=team.pk)
+    latest = survey.waves.latest("pk")
+    set_targets(wave_id=latest.pk, by=admin, targets=_CENSUS, bounds=[0.3, 3], all_waves=True)
+    release_wave(wave_id=latest.pk, by=admin)
+    annotate(survey_id=survey.pk, by=admin, date=quarters[-1].start_time.date(), text="Council tax raised")
+    satisfied = {"label": "Satisfied (7 to 10)", "codes": ["7", "8", "9", "10"]}
+    group_answers(survey_id=survey.pk, by=admin, question="life_satisfaction", nets=[satisfied])
+    group_answers(survey_id=survey.pk, by=admin, question="age", edges=[35, 55])
 
 
-def _poll(rng: np.random.Generator) -> Table:
-    """The same areas every quarter, with new people."""
+def _poll(rng: np.random.Generator, quarters: pd.PeriodIndex) -> list[pd.DataFrame]:
+    """The same areas every quarter, with new people. Too many of them are women, and too few young."""
     n, area = AREAS * PER_AREA, np.repeat(np.arange(AREAS), PER_AREA)
     district, mood = area % 4 + 1, rng.normal(0, 0.25, AREAS)[area]
-    quarters = pd.period_range(end=pd.Period(timezone.localdate(), "Q") - 1, periods=len(TRUST))
     waves = []
     for at, (quarter, trust) in enumerate(zip(quarters, TRUST, strict=True)):
         age = (18 + 70 * rng.beta(1.7, 2.1, n)).astype(int)
         trusts = rng.normal(trust + mood + (age - 50) / 70) > 0
-        for_tram = rng.normal(0.08 * at - 0.1 + 0.5 * (district == 3) - (age - 50) / 60)
-        issues = np.array([0.26 + 0.025 * at, 0.24, 0.2, 0.3 - 0.025 * at])
+        for_tram = rng.normal(TRAM[at] + 0.5 * (district == 3) - (age - 50) / 60)
+        issues = [0.38, 0.22, 0.2, 0.2] if at >= REWORDED_AT else [0.26, 0.24, 0.2, 0.3]
         answers = {
             "trust_council": np.where(rng.random(n) < 0.06, 8, np.where(trusts, 1, 2)),
             "tram": None if at == 3 else 3 - np.digitize(for_tram, [-0.4, 0.15]),
             "top_issue": rng.choice([1, 2, 3, 4], n, p=issues),
             "life_satisfaction": rng.normal(6.9 + mood, 1.7).round().clip(0, 10).astype(int),
             "district": district,
-            "sex": rng.integers(1, 3, n),
+            "sex": rng.choice([1, 2], n, p=[0.57, 0.43]),
             "age": age,
         }
-        weight = (rng.lognormal(0, 0.25, n) * np.where(age < 35, 1.3, 0.9)).round(4)
-        name = f"Q{quarter.quarter} {quarter.year}"
-        waves.append(
-            pd.DataFrame(answers | {"quarter": name, "area": area, "weight": weight}).astype({"tram": "Int64"})
-        )
-    labels = {name: dict(answers.items()) for name, answers in _ANSWERS.items()}
-    return Table(pd.concat(waves, ignore_index=True), labels=_WORDING, value_labels=labels)  # type: ignore[arg-type]
+        design = {"quarter": f"Q{quarter.quarter} {quarter.year}", "area": area, "weight": 70 + 15 * district}
+        waves.append(pd.DataFrame(answers | design).astype({"tram": "Int64"}))
+    return waves
 
 
 def _visitor_survey(admin: User, team: Team, rng: np.random.Generator) -> None:

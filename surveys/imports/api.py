@@ -29,6 +29,7 @@ class ImportLayout(serializers.Serializer[Any]):
         required=False,
         help_text="What the waves share. Unless given: `respondents` if their id is named, and otherwise `none`.",
     )
+    opt_in = serializers.BooleanField(required=False, help_text="Whether the respondents chose to take part.")
 
     def get_fields(self) -> dict[str, AnyField]:
         return super().get_fields() | {

@@ -1,25 +1,36 @@
 """Removing the hidden rows that a failed or cancelled try left behind, a batch at a time."""
 
+from collections.abc import Callable
+from contextlib import AbstractContextManager, suppress
 from typing import Any
 
-from django.db import connection
+from django.db import connection, transaction
 from django.db.models import Model, QuerySet
 
-from samplewise.jobs.claim import Claim
+from samplewise.jobs.claim import Claim, ClaimLost
+from samplewise.jobs.models import Status
 from surveys.imports.models import Import
 from surveys.imports.writing import BATCH
 from surveys.interviews.models import Response, Revision
 from surveys.waves.models import Case, Respondent
 
 
-def clear_hidden(claim: Claim, batch: Import) -> None:
+def clear_after(claim: Claim, batch: Import) -> None:
+    """What a try that is ending badly has written. If another worker has the job now, the rows are that one's."""
+    with suppress(ClaimLost):
+        clear_hidden(claim.writing, batch)
+    if Import.objects.filter(pk=batch.pk, job__status__in=(Status.FAILED, Status.CANCELLED)).exists():
+        clear_hidden(transaction.atomic, batch)
+
+
+def clear_hidden(writing: Callable[[], AbstractContextManager[object]], batch: Import) -> None:
     def still_abandoned() -> bool:
         """If someone has started it again meanwhile, its rows are that job's business."""
         return Import.objects.filter(pk=batch.pk, job=batch.job_id, visible=False).select_for_update().exists()
 
     def in_batches(rows: QuerySet[Any], *dependants: tuple[type[Model], str]) -> None:
         while ids := list(rows.values_list("pk", flat=True)[:BATCH]):
-            with claim.writing():
+            with writing():
                 if not still_abandoned():
                     return
                 for model, column in (*dependants, (rows.model, "id")):
@@ -32,7 +43,7 @@ def clear_hidden(claim: Claim, batch: Import) -> None:
     in_batches(Respondent.objects.filter(batch=batch))
     files = [design.units for wave in waves for design in wave.designs.all()]
     files += [wave.snapshot.file for wave in waves if hasattr(wave, "snapshot")]
-    with claim.writing():
+    with writing():
         if not still_abandoned():
             return
         for wave in waves:

@@ -31,6 +31,7 @@ class LayoutForm(forms.Form):
         ],
         help_text="This decides the interval of a change between waves.",
     )
+    opt_in = forms.BooleanField(label="An opt-in sample: the respondents chose to take part", required=False)
 
     def __init__(self, data: Any, *, batch: Import) -> None:
         super().__init__(data, initial=batch.layout or likely_columns(batch.upload.columns))

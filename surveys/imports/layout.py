@@ -51,6 +51,7 @@ class Layout(BaseModel):
     """Each is a code for all questions, or `COLUMN: CODE` for one. Commas separate several codes."""
     carry_over: CarryOver | None = None
     """Unless it is given, respondents carry over if an id is named, and otherwise nothing does."""
+    opt_in: bool = False
 
     def check(self) -> None:
         """Refuse what no file could put right."""

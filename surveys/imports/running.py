@@ -3,10 +3,10 @@
 from samplestats import InputError
 from samplestats.core.progress import stage
 from samplewise.audit import trail
-from samplewise.jobs.claim import Claim
+from samplewise.jobs.claim import Claim, ClaimLost
 from samplewise.jobs.models import Status
 from samplewise.uploads.services import read_original
-from surveys.imports.clearing import clear_hidden
+from surveys.imports.clearing import clear_after, clear_hidden
 from surveys.imports.layout import Layout
 from surveys.imports.models import Import
 from surveys.imports.questions import Column, questionnaire_of, read_questions
@@ -23,10 +23,19 @@ from surveys.waves.services import refuse_taken_names
 
 def run_import(claim: Claim) -> None:
     batch = Import.objects.select_related("survey", "upload").get(pk=claim.job.subject_id)
-    survey, layout = batch.survey, Layout(**batch.layout)
-    abandoned = survey.imports.filter(job__status__in=(Status.FAILED, Status.CANCELLED), versions__isnull=False)
+    # A worker that was killed could not clear up after itself.
+    abandoned = batch.survey.imports.filter(job__status__in=(Status.FAILED, Status.CANCELLED), versions__isnull=False)
     for earlier in [batch, *abandoned]:
-        clear_hidden(claim, earlier)
+        clear_hidden(claim.writing, earlier)
+    try:
+        _import(claim, batch)
+    except (Exception, ClaimLost):
+        clear_after(claim, batch)
+        raise
+
+
+def _import(claim: Claim, batch: Import) -> None:
+    survey, layout = batch.survey, Layout(**batch.layout)
     with stage(0, 0.15, "Reading the file"):
         table = read_original(batch.upload)
     sample, codebook = read_sample(table, layout), codebook_of(survey)
@@ -71,6 +80,7 @@ def _write_waves(writer: Writer, version: Version, layout: Layout, continued: Wa
                 ends_on=new.ends_on,
                 continues_id=first_id,
                 counted=len(new.rows),
+                opt_in=layout.opt_in,
                 batch=writer.batch,
             )
         respondents = samples.setdefault(wave.sample_id, {})

@@ -8,10 +8,12 @@ from rest_framework.response import Response
 
 from samplewise.api.views import Api
 from surveys.questionnaire.codebook import Entry
+from surveys.trends.breaks import Break
+from surveys.trends.edit_api import AnnotationSerializer, Declaration
 from surveys.trends.figures import Row
 from surveys.trends.query import Statistic
 from surveys.trends.services import Trend, read_survey
-from surveys.trends.wording import finding, main_level
+from surveys.trends.wording import comparison, finding, main_level
 
 
 class TrendQuery(serializers.Serializer[Any]):
@@ -21,11 +23,16 @@ class TrendQuery(serializers.Serializer[Any]):
         get_args(Statistic), required=False, help_text="Unless given: a mean for a number, and otherwise shares."
     )
     where = serializers.ListField(
-        child=serializers.CharField(), required=False, help_text="`QUESTION:CODE` keeps those who gave that answer."
+        child=serializers.CharField(),
+        required=False,
+        help_text="`QUESTION:CODE` keeps those who gave that answer. A number takes a range, as in `age:18-34`.",
     )
     without_dont_know = serializers.BooleanField(
         required=False, help_text='Leave "don\'t know" and "refused" out of the shares. They never enter a mean.'
     )
+    wave_from = serializers.CharField(required=False, help_text="With `wave_to`, two waves to compare, by name.")
+    wave_to = serializers.CharField(required=False)
+    moves = serializers.BooleanField(required=False, help_text="Follow a panel between those two, or the last two.")
 
 
 class _Figure(serializers.Serializer[Any]):
@@ -41,6 +48,7 @@ class _Figure(serializers.Serializer[Any]):
 class TrendEstimate(_Figure):
     wave = serializers.CharField(help_text="Its name.")
     n = serializers.IntegerField(help_text="How many answered.")
+    count = serializers.IntegerField(required=False, help_text="How many of them make up the share.")
     deff = serializers.FloatField(allow_null=True)
     n_effective = serializers.FloatField(allow_null=True)
 
@@ -57,6 +65,15 @@ class TrendChange(_Figure):
     covariance = serializers.FloatField(allow_null=True)
 
 
+class TrendBreak(serializers.Serializer[Any]):
+    wave_from = serializers.CharField()
+    wave_to = serializers.CharField()
+    differences = serializers.ListField(
+        child=serializers.DictField(), help_text="Each has `what`, `before` and `after`."
+    )
+    declared = Declaration(many=True, help_text="If there is none, no change is tested across it.")
+
+
 class TrendReply(serializers.Serializer[Any]):
     question = serializers.CharField()
     statistic = serializers.CharField()
@@ -65,6 +82,11 @@ class TrendReply(serializers.Serializer[Any]):
     labels = serializers.DictField(child=serializers.CharField(), help_text="The answers' wording, by code.")
     estimates = TrendEstimate(many=True)
     changes = TrendChange(many=True, help_text="From each wave that has answers to the next that has.")
+    compared = TrendChange(many=True, help_text="From `wave_from` to `wave_to`.")
+    moves = TrendEstimate(many=True, help_text="The later wave's answers, with the earlier one's as `group`.")
+    asked = serializers.DictField(child=serializers.IntegerField(), help_text="How many were asked, by wave.")
+    breaks = TrendBreak(many=True)
+    annotations = AnnotationSerializer(many=True)
     notes = serializers.ListField(child=serializers.CharField())
 
 
@@ -78,21 +100,32 @@ class OneTrend(Api):
             {
                 "question": trend.query.question.name,
                 "statistic": trend.query.statistic,
-                "summary": finding(trend, main_level(trend)),
+                "summary": (comparison if trend.query.compare else finding)(trend, main_level(trend)),
                 "waves": [wave.name for wave in trend.waves],
-                "labels": {code: trend.query.question.label_of(code) for code in trend.levels},
-                "estimates": [_named(row, trend) for row in trend.estimates],
-                "changes": [_named(row, trend) for row in trend.changes],
+                "labels": {code: trend.query.label_of(code) for code in trend.levels},
+                "estimates": [named_row(row, trend) for row in trend.estimates],
+                "changes": [named_row(row, trend) for row in trend.changes],
+                "compared": [named_row(row, trend) for row in trend.compared],
+                "moves": [named_row(row, trend) for row in trend.moves],
+                "asked": {trend.waves[row["wave"]].name: trend.facts[row["wave"]]["asked"] for row in trend.estimates},
+                "breaks": [_break(each, trend) for each in trend.breaks],
+                "annotations": AnnotationSerializer(reading.annotations(trend.query.question), many=True).data,
                 "notes": trend.notes,
             }
         )
 
 
-def _named(row: Row, trend: Trend) -> Row:
+def _break(found: Break, trend: Trend) -> Row:
+    between = {"wave_from": trend.waves[found.before].name, "wave_to": trend.waves[found.after].name}
+    return between | {"differences": found.differences, "declared": Declaration(found.declared, many=True).data}
+
+
+def named_row(row: Row, trend: Trend) -> Row:
     named = row | {key: trend.waves[row[key]].name for key in ("wave", "wave_from", "wave_to") if key in row}
     named["level"] = _code(row.get("level"), trend.query.question)
+    if "group" in row:
+        named["group"] = _code(row["group"], trend.query.by or trend.query.question)
     if by := trend.query.by:
-        named["group"] = _code(row["group"], by)
         named.setdefault(by.name, named["group"])
     return named
 

@@ -1,6 +1,7 @@
 """Numbers as a few groups with round limits."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
@@ -11,27 +12,30 @@ from samplestats.core.columns import level_text
 MOST_BANDS = 7
 
 
-def in_bands(values: NDArray[np.float64]) -> "pd.Categorical[str]":
-    """The outer bands are open, so that an outlier neither stretches the rest nor shows in a label."""
+def in_bands(values: NDArray[np.float64], chosen: Sequence[float] = ()) -> "pd.Categorical[str]":
+    """The outer bands are open, so that an outlier neither stretches the rest nor shows in a label.
+
+    Each of `chosen` starts a band. Without any, round limits are found.
+    """
     blank = np.isnan(values)
     found = np.sort(pd.unique(values[~blank]))
-    whole = bool((found % 1 == 0).all())
-    if whole and len(found) <= MOST_BANDS:
+    whole = bool((found % 1 == 0).all()) and all(edge % 1 == 0 for edge in chosen)
+    if whole and len(found) <= MOST_BANDS and not chosen:
         edges, labels = found[1:], [level_text(value) for value in found.tolist()]
     else:
-        low, high = np.quantile(values[~blank], [0.05, 0.95])
-        edges = _edges(low, high, whole)
-        starts = [f"{edge:,.12g}" if abs(edge) >= 10_000 else f"{edge:.12g}" for edge in edges]
-        inner = [
-            _between(start, end, next_start, whole)
-            for start, end, next_start in zip(starts, edges[1:], starts[1:], strict=False)
-        ]
-        labels = [f"Under {starts[0]}", *inner, f"{starts[-1]} and over"]
+        edges = np.array(chosen) if chosen else _edges(*np.quantile(values[~blank], [0.05, 0.95]).tolist(), whole=whole)
+        labels = band_labels(edges.tolist(), whole=whole)
     codes = np.where(blank, -1, np.searchsorted(edges, values, side="right"))
     return pd.Categorical.from_codes(codes, pd.Index(labels, dtype=str), ordered=True)
 
 
-def _edges(low: float, high: float, whole: bool) -> NDArray[np.float64]:
+def band_labels(edges: Sequence[float], *, whole: bool) -> list[str]:
+    starts = [f"{edge:,.12g}" if abs(edge) >= 10_000 else f"{edge:.12g}" for edge in edges]
+    inner = [_between(*each, whole) for each in zip(starts, edges[1:], starts[1:], strict=False)]
+    return [f"Under {starts[0]}", *inner, f"{starts[-1]} and over"]
+
+
+def _edges(low: float, high: float, *, whole: bool) -> NDArray[np.float64]:
     span = (high - low) or abs(high) or 1
     power = math.floor(math.log10(span / MOST_BANDS))
     power = max(power, 0) if whole else power

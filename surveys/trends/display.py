@@ -1,24 +1,26 @@
 """A trend's chart and tables. Each shows the same series: the answers or, in a split, the groups for one answer."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import pandas as pd
-
 from samplestats.core import charts
+from surveys.trends.breaks import crosses
+from surveys.trends.charts import trend_chart
 from surveys.trends.figures import Row
+from surveys.trends.models import Annotation
 from surveys.trends.services import Trend
 from surveys.trends.wording import Words, is_clear
+from surveys.waves.periods import seasons_differ
 
 MOST_LINES = len(charts.PALETTE)
-_LEGEND = {"title": None, "symbolType": "stroke", "symbolOpacity": 1, "symbolStrokeWidth": 3, "symbolSize": 500}
-_DASHES = [[1, 0], [7, 3], [2, 3], [10, 3, 2, 3], [4, 4]]
 
 
 @dataclass(frozen=True)
 class Display:
     trend: Trend
     level: str | None
+    annotations: Sequence[Annotation]
 
     @property
     def words(self) -> Words:
@@ -47,66 +49,63 @@ class Display:
             cells = [
                 row and {"value": words.value(row), "interval": words.interval(row), "n": row["n"]} for row in found
             ]
-            lines.append({"wave": wave, "cells": cells, "n": max((row["n"] for row in found if row), default=0)})
+            n = max((row["n"] for row in found if row), default=0)
+            lines.append({"wave": wave, "cells": cells, "n": n, "asked": self.trend.facts[at]["asked"]})
         return lines[::-1]
 
     def changes(self) -> list[dict[str, Any]]:
-        rows, words, waves = self._by_series(self.trend.changes, "wave_to"), self.words, self.trend.waves
-        series = self.series
-        return [
+        """A line for the waves compared, and then for each step or break, the latest first."""
+        trend = self.trend
+        steps = {(row["wave_from"], row["wave_to"]) for row in trend.changes}
+        steps |= {(each.before, each.after) for each in trend.breaks}
+        lines = [self._change_line(trend.changes, pair) for pair in sorted(steps, reverse=True)]
+        if trend.compared and trend.query.compare and trend.query.compare not in steps:
+            lines.insert(0, self._change_line(trend.compared, trend.query.compare))
+        return lines
+
+    def _change_line(self, changes: list[Row], pair: tuple[int, int]) -> dict[str, Any]:
+        rows, words = self._by_series([row for row in changes if row["wave_to"] == pair[1]], "wave_to"), self.words
+        before, after = (self.trend.waves[at] for at in pair)
+        return {
+            "before": before,
+            "after": after,
+            "shared": before.sample_id == after.sample_id,
+            "seasons_differ": seasons_differ(before, after),
+            "break": crosses(self.trend.breaks, *pair),
+            "cells": [(row := rows.get((pair[1], code))) and _change_cell(words, row) for code in self.series],
+        }
+
+    def moves(self) -> dict[str, Any] | None:
+        """A line for each earlier answer, with where its respondents went."""
+        moves, words = self.trend.moves, self.words
+        if not moves:
+            return None
+        rows = {(row["group"], row["level"]): row for row in moves}
+        levels = [level for level in self.trend.levels if level not in self.trend.query.nets]
+        lines = [
             {
-                "before": waves[before],
-                "after": waves[after],
-                "shared": waves[before].sample_id == waves[after].sample_id,
-                "cells": [(row := rows.get((after, code))) and _change_cell(words, row) for code in series],
+                "label": words.level(group),
+                "n": n,
+                "cells": [
+                    (row := rows.get((group, level)))
+                    and {"value": words.value(row), "interval": words.interval(row), "stayed": level == group}
+                    for level in levels
+                ],
             }
-            for before, after in sorted({(row["wave_from"], row["wave_to"]) for row in rows.values()}, reverse=True)
+            for group, n in {row["group"]: row["n"] for row in moves}.items()
         ]
+        between = {"before": words.wave(moves[0]["wave_from"]), "after": words.wave(moves[0]["wave"])}
+        return between | {"labels": [words.level(level) for level in levels], "lines": lines}
 
     def chart(self) -> charts.Spec:
         trend, words = self.trend, self.words
         rows = self._by_series(trend.estimates, "wave")
         series = self._largest(rows)
-        blank = dict.fromkeys(("estimate", "lower", "upper", "n"))
-        # A wave without answers has a row of blanks, which breaks the line.
-        points = [
-            {"wave": wave.name, "series": label} | {key: rows.get((at, code), blank)[key] for key in blank}
-            for at, wave in enumerate(trend.waves)
-            for code, label in series.items()
-        ]
-        amount = charts.share if words.shares else charts.number
-        measure = "Share of those who answered" if words.shares else "Mean"
-        legend = trend.query.by.name if trend.query.by else "Answer"
-        names = [wave.name for wave in trend.waves]
-        x = charts.category("wave", "Wave", names, scale={"type": "point", "padding": 0.3, "domain": names})
-        x["axis"] = {"labelLimit": 110}
-        y = amount("estimate", measure, scale={"zero": words.shares and not trend.query.by})
-        scale = {"domain": list(series.values())}
-        colour = charts.category("series", legend, scale=scale, legend=_LEGEND if len(series) > 1 else None)
-        limits = [amount("lower", "Lower limit (95%)"), amount("upper", "Upper limit (95%)")]
-        band: charts.Spec = {"x": x, "y": y | {"field": "lower"}, "y2": limits[1], "color": colour}
-        lines: charts.Spec = {"x": x, "y": y, "color": colour}
-        layers = [
-            charts.layer(
-                {"type": "area", "opacity": 0.13 if len(series) <= 3 else 0.07, "invalid": "break-paths-show-domains"},
-                **band,
-            ),
-            charts.layer({"type": "rule", "opacity": 0.4, "strokeWidth": 1.5}, **band),
-            charts.layer(
-                {"type": "line", "strokeWidth": 2.2, "invalid": "break-paths-show-domains"},
-                strokeDash=colour | {"scale": scale | {"range": _DASHES}},
-                **lines,
-            ),
-        ]
-        for layer in layers:
-            del layer["encoding"]["tooltip"]
-        tips = [*limits, charts.number("n", "n", tip_format=",d")]
-        layers.append(charts.layer({"type": "circle", "size": 55, "opacity": 1}, tips=tips, **lines))
         subject = f"“{words.level(self.level)}”" if self.level is not None and trend.query.by else None
         title = f"{subject or ('Answers' if words.shares else 'Mean')} by wave, with 95% intervals"
         if len(series) < len(self.series):
             title += f" (the {MOST_LINES} largest of {len(self.series)})"
-        return charts.chart(title, *layers, data=pd.DataFrame(points, dtype=object), height=340)
+        return trend_chart(trend, title, rows, series, self.annotations)
 
     def _largest(self, rows: dict[tuple[int, str | None], Row]) -> dict[str | None, str]:
         """No more lines than there are colours."""

@@ -1,125 +1,128 @@
 """A trend's figures, from the library."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from dataclasses import replace
 from itertools import pairwise
 from typing import Any, TypedDict
 
 import numpy as np
 import pandas as pd
 
-import samplestats
-from samplestats.core.plain import records
+from samplestats.core.plain import plain, records
+from samplestats.surveys.waves.contrasts import against_the_rest, association
+from samplestats.surveys.waves.series import Pair
 from surveys.questionnaire.models import Kind
+from surveys.trends.disclosure import withhold
 from surveys.trends.query import Query
-from surveys.trends.rows import Rows, rows_for
-from surveys.waves.models import Wave
+from surveys.trends.rows import Rows, respondents_in
+from surveys.trends.selection import Selection, select
 
 Row = dict[str, Any]
+
+
+class WaveFacts(TypedDict):
+    answered: bool
+    """Whether anyone in it answered the question, whatever the filters say."""
+    asked: int
+    rows: int
+    versions: list[int]
+    modes: dict[str, int]
+    lone_strata: int
+    weighted_to: list[str]
+    problem: str
 
 
 class Figures(TypedDict):
     """What is cached. Rows give waves by position, and answers and groups by code."""
 
+    waves: list[WaveFacts]
     estimates: list[Row]
     changes: list[Row]
-    """From each wave that has answers to the next."""
-    overall: list[Row]
-    """The change from the first to the last, of three or more that are not split."""
+    """From each wave that has answers to the next, from the first to the last, and between the waves compared."""
+    steps: list[int]
+    """The waves that have estimates."""
+    moves: list[Row]
+    """In a panel, the later wave's answers with the earlier one's as their `group`."""
+    test: Row | None
     levels: list[str]
     groups: list[str]
-    lone_strata: list[int]
-    rare: dict[str, list[str]]
 
 
-def compute(query: Query, waves: Sequence[Wave], *, smallest_cell: int) -> Figures:
-    if not waves:
-        return Figures(estimates=[], changes=[], overall=[], levels=[], groups=[], lone_strata=[], rare={})
-    rows = rows_for(query, waves, smallest_cell=smallest_cell)
-    frame = rows.frame
-    used = frame["answer"].notna().to_numpy() & (frame["weight"].to_numpy() > 0)
-    if query.by:
-        used &= frame["group"].notna().to_numpy()
-    asked = [at for at, (start, end) in enumerate(pairwise(rows.starts)) if used[start:end].any()]
-    levels: list[str] = []
-    estimates, changes = [], []
-    if asked and query.question.kind == Kind.CHOICES:
-        picks = [set(answer.split()) for answer in frame["answer"].cat.categories]
-        picked = set[str]().union(*picks)
-        levels = [code for code in query.question.choices if code in picked] + sorted(
-            picked - {*query.question.choices}
-        )
-        codes = frame["answer"].cat.codes.to_numpy()
-        for level in levels:
-            frame["answer"] = pd.Categorical.from_codes(
-                np.array([*(int(level in pick) for pick in picks), -1])[codes], pd.Index(["no", "yes"])
-            )
-            estimates += _yes(_estimates(query, rows), level)
-            changes += _yes(_changes(query, rows, waves, asked), level)
-    elif asked:
-        levels = list(frame["answer"].cat.categories) if query.statistic == "proportion" else []
-        estimates, changes = _estimates(query, rows), _changes(query, rows, waves, asked)
-    groups = list(frame["group"].cat.categories) if query.by else []
-    changes.sort(key=_order("wave_to", groups, levels))
-    steps = set(pairwise(asked))
+def compute(query: Query, rows: Rows, *, smallest_cell: int) -> Figures:
+    series = rows.series
+    selection = select(rows.table, query, len(series.waves))
+    answers = selection.answers
+    table = series.estimates(answers)
+    estimates = records(table)
+    withhold(estimates, query, selection, rows, smallest_cell)
+    steps = sorted(set(table["wave"].tolist()))
+    pairs = [*pairwise(steps), *([(steps[0], steps[-1])] if len(steps) > 2 and not query.by else [])]
+    compared = query.compare or tuple(steps[-2:])
+    if len(compared) == 2 and set(compared) <= set(steps):
+        pairs.append(followed := (compared[0], compared[1]))
+        moves = _moves(query, selection, rows, followed, smallest_cell) if query.moves else []
+    else:
+        moves = []
+    levels, groups = list(answers.levels or []), [] if answers.groups is None else list(answers.groups.categories)
+    changes = records(series.changes(answers, table, list(dict.fromkeys(pairs))))
     return Figures(
-        estimates=sorted(estimates, key=_order("wave", groups, levels)),
-        changes=[row for row in changes if (row["wave_from"], row["wave_to"]) in steps],
-        overall=[row for row in changes if (row["wave_from"], row["wave_to"]) not in steps],
+        waves=[_facts(selection, rows, at) for at in range(len(series.waves))],
+        estimates=estimates,
+        changes=sorted(changes, key=_order(groups, levels)),
+        steps=steps,
+        moves=moves,
+        test=_contrast(query, selection, rows, estimates) if query.contrasts and query.by and estimates else None,
         levels=levels,
         groups=groups,
-        lone_strata=rows.lone_strata,
-        rare=rows.rare,
     )
 
 
-def _estimates(query: Query, rows: Rows) -> list[Row]:
-    # With the wave among the strata, each wave is estimated from its own rows.
-    result = samplestats.survey_estimate(
-        data=rows.frame,
-        column="answer",
-        statistic=query.statistic,
-        by=["wave", "group"] if query.by else "wave",
-        weights="weight",
-        strata="wave_stratum",
-        clusters="unit" if any(rows.clustered) else None,
-        single_cluster="adjust",
+def _facts(selection: Selection, rows: Rows, at: int) -> WaveFacts:
+    facts, span = rows.facts[at], rows.series.spans[at]
+    return WaveFacts(
+        answered=bool(selection.given[span].any()),
+        asked=int(selection.asked[span].sum()),
+        rows=facts.rows,
+        versions=facts.versions,
+        modes=facts.modes,
+        lone_strata=facts.lone_strata if facts.rows > 1 else 0,
+        weighted_to=[margin.name for margin in facts.weighted_to],
+        problem=facts.problem,
     )
-    return records(result.tables["estimates"])
 
 
-def _changes(query: Query, rows: Rows, waves: Sequence[Wave], asked: list[int]) -> list[Row]:
-    """Only the rows of its two waves enter a change, so no later wave moves it."""
-    changes: list[Row] = []
-    for before, after in [*pairwise(asked), *([(asked[0], asked[-1])] if len(asked) > 2 and not query.by else [])]:
-        shared = waves[before].sample_id == waves[after].sample_id
-        pair = pd.concat([rows.frame.iloc[rows.starts[at] : rows.starts[at + 1]] for at in (before, after)])
-        if query.by and not _share_a_group(pair):
-            continue
-        result = samplestats.survey_change(
-            data=pair,
-            column="answer",
-            statistic=query.statistic,
-            wave="wave",
-            waves=[before, after],
-            by="group" if query.by else None,
-            weights="weight",
-            strata="stratum" if shared else "wave_stratum",
-            clusters="unit" if shared or any(rows.clustered) else None,
-            single_cluster="adjust",
-        )
-        changes += [{"wave_from": before, "wave_to": after} | row for row in records(result.tables["changes"])]
-    return [row for row in changes if row["estimate"] is not None]
+def _contrast(query: Query, selection: Selection, rows: Rows, estimates: list[Row]) -> Row | None:
+    """Of a single wave. Gives each estimate its `difference` from the other groups, and returns the overall test."""
+    design, answers = rows.series.waves[0].design, selection.answers
+    found = {(row["group"], row.get("level")): row for row in records(against_the_rest(design, answers))}
+    for row in estimates:
+        other = found.get((row["group"], row.get("level")), {})
+        row["difference"], row["p_adjusted"] = other.get("estimate"), other.get("p_adjusted")
+    if query.statistic == "mean" or query.question.kind == Kind.CHOICES or not (test := association(design, answers)):
+        return None
+    return {name: plain(value) for name, value in test.items()}
 
 
-def _share_a_group(pair: pd.DataFrame) -> bool:
-    answered = pair[pair["answer"].notna() & (pair["weight"] > 0)]
-    return bool((answered.groupby("group", observed=True)["wave"].nunique() == 2).any())
+def _moves(query: Query, selection: Selection, rows: Rows, pair: Pair, smallest_cell: int) -> list[Row]:
+    """Among those who answered both times, with the later wave's weights."""
+    answers, (before, after) = selection.answers, (rows.series.spans[at] for at in pair)
+    if query.by or answers.levels is None or query.question.kind == Kind.CHOICES:
+        return []
+    people = respondents_in(rows.table)
+    earlier = pd.Series(answers.values[before], people[before])[selection.given[before] & (people[before] >= 0)]
+    found = earlier[~earlier.index.duplicated(keep="last")].reindex(people[after], fill_value=-1).to_numpy()
+    levels = {code: members for code, members in answers.levels.items() if code not in query.nets}
+    place = np.full(len(next(iter(levels.values()))) + 1, -1)
+    place[[members.argmax() for members in levels.values()]] = range(len(levels))
+    codes = np.full(len(people), -1)
+    codes[after] = place[found]
+    groups = pd.Categorical.from_codes(codes, pd.Index(list(levels), dtype=str))
+    moved = replace(answers, levels=levels, groups=groups, answered=answers.answered & (codes >= 0))
+    moves = records(rows.series.estimates(moved))
+    withhold(moves, replace(query, by=query.question), replace(selection, answers=moved), rows, smallest_cell)
+    return [row | {"wave_from": pair[0]} for row in moves]
 
 
-def _yes(rows: list[Row], level: str) -> list[Row]:
-    return [row | {"level": level} for row in rows if row["level"] == "yes"]
-
-
-def _order(wave: str, groups: list[str], levels: list[str]) -> Callable[[Row], tuple[int, int, int]]:
+def _order(groups: list[str], levels: list[str]) -> Callable[[Row], tuple[int, ...]]:
     group_at, level_at = ({code: at for at, code in enumerate(codes)} for codes in (groups, levels))
-    return lambda row: (row[wave], group_at.get(row.get("group", ""), 0), level_at.get(row.get("level", ""), 0))
+    return lambda row: (row["wave_to"], group_at.get(row.get("group", ""), 0), level_at.get(row.get("level", ""), 0))

@@ -1,6 +1,8 @@
+from django.conf import settings
 from django.db import models
 
-from surveys.questionnaire.models import Survey
+from surveys.questionnaire.models import Survey, Variable
+from surveys.waves.models import Wave
 
 
 class CachedTrend(models.Model):
@@ -17,3 +19,44 @@ class CachedTrend(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["survey", "asked"], name="one_trend_per_request")]
+
+
+class Grouping(models.Model):
+    """How a variable's answers are put together for reading."""
+
+    variable = models.OneToOneField(Variable, models.CASCADE, primary_key=True, related_name="+")
+    nets = models.JSONField(default=list)
+    """Each has a `label` and the `codes` that it adds up."""
+    edges = models.JSONField(default=list)
+    """Where each band of a number starts, after the lowest. Without any, round ones are chosen."""
+
+
+class Annotation(models.Model):
+    """An event that readers of a trend should know of."""
+
+    survey = models.ForeignKey(Survey, models.CASCADE, related_name="annotations")
+    variable = models.ForeignKey(Variable, models.CASCADE, null=True, related_name="+")
+    """None puts it on every trend of the survey."""
+    date = models.DateField()
+    text = models.CharField(max_length=200)
+    by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class Comparability(models.Model):
+    """An editor's word that two waves can be compared in spite of what differs between them."""
+
+    survey = models.ForeignKey(Survey, models.CASCADE, related_name="comparabilities")
+    variable = models.ForeignKey(Variable, models.CASCADE, null=True, related_name="+")
+    """None stands for every question, and covers only a change of mode."""
+    before = models.ForeignKey(Wave, models.CASCADE, related_name="+")
+    after = models.ForeignKey(Wave, models.CASCADE, related_name="+")
+    differences = models.JSONField()
+    """Those that the editor saw. Any other breaks the trend again."""
+    reason = models.CharField(max_length=500)
+    by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+
+    def __str__(self) -> str:
+        return f"{self.before} and {self.after}"

@@ -1,7 +1,7 @@
 """What a trend is asked for, checked against the codebook and the reader's role."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from django.core.exceptions import PermissionDenied
@@ -10,11 +10,14 @@ from samplestats import InputError
 from samplestats.core.parameters import suggest
 from surveys.questionnaire.codebook import Codebook, Entry
 from surveys.questionnaire.models import Kind
+from surveys.weighting.scheme import read_range
 
 Statistic = Literal["proportion", "mean"]
 
 CODED = (Kind.CHOICE, Kind.CHOICES, Kind.NUMBER)
 MOST_FILTERS = 50
+NET = "net: "
+"""Starts the level of a net. No choice's code has a space."""
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,16 @@ class Query:
     where: list[tuple[Entry, list[str]]]
     """Keeps those who gave one of the codes, for each question."""
     without_dont_know: bool
+    nets: dict[str, list[str]] = field(default_factory=dict)
+    """The question's, each with its codes."""
+    edges: dict[int, list[float]] = field(default_factory=dict)
+    """The bands that editors have set, by variable id."""
+    compare: tuple[int, int] | None = None
+    """Two waves' positions, whose change is wanted wherever they lie."""
+    moves: bool = False
+    """Whether to follow a panel between those two, or else the last two."""
+    contrasts: bool = False
+    """Whether to test the groups against each other. For a single wave."""
 
     @property
     def entries(self) -> list[Entry]:
@@ -34,12 +47,21 @@ class Query:
     def key(self) -> object:
         filters = sorted((entry.variable_id, sorted(codes)) for entry, codes in self.where)
         by = self.by and self.by.variable_id
-        return self.question.variable_id, self.statistic, by, filters, self.without_dont_know
+        more = [self.without_dont_know, self.nets, self.edges, self.compare, self.moves, self.contrasts]
+        return self.question.variable_id, self.statistic, by, filters, more
+
+    def label_of(self, level: str) -> str:
+        return level.removeprefix(NET) if level in self.nets else self.question.label_of(level)
 
 
 def has_trend(entry: Entry, *, editor: bool) -> bool:
     """Free text and dates are single respondents' words, so only editors can have them counted."""
     return entry.kind in CODED or (editor and entry.kind != Kind.OTHER)
+
+
+def leading_statistic(entry: Entry) -> Statistic | None:
+    """What a page shows unless asked, where that is not the usual."""
+    return "mean" if entry.is_bare_scale else None
 
 
 def can_split(entry: Entry, *, editor: bool) -> bool:
@@ -76,9 +98,9 @@ def parse_query(
     for text in where:
         name, _, code = text.partition(":")
         entry = find(name, "where")
-        if entry.kind != Kind.CHOICE:
-            raise InputError("where", f'names "{entry.name}", which is not a single choice. Split by it instead.')
-        if code not in entry.choices:
+        if entry.kind == Kind.NUMBER and read_range(code) is None:
+            raise InputError("where", f'has "{code[:60]}" for "{entry.name}". Give a range, such as 18-34 or 65+.')
+        if entry.kind in (Kind.CHOICE, Kind.CHOICES) and code not in entry.choices:
             hint = suggest(code, entry.choices) if editor else "Write it as QUESTION:CODE."
             raise InputError("where", f'has "{code[:60]}", which is not an answer to "{entry.name}". {hint}')
         filters.setdefault(entry.variable_id, (entry, []))[1].append(code)

@@ -1,41 +1,49 @@
 """A trend as one reader may see it."""
 
-import hashlib
-import json
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
-from datetime import timedelta
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
-from django.db import transaction
-from django.db.models import Q
-from django.utils import timezone
-
+from samplestats import InputError
+from samplestats.core.parameters import suggest
 from samplewise.accounts.models import User
 from samplewise.accounts.roles import EDITORS
 from surveys.questionnaire.access import survey_to_read
 from surveys.questionnaire.codebook import Codebook, Entry, codebook_of
-from surveys.questionnaire.models import Survey
-from surveys.trends.figures import Figures, Row, compute
-from surveys.trends.models import CachedTrend
-from surveys.trends.query import Query, has_trend, parse_query
+from surveys.questionnaire.models import Question, Survey
+from surveys.trends.breaks import Break, crosses, find_breaks
+from surveys.trends.cache import figures_for
+from surveys.trends.figures import Figures, Row, WaveFacts
+from surveys.trends.models import Annotation, Grouping
+from surveys.trends.notes import notes_on
+from surveys.trends.query import NET, Query, has_trend, parse_query
 from surveys.waves.access import waves_of
-from surveys.waves.models import Wave
-
-METHOD = 2
-"""Raise it when a change to the code changes a figure, so that none is served from before."""
-KEPT = timedelta(days=30)
+from surveys.waves.models import Release, Wave
 
 
 @dataclass(frozen=True)
 class Trend:
     query: Query
     waves: Sequence[Wave]
+    facts: list[WaveFacts]
     estimates: list[Row]
     changes: list[Row]
+    """From each wave that has answers to the next. Like those below, none crosses a break."""
     overall: list[Row]
+    """From the first to the last, of three or more that are not split."""
+    compared: list[Row]
+    """Between the two waves that the query names."""
+    tested: list[Row]
+    """Those and the ones withheld from the reader, which count as tests all the same."""
+    moves: list[Row]
+    test: Row | None
+    breaks: list[Break]
     levels: list[str]
     groups: list[str]
+    withheld: bool
     notes: list[str]
 
 
@@ -52,56 +60,110 @@ class Reading:
     def questions(self) -> list[Entry]:
         return [entry for entry in self.codebook if has_trend(entry, editor=self.editor)]
 
+    @cached_property
+    def groupings(self) -> dict[int, Grouping]:
+        return {each.pk: each for each in Grouping.objects.filter(variable__survey=self.survey)}
+
+    def name_of(self, entry: Entry) -> str:
+        return self.codebook.references[entry.variable_id]
+
+    def annotations(self, entry: Entry) -> list[Annotation]:
+        found = self.survey.annotations.select_related("variable").order_by("date", "pk")
+        return [each for each in found if each.variable_id in (None, entry.variable_id)]
+
     def may_offer(self, entry: Entry, code: str) -> bool:
         """Whether a menu may name this answer to the reader."""
         return self.editor or entry.is_worded(code) or entry.choices[code].get("n", 0) >= self.survey.smallest_cell
 
-    def trend(self, *, waves: Sequence[Wave] | None = None, **asked: Any) -> Trend:
-        """`asked` is what `parse_query` takes. The trend runs over all waves, unless some are given."""
+    def pair(self, wave_from: str, wave_to: str) -> tuple[int, int]:
+        """The positions of two waves that are given by name, the earlier first."""
+        names = [wave.name for wave in self.waves]
+        for parameter, name in (("wave_from", wave_from), ("wave_to", wave_to)):
+            if name not in names:
+                raise InputError(parameter, f"must name a wave of this survey. {suggest(name, names)}")
+        if wave_from == wave_to:
+            raise InputError("wave_to", "is the wave that it is compared with. Choose two different waves.")
+        first, second = sorted([names.index(wave_from), names.index(wave_to)])
+        return first, second
+
+    def query(self, *, wave_from: str = "", wave_to: str = "", moves: bool = False, **asked: Any) -> Query:
+        """`asked` is what `parse_query` takes."""
         query = parse_query(self.codebook, editor=self.editor, **asked)
-        waves = self.waves if waves is None else waves
-        figures = self._figures(query, waves)
-        estimates, changes, overall = figures["estimates"], figures["changes"], figures["overall"]
-        notes = _design_notes(figures, waves)
-        if not self.editor:
-            estimates = [row for row in estimates if self._may_see(row, figures, "n")]
-            changes, overall = (
-                [row for row in rows if self._may_see(row, figures, "n_from", "n_to")] for rows in (changes, overall)
-            )
-            if len(estimates) < len(figures["estimates"]):
-                notes.append(f"Figures that rest on fewer than {self.survey.smallest_cell} respondents are not shown.")
+        own = self.groupings.get(query.question.variable_id)
+        return replace(
+            query,
+            nets={NET + net["label"]: net["codes"] for net in own.nets} if own else {},
+            edges={e.variable_id: found.edges for e in query.entries if (found := self.groupings.get(e.variable_id))},
+            compare=self.pair(wave_from, wave_to) if wave_from or wave_to else None,
+            moves=moves,
+        )
+
+    def trend(self, *, waves: Sequence[Wave] | None = None, **asked: Any) -> Trend:
+        """`asked` is what `query` takes. The trend runs over all waves, unless some are given."""
+        (found,) = self._read([self.query(**asked)], self.waves if waves is None else waves, None)
+        if isinstance(found, InputError):
+            raise found
+        return found
+
+    def trends(
+        self, queries: Sequence[Query], waves: Sequence[Wave], release: Release | None = None
+    ) -> list[Trend | None]:
+        """None for a question with too many different answers, which must not take a page of others down with it."""
+        return [None if isinstance(found, InputError) else found for found in self._read(queries, waves, release)]
+
+    def _read(
+        self, queries: Sequence[Query], waves: Sequence[Wave], release: Release | None
+    ) -> list[Trend | InputError]:
+        found = figures_for(self.survey, self.codebook, queries, waves, release)
+        asked: dict[int, dict[int, Question]] = defaultdict(dict)
+        if len(waves) > 1:
+            variables = {query.question.variable_id for query in queries}
+            for question in Question.objects.filter(variable__in=variables).order_by("version"):
+                asked[question.variable_id][question.version_id] = question
+        declared = list(self.survey.comparabilities.select_related("by")) if len(waves) > 1 else []
+
+        def read(query: Query, figures: Figures) -> Trend:
+            pk = query.question.variable_id
+            breaks = find_breaks(pk, waves, figures["waves"], asked[pk], declared, self.survey.smallest_cell)
+            return self.shown(query, figures, waves, breaks)
+
+        pairs = zip(queries, found, strict=True)
+        return [each if isinstance(each, InputError) else read(query, each) for query, each in pairs]
+
+    def shown(self, query: Query, figures: Figures, waves: Sequence[Wave], breaks: list[Break]) -> Trend:
+        """Without the figures that are withheld from the reader, or that cross a break."""
+        fewest, facts, steps = self.survey.smallest_cell, figures["waves"], figures["steps"]
+        estimates, moves = self._open(figures["estimates"]), self._open(figures["moves"])
+        cells = {(row["wave"], row.get("group"), row.get("level")) for row in estimates}
+        tested = [row for row in figures["changes"] if not crosses(breaks, row["wave_from"], row["wave_to"])]
+        changes = [
+            row
+            for row in tested
+            if all((row[end], row.get("group"), row.get("level")) in cells for end in ("wave_from", "wave_to"))
+        ]
+        withheld = len(estimates) < len(figures["estimates"]) or len(moves) < len(figures["moves"])
         levels, groups = ({row.get(key) for row in estimates} for key in ("level", "group"))
         return Trend(
             query=query,
             waves=waves,
+            facts=facts,
             estimates=estimates,
-            changes=changes,
-            overall=overall,
+            changes=_between(changes, *pairwise(steps)),
+            overall=_between(changes, (steps[0], steps[-1])) if len(steps) > 2 and not query.by else [],
+            compared=_between(changes, query.compare),
+            tested=_between(tested, query.compare),
+            moves=[row for row in moves if not crosses(breaks, row["wave_from"], row["wave"])],
+            test=figures["test"] if len(groups) > 1 else None,
+            breaks=breaks,
             levels=[level for level in figures["levels"] if level in levels],
             groups=[group for group in figures["groups"] if group in groups],
-            notes=notes,
+            withheld=withheld,
+            notes=notes_on([(waves[at], facts[at]) for at in steps], fewest if withheld else None, editor=self.editor),
         )
 
-    def _may_see(self, row: Row, figures: Figures, *counts: str) -> bool:
-        rare = figures["rare"]
-        if row.get("level") in rare.get("answer", ()) or row.get("group") in rare.get("group", ()):
-            return False
-        return all(row[count] >= self.survey.smallest_cell for count in counts)
-
-    def _figures(self, query: Query, waves: Sequence[Wave]) -> Figures:
-        asked = _digest(query.key, [wave.pk for wave in waves])
-        states = [(wave.revision, wave.continues_id) for wave in waves]
-        basis = _digest(METHOD, states, self.codebook.versions, self.survey.smallest_cell)
-        cached = CachedTrend.objects.filter(survey=self.survey)
-        if stored := cached.filter(asked=asked, basis=basis).values_list("figures", flat=True).first():
-            found: Figures = json.loads(stored)
-            return found
-        figures = compute(query, waves, smallest_cell=self.survey.smallest_cell)
-        row = CachedTrend(survey=self.survey, asked=asked, basis=basis, figures=json.dumps(figures))
-        with transaction.atomic():
-            cached.filter(Q(asked=asked) | Q(computed_at__lt=timezone.now() - KEPT)).delete()
-            cached.bulk_create([row], ignore_conflicts=True)
-        return figures
+    def _open(self, rows: list[Row]) -> list[Row]:
+        shown = (row for row in rows if self.editor or not row["withheld"])
+        return [{name: value for name, value in row.items() if name != "withheld"} for row in shown]
 
 
 def read_survey(by: User, survey_id: int) -> Reading:
@@ -111,18 +173,6 @@ def read_survey(by: User, survey_id: int) -> Reading:
     return Reading(survey, codebook_of(survey), waves, editor=by.role_in(survey.team_id) in EDITORS)
 
 
-def _digest(*parts: object) -> str:
-    return hashlib.sha256(json.dumps(parts, default=str).encode()).hexdigest()
-
-
-def _design_notes(figures: Figures, waves: Sequence[Wave]) -> list[str]:
-    asked = sorted({row["wave"] for row in figures["estimates"]})
-    notes = []
-    if lone := [waves[at].name for at in asked if figures["lone_strata"][at] and waves[at].counted > 1]:
-        notes.append(
-            f"A stratum has a single cluster in {', '.join(lone)}. Its variance is taken around the overall mean, "
-            "a conservative rule that tends to widen the intervals."
-        )
-    if still_open := [waves[at].name for at in asked if waves[at].is_open]:
-        notes.append(f"Figures for {', '.join(still_open)} are provisional: responses are still coming in.")
-    return notes
+def _between(changes: list[Row], *pairs: tuple[int, int] | None) -> list[Row]:
+    wanted = set(pairs)
+    return [row for row in changes if (row["wave_from"], row["wave_to"]) in wanted]

@@ -1,29 +1,36 @@
+"""A survey's results: its questions, one question's trend, and what changed."""
+
 from typing import Any
-from uuid import uuid4
 
 from django.core.paginator import Paginator
-from django.db.models import Count, Q
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 
 from samplestats import InputError
 from samplewise.accounts.current import PageRequest
-from samplewise.accounts.roles import READERS
 from samplewise.ui.paging import search_words
-from surveys.interviews.models import Response
 from surveys.questionnaire.codebook import Entry
 from surveys.questionnaire.drafts import latest_questionnaire
 from surveys.questionnaire.models import Kind
+from surveys.trends.bands import band_labels
 from surveys.trends.display import Display
-from surveys.trends.query import CODED, Statistic, can_split
+from surveys.trends.movements import finished_waves, what_changed
+from surveys.trends.query import CODED, Statistic, can_split, leading_statistic
 from surveys.trends.services import Reading, Trend, read_survey
-from surveys.trends.summaries import headline, is_background, leading_statistic, topline
-from surveys.trends.wording import finding, long_run, main_level
-from surveys.waves.access import wave_for
-from surveys.waves.designs import design_of, designs_of
+from surveys.trends.summaries import headlines, is_background, movement_chart
+from surveys.trends.wording import comparison, finding, long_run, main_level
+from surveys.waves.designs import designs_of
+from surveys.waves.periods import seasons_differ, year_before
 
-MOST_OFFERED = 60
+MOST_OFFERED, MOST_DRAWN = 60, 4
 _STATISTICS: dict[str, Statistic] = {"mean": "mean", "proportion": "proportion"}
+_SUBJECTS = {
+    "by": "The split",
+    "where": "A filter",
+    "statistic": "This",
+    "wave_from": "One wave",
+    "wave_to": "One wave",
+}
 
 
 def overview(request: PageRequest, survey_id: int) -> HttpResponse:
@@ -34,37 +41,28 @@ def overview(request: PageRequest, survey_id: int) -> HttpResponse:
     ]
     entries.sort(key=lambda entry: (entry.kind not in CODED, is_background(entry)))
     page = Paginator(entries, 15).get_page(request.GET.get("page"))
-    recent = [wave for wave in reading.waves if wave.counted][-2:]
     context = {
         "survey": reading.survey,
         "waves": reading.waves[::-1],
         "counted": sum(wave.counted for wave in reading.waves),
         "page": page,
         "searchable": len(reading.questions) > page.paginator.per_page,
-        "questions": [headline(reading, entry, recent if entry.kind in CODED else []) for entry in page],
+        "questions": headlines(reading, list(page)),
         "version": latest_questionnaire(reading.survey) if reading.editor else None,
     }
     return render(request, "surveys/survey.html", context)
 
 
-def toplines(request: PageRequest, wave_id: int) -> HttpResponse:
-    wave = wave_for(request.user, wave_id, READERS)
-    reading = read_survey(request.user, wave.survey_id)
-    entries = [entry for entry in reading.questions if entry.kind in CODED and wave.counted]
-    page = Paginator(entries, 12).get_page(request.GET.get("page"))
-    latest = latest_questionnaire(wave.survey) if wave.is_open and reading.editor else None
-    context = {
-        "survey": wave.survey,
-        "wave": wave,
-        "design": design_of(wave),
-        "page": page,
-        "toplines": [topline(reading, entry, wave) for entry in page],
-        "newer": latest if latest and latest.pk != wave.version_id else None,
-        "key": uuid4(),
-    }
-    if not wave.batch_id:
-        context |= wave.responses.aggregate(unfinished=Count("pk", filter=Q(status=Response.Status.IN_PROGRESS)))
-    return render(request, "surveys/wave.html", context)
+def changed(request: PageRequest, survey_id: int) -> HttpResponse:
+    reading = read_survey(request.user, survey_id)
+    context: dict[str, Any] = {"survey": reading.survey, "finished": finished_waves(reading)}
+    try:
+        changes = what_changed(reading, **{end: request.GET.get(end, "") for end in ("wave_from", "wave_to")})
+    except InputError as error:
+        return render(request, "surveys/changed.html", context | {"error": error.naming("One wave")}, status=400)
+    real = enumerate(changes.real if changes else [])
+    drawn = [(each, movement_chart(reading, each) if at < MOST_DRAWN else None) for at, each in real]
+    return render(request, "surveys/changed.html", context | {"changes": changes, "real": drawn})
 
 
 def trend(request: PageRequest, survey_id: int) -> HttpResponse:
@@ -73,7 +71,9 @@ def trend(request: PageRequest, survey_id: int) -> HttpResponse:
         return redirect(reading.survey)
     entry = reading.codebook.find(asked["question"], "question")
     where = list(dict.fromkeys(filter(None, asked.getlist("where"))))
-    context = {"survey": reading.survey, "entry": entry} | _controls(reading, entry, asked, where)
+    context = {"survey": reading.survey, "entry": entry, "all_waves": reading.waves}
+    context |= _controls(reading, entry, asked, where)
+    wave_from = asked.get("wave_from", "")
     try:
         found = reading.trend(
             question=asked["question"],
@@ -81,46 +81,67 @@ def trend(request: PageRequest, survey_id: int) -> HttpResponse:
             by=asked.get("by", ""),
             where=where,
             without_dont_know="without_dont_know" in asked,
+            wave_from=wave_from,
+            wave_to=(asked.get("wave_to") or reading.waves[-1].name) if wave_from and reading.waves else "",
+            moves=True,
         )
     except InputError as error:
-        subject = {"by": "The split", "where": "A filter", "statistic": "This"}.get(
-            error.parameter or "", "The question"
-        )
+        subject = _SUBJECTS.get(error.parameter or "", "The question")
         return render(request, "surveys/trend.html", context | {"error": error.naming(subject)}, status=400)
-    return render(request, "surveys/trend.html", context | _results(found, asked.get("answer", "")))
+    return render(request, "surveys/trend.html", context | _results(reading, found, asked))
+
+
+def _options(reading: Reading, entry: Entry) -> list[str]:
+    if entry.kind == Kind.NUMBER:
+        edges = grouping.edges if (grouping := reading.groupings.get(entry.variable_id)) else []
+        return band_labels(edges, whole=all(edge % 1 == 0 for edge in edges)) if edges else []
+    return (
+        [code for code in entry.choices if reading.may_offer(entry, code)] if len(entry.choices) <= MOST_OFFERED else []
+    )
 
 
 def _controls(reading: Reading, entry: Entry, asked: QueryDict, where: list[str]) -> dict[str, Any]:
-    names = reading.codebook.references
-    others = [each for each in reading.questions if each is not entry and can_split(each, editor=reading.editor)]
-    offered = []
-    for each in others:
-        if each.kind == Kind.CHOICE and len(each.choices) <= MOST_OFFERED:
-            codes = [code for code in each.choices if reading.may_offer(each, code)]
-            offered.append((each.title, [(f"{names[each.variable_id]}:{code}", each.label_of(code)) for code in codes]))
+    others = [each for each in reading.questions if each is not entry]
+    offered = [
+        (each.title, [(f"{reading.name_of(each)}:{code}", each.label_of(code)) for code in codes])
+        for each in others
+        if (codes := _options(reading, each))
+    ]
     labels = {value: f"{value.partition(':')[0]}: {label}" for _, options in offered for value, label in options}
     filters = []
     for text in where:
         without = asked.copy()
         without.setlist("where", [each for each in where if each != text])
-        filters.append({"value": text, "label": labels.get(text, text), "without": without.urlencode()})
-    return {
-        "splits": [(names[each.variable_id], each.title) for each in others],
-        "offered": offered,
-        "filters": filters,
-    }
+        label = labels.get(text, text.replace(":", ": ", 1))
+        filters.append({"value": text, "label": label, "without": without.urlencode()})
+    splits = [(reading.name_of(each), each.title) for each in others if can_split(each, editor=reading.editor)]
+    return {"splits": splits, "offered": offered, "filters": filters}
 
 
-def _results(found: Trend, answer: str) -> dict[str, Any]:
-    level = main_level(found, answer)
-    display = Display(found, level)
-    designs = designs_of(found.waves)
+def _only(asked: QueryDict, group: str) -> str:
+    """The address at which one group of the split is the filter."""
+    narrowed = asked.copy()
+    narrowed.appendlist("where", f"{narrowed.pop('by')[-1]}:{group}")
+    return narrowed.urlencode()
+
+
+def _results(reading: Reading, found: Trend, asked: QueryDict) -> dict[str, Any]:
+    level = main_level(found, asked.get("answer", ""))
+    annotations = reading.annotations(found.query.question)
+    display, designs = Display(found, level, annotations), designs_of(found.waves)
+    shown = [found.waves[at] for at in sorted({row["wave"] for row in found.estimates})]
+    pair = [found.waves[at] for at in found.query.compare] if found.query.compare else shown[-2:]
+    seasonal = len(pair) == 2 and seasons_differ(*pair)
     return {
         "trend": found,
         "level": level,
         "answers": [(code, display.words.level(code)) for code in found.levels],
-        "finding": finding(found, level),
-        "long_run": long_run(found, level),
+        "finding": comparison(found, level) if found.query.compare else finding(found, level),
+        "long_run": "" if found.query.compare else long_run(found, level),
         "display": display,
-        "designs": [(wave, designs.get(wave.pk)) for wave in reversed(found.waves)],
+        "headings": [(label, found.query.by and _only(asked, str(code))) for code, label in display.series.items()],
+        "seasonal": {"pair": pair, "year_before": year_before(pair[1], shown)} if seasonal else None,
+        "breaks": [(found.waves[each.before], found.waves[each.after], each) for each in reversed(found.breaks)],
+        "annotations": annotations,
+        "designs": [(w, designs.get(w.pk), facts) for w, facts in zip(found.waves, found.facts, strict=True)][::-1],
     }

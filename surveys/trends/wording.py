@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from samplestats.core.display import figure
 from surveys.questionnaire.models import Kind
+from surveys.trends.breaks import Break, crosses
 from surveys.trends.figures import Row
 from surveys.trends.services import Trend
 
@@ -34,7 +35,7 @@ class Words:
         return f"+{text}" if row["estimate"] > 0 and text.strip("0.") else text
 
     def level(self, code: str | None) -> str:
-        return "Mean" if code is None else self.trend.query.question.label_of(code)
+        return "Mean" if code is None else self.trend.query.label_of(code)
 
     def group(self, code: str) -> str:
         return self.trend.query.by.label_of(code) if self.trend.query.by else ""
@@ -61,7 +62,9 @@ def main_level(trend: Trend, chosen: str = "") -> str | None:
     """The answer to lead with. It is never picked for having moved, which would make too much of chance."""
     if not trend.levels or chosen in trend.levels:
         return chosen if trend.levels else None
-    question, real = trend.query.question, _real_levels(trend) or trend.levels
+    if nets := [code for code in trend.levels if code in trend.query.nets]:
+        return nets[0]
+    question, real = trend.query.question, real_levels(trend) or trend.levels
     if agreeing := [code for code in real if question.label_of(code).casefold() in _AGREEMENT and len(real) <= 3]:
         return agreeing[0]
     totals = dict.fromkeys(real, 0.0)
@@ -71,8 +74,9 @@ def main_level(trend: Trend, chosen: str = "") -> str | None:
     return max(totals, key=lambda code: totals[code])
 
 
-def _real_levels(trend: Trend) -> list[str]:
-    return [code for code in trend.levels if "mark" not in trend.query.question.choices.get(code, {})]
+def real_levels(trend: Trend) -> list[str]:
+    choices = trend.query.question.choices
+    return [code for code in trend.levels if "mark" not in choices.get(code, {}) and code not in trend.query.nets]
 
 
 def finding(trend: Trend, level: str | None) -> str:
@@ -90,18 +94,19 @@ def finding(trend: Trend, level: str | None) -> str:
     stands = f"{words.value(now)} in {words.wave(now['wave'])}"
     change = next((row for row in changes if row.get("level") == level), None)
     if change is None:
-        return f"{subject} is at {stands} ({words.interval(now)}; n = {now['n']:,})."
+        alone = f"{subject} is at {stands} ({words.interval(now)}; n = {now['n']:,})."
+        broken = next((each for each in trend.breaks if each.after == now["wave"] and not each.declared), None)
+        return f"{alone} {_not_compared(words, broken)}" if broken else alone
     since = words.wave(change["wave_from"])
     if is_clear(change):
-        first = f"{subject} {_moved(words, change)} since {since}, to {stands}."
+        first = f"{subject} {moved(words, change)} since {since}, to {stands}."
     else:
-        by = f"{words.change(change)}{' points' * words.shares}, {words.interval(change)}"
-        first = f"{subject} is at {stands}, with no clear change since {since} ({by})."
+        first = f"{subject} is at {stands}, with no clear change since {since} ({amount(words, change)})."
     others = [row for row in changes if row is not change and is_clear(row, len(changes))]
-    if not others or (len(_real_levels(trend)) == 2 and trend.query.question.kind != Kind.CHOICES and is_clear(change)):
+    if not others or (len(real_levels(trend)) == 2 and trend.query.question.kind != Kind.CHOICES and is_clear(change)):
         return first
     largest = max(others, key=lambda row: abs(row["estimate"]))
-    return f"{first} “{words.level(largest['level'])}” {_moved(words, largest)}."
+    return f"{first} “{words.level(largest['level'])}” {moved(words, largest)}."
 
 
 def long_run(trend: Trend, level: str | None) -> str:
@@ -109,16 +114,50 @@ def long_run(trend: Trend, level: str | None) -> str:
     words = Words(trend)
     for change in trend.overall:
         if change.get("level") == level:
-            subject = "the mean" if level is None else f"“{words.level(level)}”"
-            what = _moved(words, change) if is_clear(change) else "shows no clear change"
+            subject = subject_of(words, level)
+            what = moved(words, change) if is_clear(change) else "shows no clear change"
             return f"From {words.wave(change['wave_from'])} to {words.wave(change['wave_to'])}, {subject} {what}."
     return ""
 
 
+def comparison(trend: Trend, level: str | None) -> str:
+    """The change between the two waves that were asked for."""
+    words, (before, after) = Words(trend), trend.query.compare or (0, 0)
+    if broken := crosses(trend.breaks, before, after):
+        return _not_compared(words, broken)
+    span, subject = f"From {words.wave(before)} to {words.wave(after)}", subject_of(words, level)
+    if not (changes := [row for row in trend.compared if row.get("level") == level]):
+        return f"{span} there are too few answers to compare."
+    if trend.query.by:
+        if not (clear := [row for row in changes if is_clear(row, len(changes))]):
+            return f"{span}, no group stands out as having changed."
+        largest = max(clear, key=lambda row: abs(row["estimate"]))
+        return f"{span}, {subject} {moved(words, largest)} for “{words.group(largest['group'])}”."
+    change = changes[0]
+    what = moved(words, change) if is_clear(change) else f"shows no clear change ({amount(words, change)})"
+    return f"{span}, {subject} {what}: {ends(words, change)}."
+
+
+def subject_of(words: Words, level: str | None) -> str:
+    return "the mean" if level is None else f"“{words.level(level)}”"
+
+
+def ends(words: Words, change: Row) -> str:
+    return f"from {words.value(change, 'estimate_from')} to {words.value(change, 'estimate_to')}"
+
+
+def amount(words: Words, change: Row) -> str:
+    return f"{words.change(change)}{' points' * words.shares}, {words.interval(change)}"
+
+
+def _not_compared(words: Words, broken: Break) -> str:
+    return f"The {broken.what} changed after {words.wave(broken.before)}, so no change is tested across that."
+
+
 def _split_finding(words: Words, subject: str, latest: list[Row], changes: list[Row]) -> str:
     low, high = (pick(latest, key=lambda row: row["estimate"]) for pick in (min, max))
-    ends = [f"{words.value(row)} for “{words.group(row['group'])}”" for row in (low, high)]
-    spread = f"is at {ends[0]}" if len(latest) == 1 else f"runs from {ends[0]} to {ends[1]}"
+    sides = [f"{words.value(row)} for “{words.group(row['group'])}”" for row in (low, high)]
+    spread = f"is at {sides[0]}" if len(latest) == 1 else f"runs from {sides[0]} to {sides[1]}"
     first = f"{subject} {spread} in {words.wave(low['wave'])}."
     if not changes:
         return first
@@ -126,11 +165,11 @@ def _split_finding(words: Words, subject: str, latest: list[Row], changes: list[
     if not (clear := [row for row in changes if is_clear(row, len(changes))]):
         return f"{first} No group stands out as having changed since {since}."
     largest = max(clear, key=lambda row: abs(row["estimate"]))
-    return f"{first} For “{words.group(largest['group'])}” it {_moved(words, largest)} since {since}."
+    return f"{first} For “{words.group(largest['group'])}” it {moved(words, largest)} since {since}."
 
 
-def _moved(words: Words, change: Row) -> str:
+def moved(words: Words, change: Row) -> str:
     rose = change["estimate"] > 0
     size = change if rose else change | {k: -change[v] for k, v in _MIRRORED.items()}
-    amount = words.change(size).removeprefix("+")
-    return f"{'rose' if rose else 'fell'} {amount}{' points' * words.shares} ({words.interval(size)})"
+    by = words.change(size).removeprefix("+")
+    return f"{'rose' if rose else 'fell'} {by}{' points' * words.shares} ({words.interval(size)})"

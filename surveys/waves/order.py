@@ -6,9 +6,10 @@ from datetime import date
 from typing import Protocol, TypeVar
 
 _MONTHS = "january february march april may june july august september october november december"
-_MONTH_OF = {name[:size]: at for at, name in enumerate(_MONTHS.split(), 1) for size in (3, 4, None)}
+MONTH_OF = {name[:size]: at for at, name in enumerate(_MONTHS.split(), 1) for size in (3, 4, None)}
 # Winter is left out: that of 2024 may come before its spring or after its autumn.
-_MONTH_OF |= {"spring": 4, "summer": 7, "autumn": 10, "fall": 10}
+SEASONS = {"spring": 4, "summer": 7, "autumn": 10, "fall": 10}
+MONTH_OF |= SEASONS
 _FILLER = {"wave", "round", "w", "r", "no"}
 
 Key = tuple[float, ...]
@@ -46,8 +47,8 @@ def _read(name: str) -> tuple[str, Key]:
         return "number", (float(name),)
     words = re.findall(r"[^\W\d_]+", name.casefold())
     numbers = [float(digits) for digits in re.findall(r"\d+", name)]
-    months = [_MONTH_OF[word] for word in words if word in _MONTH_OF][:1]
-    rest = " ".join(word for word in words if word not in _MONTH_OF and word not in _FILLER)
+    months = [MONTH_OF[word] for word in words if word in MONTH_OF][:1]
+    rest = " ".join(word for word in words if word not in MONTH_OF and word not in _FILLER)
     if year := next((number for number in numbers if 1900 <= number <= 2100), None):
         numbers.remove(year)
         return f"year {len(months)} {len(numbers)} {rest}", (year, *months, *numbers)

@@ -12,7 +12,7 @@ from samplewise.errors import Conflict
 from surveys.questionnaire.access import survey_to_edit
 from surveys.questionnaire.models import Survey
 from surveys.questionnaire.services import version_to_field
-from surveys.waves.access import wave_for
+from surveys.waves.access import wave_for, waves_of
 from surveys.waves.models import Wave
 
 
@@ -30,7 +30,10 @@ def open_wave(*, survey_id: int, by: User, name: str) -> Wave:
     survey = survey_to_edit(by, survey_id, lock=True)
     refuse_taken_names(survey, [name])
     version = version_to_field(survey, by=by)
-    wave = survey.waves.create(name=name, status=Wave.Status.OPEN, version=version, starts_on=timezone.localdate())
+    opt_in = any(wave.opt_in for wave in waves_of(survey)[-1:])
+    wave = survey.waves.create(
+        name=name, status=Wave.Status.OPEN, version=version, starts_on=timezone.localdate(), opt_in=opt_in
+    )
     trail.record("wave.opened", wave, by=by, team=survey.team_id, survey=survey.name, version=version.number)
     return wave
 
@@ -60,4 +63,15 @@ def ask_latest_version(*, wave_id: int, by: User) -> Wave:
         wave.version = version
         wave.save(update_fields=["version"])
         trail.record("wave.questionnaire_changed", wave, by=by, team=survey.team_id, version=version.number)
+    return wave
+
+
+@transaction.atomic
+def set_opt_in(*, wave_id: int, by: User, opt_in: bool) -> Wave:
+    """Say whether its respondents chose to take part. The next wave that is opened takes this over."""
+    wave = wave_for(by, wave_id, EDITORS, lock=True)
+    if wave.opt_in != opt_in:
+        wave.opt_in = opt_in
+        wave.save(update_fields=["opt_in"])
+        trail.record("wave.recruitment_set", wave, by=by, team=wave.survey.team_id, opt_in=opt_in)
     return wave

@@ -22,7 +22,7 @@ from surveys.waves.designs import design_of, units_of
 from surveys.waves.gathering import gather_answers
 from surveys.waves.models import Release, Snapshot, Wave
 from surveys.weighting.applying import scheme_of, weigh
-from surveys.weighting.scheme import Scheme
+from surveys.weighting.scheme import Margin, Scheme
 
 __all__ = ["IDS", "Facts", "column_name", "column_of", "new_snapshot", "read_snapshots"]
 
@@ -43,6 +43,10 @@ class Facts(BaseModel):
     """What `weight` was raked to from `base_weight`, by the column that holds the categories."""
     problem: str = ""
     """Why the scheme's targets could not be met. `weight` is then the base weight."""
+
+    @property
+    def weighted_to(self) -> list[Margin]:
+        return [margin for margin in self.scheme.margins if margin_name(margin.variable) in self.targets]
 
 
 def new_snapshot(wave: Wave, columns: Mapping[str, pa.Array], units: pd.DataFrame | None) -> Snapshot:
@@ -65,6 +69,13 @@ def new_snapshot(wave: Wave, columns: Mapping[str, pa.Array], units: pd.DataFram
 
 
 def weighted_file(table: pa.Table, scheme: Scheme) -> "ContentFile[bytes]":
+    (facts, table), sink = weighted(table, scheme), pa.BufferOutputStream()
+    coded = [each.name for each in table.schema if each.type == pa.string() or each.name in ("version", "revision")]
+    pq.write_table(table.replace_schema_metadata({_FACTS: facts.model_dump_json()}), sink, use_dictionary=coded)
+    return ContentFile(bytes(sink.getvalue()))
+
+
+def weighted(table: pa.Table, scheme: Scheme) -> tuple[Facts, pa.Table]:
     """The rows with their `weight`, weighting categories and facts worked out afresh."""
     facts = Facts(
         rows=len(table),
@@ -81,10 +92,7 @@ def weighted_file(table: pa.Table, scheme: Scheme) -> "ContentFile[bytes]":
             facts.targets = {margin_name(pk): targets for pk, targets in weighed.targets.items()}
     except InputError as error:
         facts.problem = error.naming(f"The {error.parameter}")
-    sink = pa.BufferOutputStream()
-    coded = [name for name, column in columns.items() if column.type == pa.string() or name in ("version", "revision")]
-    pq.write_table(pa.table(columns, metadata={_FACTS: facts.model_dump_json()}), sink, use_dictionary=coded)
-    return ContentFile(bytes(sink.getvalue()))
+    return facts, pa.table(columns)
 
 
 def read_snapshots(waves: Sequence[Wave], columns: Sequence[str]) -> list[tuple[Facts, pa.Table]]:

@@ -5,15 +5,22 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from samplewise.accounts.current import PageRequest
+from samplewise.accounts.roles import READERS
 from samplewise.ui.forms import errors_on, posted
 from surveys.questionnaire.access import survey_to_edit
 from surveys.questionnaire.drafts import latest_questionnaire
+from surveys.waves.access import wave_for
 from surveys.waves.models import Wave
-from surveys.waves.services import ask_latest_version, open_wave, set_status
+from surveys.waves.releases import release_wave
+from surveys.waves.services import ask_latest_version, open_wave, set_opt_in, set_status
 
 
 class WaveForm(forms.Form):
     name = forms.CharField(max_length=100, help_text="Such as “March 2026” or “Wave 3”.")
+
+
+class ReleaseForm(forms.Form):
+    reason = forms.CharField(label="What was corrected", max_length=500, required=False, help_text="Readers see this.")
 
 
 def new_wave(request: PageRequest, survey_id: int) -> HttpResponse:
@@ -37,3 +44,21 @@ def publish(request: PageRequest, wave_id: int) -> HttpResponse:
     wave = ask_latest_version(wave_id=wave_id, by=request.user)
     messages.success(request, f"New interviews in {wave.name} ask version {wave.version.number}.")
     return redirect(wave)
+
+
+@require_POST
+def recruitment(request: PageRequest, wave_id: int) -> HttpResponse:
+    set_opt_in(wave_id=wave_id, by=request.user, opt_in="opt_in" in request.POST)
+    return redirect("surveys:weighting", wave_id)
+
+
+def releases(request: PageRequest, wave_id: int) -> HttpResponse:
+    wave, form = wave_for(request.user, wave_id, READERS), ReleaseForm(posted(request))
+    form.fields["reason"].required = wave.changed_since_release
+    if form.is_valid():
+        with errors_on(form):
+            release_wave(wave_id=wave_id, by=request.user, **form.cleaned_data)
+            messages.success(request, f"The figures of {wave.name} are frozen.")
+            return redirect("surveys:releases", wave_id)
+    made = wave.releases.select_related("by").order_by("-number")
+    return render(request, "surveys/releases.html", {"wave": wave, "form": form, "releases": made})

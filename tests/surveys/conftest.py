@@ -44,3 +44,9 @@ def wave(api, survey):
     """The id of an open wave of `survey`, which asks `small_xlsform`."""
     api.post(f"/api/v1/surveys/{survey}/questionnaire/", {"xlsform": file_of(small_xlsform(), "form.xlsx")})
     return api.post(f"/api/v1/surveys/{survey}/waves/", {"name": "Wave 1"}, format="json").json()["id"]
+
+
+@pytest.fixture
+def waves(api, survey):
+    """Call it for the ids of `survey`'s waves, by name."""
+    return lambda: {each["name"]: each["id"] for each in api.get(f"/api/v1/surveys/{survey}/waves/").json()["results"]}

@@ -4,6 +4,7 @@ import io
 
 import numpy as np
 import pandas as pd
+import pytest
 import xlsxwriter
 from django.core.files.uploadedfile import SimpleUploadedFile
 
@@ -69,3 +70,13 @@ def poll(years=(2020, 2021, 2022), n=240, seed=1):
 def file_of(table, name="poll.csv"):
     content = table.to_csv(index=False) if isinstance(table, pd.DataFrame) else table
     return SimpleUploadedFile(name, content.encode() if isinstance(content, str) else content)
+
+
+BY_HAND = {"weights": "weight", "strata": "stratum", "clusters": "cluster"}
+
+
+def assert_same(rows, table, *more):
+    """Rows of the API against a table of the library."""
+    assert len(rows) == len(table) > 0
+    for key in ("estimate", "se", "lower", "upper", "df", *more):
+        assert [row[key] for row in rows] == pytest.approx(list(table[key]), rel=1e-7, abs=1e-12), key

@@ -76,6 +76,35 @@ def calibrate(
     return Calibration(margins, groups, cells, cell, start, totals, exponents, limits)
 
 
+def end_to_end(parts: list[Calibration]) -> Calibration:
+    """Samples that were each calibrated whole, to targets of their own, as the groups of one calibration.
+
+    It serves the target regression, and cannot be solved again. Each part keeps its own slots and constraints.
+    """
+    from scipy.linalg import block_diag
+
+    contrasts = block_diag(*(part.cells.contrasts for part in parts), 0)
+    spare, depth = len(contrasts) - 1, max(len(part.cells.slots) for part in parts)
+    slots, cells, width, count = [], [], 0, 0
+    for part in parts:
+        # A part with fewer margins fills up with the spare slot, which no constraint takes in.
+        own = part.cells.slots + width
+        slots.append(np.pad(own, ((0, depth - len(own)), (0, 0)), constant_values=spare))
+        cells.append(part.cell + count)
+        width, count = width + part.cells.width, count + len(part.start)
+    problem = np.repeat(np.arange(len(parts)), [len(part.start) for part in parts])
+    return Calibration(
+        margins=[margin for part in parts for margin in part.margins],
+        groups=list(range(len(parts))),
+        cells=Cells(problem, len(parts), np.hstack(slots), contrasts, np.zeros(len(contrasts))),
+        cell=np.concatenate(cells),
+        start=np.concatenate([part.start for part in parts]),
+        totals=np.concatenate([part.totals for part in parts]),
+        exponents=np.log(np.maximum(np.concatenate([part.factors for part in parts]), 1e-300)),
+        bounds=checked_bounds(None),
+    )
+
+
 def _cells(group: Codes, groups: int, margins: list[Margin]) -> Cells:
     ranges = slot_ranges(margins)
     width = ranges[-1].stop + 1

@@ -23,6 +23,15 @@ def share_changes(
     return _table(estimator, later, {"level": levels}, _compare(estimator, sides, tops), confidence)
 
 
+def indicator_changes(
+    estimator: Estimator, later: Mask, hits: Iterable[Mask], levels: list[Any], confidence: float
+) -> pd.DataFrame:
+    """For shares that may overlap. `hits` are the used rows that count towards each level."""
+    sides = _wave_weights(estimator, later)
+    tops = ([estimator.gather(weights * rows) for weights in sides] for rows in hits)
+    return _table(estimator, later, {"level": levels}, _compare(estimator, sides, tops), confidence)
+
+
 def mean_changes(estimator: Estimator, later: Mask, values: Floats, confidence: float) -> pd.DataFrame:
     y, unit = rescaled(estimator.domains.pick(values))
     centred, centre = centre_by_domain(y, estimator.domains)

@@ -1,5 +1,6 @@
 """The table of estimates for each kind of statistic."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -16,11 +17,19 @@ from samplestats.surveys.estimates.intervals import proportion_limits, t_multipl
 def proportion_table(
     estimator: Estimator, codes: Codes, levels: list[Any], interval: str, confidence: float
 ) -> pd.DataFrame:
+    tops = estimator.gather_levels(estimator.weights, estimator.domains.pick(codes), len(levels))
+    return share_table(estimator, tops, levels, interval, confidence)
+
+
+def share_table(
+    estimator: Estimator, tops: Iterable[Floats], levels: list[Any], interval: str, confidence: float
+) -> pd.DataFrame:
+    """`tops` are the gathered weights of each level's rows."""
     domains = estimator.domains
     domains.require_room(len(levels))
     base = estimator.gather(estimator.weights)
     p, se = np.empty((2, len(levels), domains.size))
-    for at, gathered in enumerate(estimator.gather_levels(estimator.weights, domains.pick(codes), len(levels))):
+    for at, gathered in enumerate(tops):
         estimate = estimator.ratio(gathered, base)
         p[at], se[at] = estimate.value, estimator.se(estimate)
     limits = proportion_limits(p, se, estimator.df, domains.n, interval, confidence)

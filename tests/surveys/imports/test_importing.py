@@ -133,6 +133,8 @@ def test_a_lost_snapshot_is_rebuilt_the_same(bring, monkeypatch, trend):
 def test_a_cancelled_import_shows_nothing_and_a_retry_stores_each_row_once(bring, api, survey, run_jobs, monkeypatch):
     def cancel_halfway(fraction, doing):
         if fraction > 0.5:
+            assert waves_in(api, survey) == {}
+            assert api.get(f"/api/v1/waves/{Wave.objects.first().pk}/responses/").status_code == 404
             api.post(f"/api/v1/jobs/{Job.objects.get().pk}/cancel/")
 
     with monkeypatch.context() as patch:
@@ -141,10 +143,9 @@ def test_a_cancelled_import_shows_nothing_and_a_retry_stores_each_row_once(bring
         job = bring(poll(), **DESIGN, respondent="person")
 
     assert job["status"] == "cancelled"
-    assert 0 < Response.objects.count() < 720
+    assert [model.objects.count() for model in (Wave, Version, Response, Revision, Respondent)] == [0] * 5
     assert waves_in(api, survey) == {}
     assert api.get(f"/api/v1/surveys/{survey}/questions/").json()["results"] == []
-    assert api.get(f"/api/v1/waves/{Wave.objects.first().pk}/responses/").status_code == 404
 
     api.post(f"/api/v1/imports/{job['import']}/retry/", {}, format="json")
     run_jobs()
@@ -152,12 +153,13 @@ def test_a_cancelled_import_shows_nothing_and_a_retry_stores_each_row_once(bring
     assert (Response.objects.count(), Respondent.objects.count(), Version.objects.count()) == (720, 240, 1)
 
 
-def test_the_next_import_clears_what_a_failed_one_left(bring, monkeypatch):
+def test_the_next_import_clears_what_a_killed_one_left(bring, monkeypatch):
     def run_out(fraction, doing):
         raise MemoryError
 
     with monkeypatch.context() as patch:
         patch.setattr(writing, "report", run_out)
+        patch.setattr("surveys.imports.running.clear_after", lambda claim, batch: None)
         assert bring(poll(), **DESIGN, respondent="person")["status"] == "failed"
     assert bring(GOOD, **NAMED)["status"] == "done"
 

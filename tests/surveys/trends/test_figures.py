@@ -5,15 +5,7 @@ import pandas as pd
 import pytest
 
 import samplestats
-from tests.surveys.samples import DESIGN, poll
-
-BY_HAND = {"weights": "weight", "strata": "stratum", "clusters": "cluster"}
-
-
-def assert_same(rows, table, *more):
-    assert len(rows) == len(table) > 0
-    for key in ("estimate", "se", "lower", "upper", "df", *more):
-        assert [row[key] for row in rows] == pytest.approx(list(table[key]), rel=1e-9, abs=1e-15), key
+from tests.surveys.samples import BY_HAND, DESIGN, assert_same, poll
 
 
 @pytest.mark.parametrize(
@@ -160,7 +152,7 @@ def test_a_request_that_makes_no_sense_is_told_why(bring, api, survey, asked, fi
 def test_the_same_request_again_reads_no_snapshot(bring, trend, monkeypatch):
     bring(poll(), **DESIGN)
     first = trend("trust", by="sex")
-    monkeypatch.delattr("surveys.trends.rows.read_snapshots")
+    monkeypatch.delattr("surveys.trends.cache.rows_for")
 
     assert trend("trust", by="sex") == first
 

@@ -1,0 +1,44 @@
+"""Whether the groups of one wave differ."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from samplestats.core.errors import InputError
+from samplestats.surveys.design.estimator import Estimator
+from samplestats.surveys.design.sample import Design
+from samplestats.surveys.estimates.association import rao_scott
+from samplestats.surveys.waves.answers import Answers
+from samplestats.surveys.waves.multiplicity import holm
+
+
+def association(design: Design, answers: Answers) -> dict[str, float | None] | None:
+    """The test of `survey_crosstab`, on answers whose codes exclude each other. None if the table has none."""
+    if (groups := answers.domains(design)) is None:
+        return None
+    try:
+        return rao_scott(design, groups, groups.pick(np.asarray(answers.values, dtype=np.intp)))
+    except InputError:  # It has a single row or column, or too many cells.
+        return None
+
+
+def against_the_rest(design: Design, answers: Answers, confidence: float = 0.95) -> pd.DataFrame:
+    """Each `group` less all the other groups together, with `p_adjusted` for the groups compared on one answer."""
+    groups = answers.domains(design)
+    if groups is None or groups.size < 2:
+        return pd.DataFrame()
+    pooled = replace(answers, answered=groups.used, groups=None)
+    estimator = Estimator(design, replace(groups, codes=np.zeros_like(groups.codes), size=1, labels={}))
+    labels = groups.labels["group"]
+    table = pd.concat(
+        [
+            pooled.differences(estimator, np.asarray(answers.groups == label), confidence).assign(group=label)
+            for label in labels
+        ],
+        ignore_index=True,
+    )
+    p_values = table["p_value"].to_numpy().reshape(len(labels), -1)
+    # Two groups mirror each other, and are one test.
+    adjusted = p_values if len(labels) == 2 else np.apply_along_axis(holm, 0, p_values)
+    return table.assign(p_adjusted=adjusted.ravel())

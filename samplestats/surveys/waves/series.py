@@ -1,0 +1,75 @@
+"""Estimates wave by wave, each from its own rows, and changes between any two."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from samplestats.surveys.design.estimator import Estimator
+from samplestats.surveys.design.sample import Design
+from samplestats.surveys.estimates.intervals import t_test, wald
+from samplestats.surveys.waves.answers import Answers
+from samplestats.surveys.waves.sample import WaveSample, joint_design
+
+Pair = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Series:
+    """`Answers` given to it run through all the waves' rows, end to end. Waves are known by position."""
+
+    waves: Sequence[WaveSample]
+    confidence: float = 0.95
+    _joint: dict[Pair, Design] = field(default_factory=dict)
+
+    @cached_property
+    def spans(self) -> list[slice]:
+        """Each wave's rows."""
+        ends = np.cumsum([len(wave.rows) for wave in self.waves]).tolist()
+        return [slice(end - len(wave.rows), end) for wave, end in zip(self.waves, ends, strict=True)]
+
+    def estimates(self, answers: Answers) -> pd.DataFrame:
+        """The columns of `Answers.estimates` and `wave`. A wave without answers has no rows."""
+        tables = {}
+        for at, (wave, span) in enumerate(zip(self.waves, self.spans, strict=True)):
+            own = answers.take(span)
+            if own.answered.any() and wave.rows["weight"].any() and (domains := own.domains(wave.design)):
+                tables[at] = own.estimates(Estimator(wave.design, domains), self.confidence)
+        return pd.concat(tables, names=["wave"]).reset_index("wave") if tables else pd.DataFrame({"wave": []})
+
+    def changes(self, answers: Answers, estimates: pd.DataFrame, pairs: Sequence[Pair]) -> pd.DataFrame:
+        """The columns of `survey_change`, `wave_from` and `wave_to`, for pairs of waves that have `estimates`."""
+        shared = [pair for pair in pairs if self.waves[pair[0]].sample == self.waves[pair[1]].sample]
+        tables = [self._shared(answers, pair) for pair in shared]
+        if separate := [pair for pair in pairs if pair not in shared]:
+            tables.append(self._separate(estimates, separate))
+        return pd.concat(tables).dropna(subset="estimate") if tables else pd.DataFrame()
+
+    def _shared(self, answers: Answers, pair: Pair) -> pd.DataFrame:
+        if (design := self._joint.get(pair)) is None:
+            design = joint_design(*(self.waves[at] for at in pair))
+            if len(self._joint) < 4:  # Enough for a page of questions, without a copy of every wave.
+                self._joint[pair] = design
+        before, after = (self.spans[at] for at in pair)
+        both = answers.take(slice(before.start, after.stop) if before.stop == after.start else np.r_[before, after])
+        domains = both.domains(design)
+        assert domains
+        later = np.arange(len(design.weights)) >= before.stop - before.start
+        table = both.differences(Estimator(design, domains), later, self.confidence)
+        return table.assign(wave_from=pair[0], wave_to=pair[1])
+
+    def _separate(self, estimates: pd.DataFrame, pairs: list[Pair]) -> pd.DataFrame:
+        """Independent samples: their variances add up, and so do their degrees of freedom."""
+        keys = [key for key in ("group", "level") if key in estimates]
+        figures = estimates[["wave", *keys, "estimate", "se", "df", "n"]]
+        table = pd.DataFrame(pairs, columns=["wave_from", "wave_to"])
+        for end, shared in (("_from", []), ("_to", keys)):
+            named = figures.rename(columns={name: f"{name}{end}" for name in figures if name not in keys})
+            table = table.merge(named, on=[f"wave{end}", *shared])
+        change = (table["estimate_to"] - table["estimate_from"]).to_numpy()
+        se = np.hypot(table.pop("se_from").to_numpy(), table.pop("se_to").to_numpy())
+        df = (table.pop("df_from") + table.pop("df_to")).to_numpy()
+        tested = wald(change, se, df, self.confidence) | t_test(change, se, df)
+        return table.assign(estimate=change, se=se, df=df, covariance=0.0, **tested)

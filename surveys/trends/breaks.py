@@ -1,0 +1,130 @@
+"""Where a question's wording, choices or mode changed from one wave to the next."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Literal, TypedDict
+
+from surveys.questionnaire.models import Choice, Question
+from surveys.trends.figures import WaveFacts
+from surveys.trends.models import Comparability
+from surveys.waves.models import Wave
+
+_NOTABLE_MODE = 0.1
+_SHIFT_OF_MODES = 0.25
+_NOTABLE_CODE = 0.02
+
+
+class Difference(TypedDict):
+    what: Literal["wording", "choices", "mode"]
+    before: str
+    after: str
+
+
+@dataclass(frozen=True)
+class Break:
+    before: int
+    after: int
+    """The waves' positions."""
+    differences: list[Difference]
+    declared: list[Comparability]
+    """The declarations that cover all the differences between them, if there are such."""
+
+    @property
+    def what(self) -> str:
+        return " and ".join(difference["what"] for difference in self.differences)
+
+
+def find_breaks(
+    variable_id: int,
+    waves: Sequence[Wave],
+    facts: Sequence[WaveFacts],
+    questions: Mapping[int, Question],
+    declarations: Sequence[Comparability],
+    smallest_cell: int,
+) -> list[Break]:
+    """`questions` has the variable as each version asks it, by the version's id."""
+    breaks = []
+    for before, after in pairwise(at for at, each in enumerate(facts) if each["answered"]):
+        old, new = ([questions[pk] for pk in facts[at]["versions"] if pk in questions] for at in (before, after))
+        notable = max(smallest_cell, _NOTABLE_CODE * waves[after].counted)
+        found = (_wording(old, new), _choices(old, new, notable), _mode(facts[before]["modes"], facts[after]["modes"]))
+        if differences := [difference for difference in found if difference]:
+            between = (waves[before].pk, waves[after].pk)
+            declared = [
+                each
+                for each in declarations
+                if (each.before_id, each.after_id) == between and each.variable_id in (None, variable_id)
+            ]
+            covered = all(any(difference in each.differences for each in declared) for difference in differences)
+            breaks.append(Break(before, after, differences, declared if covered else []))
+    return breaks
+
+
+def crosses(breaks: Iterable[Break], before: int, after: int) -> Break | None:
+    """The first break between two waves that nobody has declared harmless."""
+    return next((each for each in breaks if not each.declared and each.before < after and before < each.after), None)
+
+
+def _plain(text: str) -> str:
+    return " ".join(text.casefold().split())
+
+
+def _wording(old: list[Question], new: list[Question]) -> Difference | None:
+    before, after = ({_plain(each.label): each.label for each in side if each.label} for side in (old, new))
+    if before and after and before.keys() != after.keys():
+        return Difference(what="wording", before=" / ".join(before.values()), after=" / ".join(after.values()))
+    return None
+
+
+def _choices(old: list[Question], new: list[Question], notable: float) -> Difference | None:
+    before, after = ({str(choice["code"]): choice for each in side for choice in each.choices} for side in (old, new))
+
+    def only_in(one: dict[str, Choice], other: dict[str, Choice]) -> list[str]:
+        return [
+            choice["label"]
+            for code, choice in one.items()
+            if (_reworded(choice, other[code]) if code in other else _offered(choice, notable))
+        ]
+
+    gone, added = only_in(before, after), only_in(after, before)
+    return Difference(what="choices", before=_listed(gone), after=_listed(added)) if gone or added else None
+
+
+def _reworded(one: Choice, other: Choice) -> bool:
+    labels = {_plain(one["label"]), _plain(other["label"])}
+    unlabelled = any("n" in choice and choice["label"] == str(choice["code"]) for choice in (one, other))
+    return len(labels) == 2 and not unlabelled
+
+
+def _offered(choice: Choice, notable: float) -> bool:
+    """A file without labels shows only the answers given, and a rare one may be missing from it by chance."""
+    return "n" not in choice or choice["label"] != str(choice["code"]) or choice["n"] >= notable
+
+
+def _listed(labels: list[str]) -> str:
+    return ", ".join(labels[:12]) + (f" and {len(labels) - 12} more" if len(labels) > 12 else "")
+
+
+def _mode(old: Mapping[str, int], new: Mapping[str, int]) -> Difference | None:
+    before, after = _shares(old), _shares(new)
+    if not (before and after):
+        return None
+    gaps = {mode: abs(before.get(mode, 0) - after.get(mode, 0)) for mode in before | after}
+    came_or_went = any(gaps[mode] >= _NOTABLE_MODE for mode in before.keys() ^ after.keys())
+    if came_or_went or sum(gaps.values()) / 2 >= _SHIFT_OF_MODES:
+        return Difference(what="mode", before=_mix(before), after=_mix(after))
+    return None
+
+
+def _shares(counts: Mapping[str, int]) -> dict[str, float]:
+    shares: dict[str, float] = {}
+    for mode, count in counts.items():
+        shares[_plain(mode)] = shares.get(_plain(mode), 0) + count / sum(counts.values())
+    return shares
+
+
+def _mix(shares: dict[str, float]) -> str:
+    """In tenths, so that a declaration outlasts the next few responses."""
+    main = [mode for mode in sorted(shares) if shares[mode] >= _NOTABLE_MODE / 2]
+    return ", ".join(mode if len(main) == 1 else f"{mode} (about {round(shares[mode], 1):.0%})" for mode in main)
