@@ -35,9 +35,10 @@ class Movement:
     def sentence(self) -> str:
         words, change = self.words, self.change
         subject = subject_of(words, change.get("level"))
+        subject = subject[0].upper() + subject[1:]
         if self.p_adjusted < ALPHA:
-            return f"{subject[0].upper()}{subject[1:]} {moved(words, change)}, {ends(words, change)}."
-        return f"{subject[0].upper()}{subject[1:]} went {ends(words, change)} ({amount(words, change)}), which could be chance."
+            return f"{subject} {moved(words, change)}, {ends(words, change)}."
+        return f"{subject} went {ends(words, change)} ({amount(words, change)}), which could be chance."
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,7 @@ def association(design: Design, answers: Answers) -> dict[str, float | None] | N
 
 
 def against_the_rest(design: Design, answers: Answers, confidence: float = 0.95) -> pd.DataFrame:
-    """Each `group` less all the other groups together, with `p_adjusted` for the groups compared on one answer."""
+    """Each `group` less all the other groups together, with `p_adjusted` for all the comparisons in the table."""
     groups = answers.domains(design)
     if groups is None or groups.size < 2:
         return pd.DataFrame()
@@ -38,7 +38,6 @@ def against_the_rest(design: Design, answers: Answers, confidence: float = 0.95)
         ],
         ignore_index=True,
     )
-    p_values = table["p_value"].to_numpy().reshape(len(labels), -1)
-    # Two groups mirror each other, and are one test.
-    adjusted = p_values if len(labels) == 2 else np.apply_along_axis(holm, 0, p_values)
-    return table.assign(p_adjusted=adjusted.ravel())
+    # Two groups mirror each other, as do two answers, and are then one test.
+    _, first, test = np.unique(np.abs(table["statistic"].to_numpy()).round(9), return_index=True, return_inverse=True)
+    return table.assign(p_adjusted=holm(table["p_value"].to_numpy()[first])[test])

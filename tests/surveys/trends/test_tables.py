@@ -18,6 +18,7 @@ def tables(api):
     return get
 
 
+@pytest.mark.filterwarnings("ignore:The default load_merged_cells")
 def test_a_banner_has_the_librarys_crosstab_and_marks_a_difference(bring, waves, tables, pages_as, viewer, api):
     data = poll(years=[2020])
     data.loc[(data["sex"] == "F") & (data.index % 2 == 0), "trust"] = "yes"
