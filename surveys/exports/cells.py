@@ -1,5 +1,6 @@
 """Stored answers as columns. What was not asked or not answered is blank."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
@@ -62,7 +63,9 @@ def _ticks(codes: pa.Array, question: Question, code: str) -> pa.Array:
 
 
 def _in_words(codes: pa.Array, question: Question, kind: Kind) -> pa.Array:
-    labels, coded = labels_of(question), codes.dictionary_encode()
+    """A label that several choices share is followed by the code."""
+    uses, coded = Counter(labels_of(question).values()), codes.dictionary_encode()
+    labels = {code: f"{text} ({code})" if uses[text] > 1 else text for code, text in labels_of(question).items()}
     picks = (text.split() if kind == Kind.CHOICES else [text] for text in coded.dictionary.to_pylist())
     words = [_BETWEEN_LABELS.join(labels.get(code, code) for code in pick) for pick in picks]
     return pa.array(words, pa.string()).take(coded.indices)

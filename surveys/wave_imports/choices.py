@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Iterator
 
 from samplestats.core.parameters import suggest
 from surveys import logic
+from surveys.logic.form.texts import OUTPUT
 from surveys.logic.reading import Unreadable, plain_digits
 from surveys.wave_imports.report import ChoicesAs
 
@@ -16,7 +17,7 @@ class Choices:
     def __init__(self, variable: logic.Variable) -> None:
         self.several = variable.kind != "select_one"
         self.codes = dict.fromkeys(choice.name for choice in variable.choices)
-        labels = [(label, choice.name) for choice in variable.choices for label in choice.label.values()]
+        labels = [(OUTPUT.sub("…", text), choice.name) for choice in variable.choices for text in choice.label.values()]
         by_code = _index((code, code) for code in self.codes)
         by_label = _index(labels)
         both = _index(

@@ -35,7 +35,8 @@ def read(data: bytes, program: Literal["SPSS", "Stata"], options: ReadOptions) -
         letters = sorted(map(str, about.missing_user_values.get(name, [])))
         reasons = series.map(_STATA_MISSING.get).astype(float) if letters else None
         column = _column(series if reasons is None else series.mask(reasons.notna()), name, stored_as)
-        if reasons is not None and column.type in (pa.int64(), pa.float64()):
+        # A column with nothing but .a, .b and so on comes as text.
+        if reasons is not None and (column.type in (pa.int64(), pa.float64()) or column.null_count == len(column)):
             column = whole_if_possible(pc.coalesce(pa.array(reasons), column.cast(pa.float64())))
             missing_codes[name] = [_STATA_MISSING[letter] for letter in letters]
             codes = {_STATA_MISSING[letter]: f".{letter}" for letter in letters} | codes

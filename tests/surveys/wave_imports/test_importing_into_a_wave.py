@@ -147,6 +147,18 @@ def test_our_own_exports_come_back_unchanged(api, survey, run_jobs, add, stored,
     assert (again["status"], again["rows"]) == ("done", 0)
 
 
+@pytest.mark.parametrize(("format", "name"), [("xlsx", "a.xlsx"), ("stata", "a.zip")])
+def test_shared_labels_and_a_column_of_dont_knows_come_back(api, survey, run_jobs, add, stored, format, name):
+    questions = [["select_one town", "town", "Town?"], ["select_one scale", "rating", "How is it run?"]]
+    form = xlsform(questions, {"town": {"a": "Newport", "b": "Newport"}, "scale": {"1": "Well", "8": "Don't know"}})
+    source = new_wave(api, survey, "Source", form, interviews := [{"town": town, "rating": "8"} for town in "ba"])
+    content = exported(api, survey, run_jobs, format=format, labels=format == "xlsx", waves=[source])
+
+    add(content, name, into=(copy := new_wave(api, survey, "Copy")))
+
+    assert stored(of=copy) == interviews
+
+
 def test_the_blank_workbook_can_be_filled_in(add, wave, stored, pages_as, editor):
     book = openpyxl.load_workbook(io.BytesIO(pages_as(editor).get(f"/surveys/waves/{wave}/imports/blank/").getvalue()))
     book["responses"].append([1, "2026-03-31", "Yes"])
