@@ -1,5 +1,6 @@
 """Edits to choice lists."""
 
+import re
 from collections import Counter
 from typing import Literal
 
@@ -9,6 +10,7 @@ from samplestats import InputError
 from surveys.designer.editing.bench import Bench, Command, free
 from surveys.designer.editing.palette import SCALES, WITH_LIST, is_table, scale
 from surveys.logic import Choice, Group, Question, wording
+from surveys.logic.conditions import NUMBER
 from surveys.logic.document import Cell
 from surveys.logic.renaming import recode_everywhere
 from surveys.logic.xlsform.non_answers import meaning_of_label
@@ -99,8 +101,12 @@ def _make_up_codes(bench: Bench, list_name: str, entries: list[ChoiceEntry]) -> 
         meaning = meaning_of_label(entry.label)
         if meaning and not entry.missing:
             entry.missing, entry.exclusive = meaning, True
-        words = "_".join(slugify(wording(entry.label, bench.language).replace("–", "-")).split("-")[:4])[:30]
-        if entry.missing or (words and not numeric):
+        label = wording(entry.label, bench.language).strip()
+        words = "_".join(slugify(re.sub(r"[–.,/]", " ", label)).split("-")[:4])[:30]
+        # A number is its own code, or the question's mean would be of other numbers than people chose.
+        if NUMBER.fullmatch(label) and label not in taken:
+            entry.name = label
+        elif entry.missing or (words and not numeric):
             entry.name = free(entry.missing or words, taken)
         else:
             while str(number) in taken or str(number) in retired:

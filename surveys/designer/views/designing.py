@@ -17,6 +17,7 @@ from surveys.designer import services
 from surveys.designer.access import work_for
 from surveys.designer.editing import Edit, read_edit
 from surveys.designer.editing.bench import writing_language
+from surveys.designer.editing.choices import choosers
 from surveys.designer.editing.content import Update
 from surveys.designer.editing.palette import SECTIONS
 from surveys.designer.editor import Editor, mark_of
@@ -63,6 +64,7 @@ class Screen:
         work, editor, remarks = self.work, self.editor, review(self.work)
         standing = [remark for remark in remarks if not remark.dismissed]
         own = [remark for remark in standing if editor and remark.item == editor.item.name]
+        rows = {row.name for row in choosers(editor.item) if row is not editor.item} if editor else set()
         languages = languages_of(work.draft.questionnaire)
         language = next((each for each in languages if each.name == self.request.GET.get("language")), languages[0])
         interview = editor and preview_of(editor.item, Subjects(work.draft.questionnaire, language.name))
@@ -72,7 +74,7 @@ class Screen:
             "editor": editor,
             "palette": SECTIONS,
             "lines": lambda: outline(self.subjects, remarks),
-            "remarks": own,
+            "remarks": own + [remark for remark in standing if remark.item in rows],
             "troubles": {each.column: each.message for each in own if each.about},
             "faults": sum(remark.level == "fault" for remark in standing),
             "advice": sum(remark.level != "fault" for remark in standing),

@@ -78,6 +78,12 @@ def test_a_shared_list_changes_for_all_until_one_takes_a_copy(ada):
     assert (len(codes(ada, "trust")), codes(ada, "again")) == (3, ["yes"])
 
 
+def test_a_choice_that_is_a_number_has_it_as_its_code(ada):
+    ada.edit("update", item="trust", choices=[{"name": "0"}, *labelled("-1", "2.5", "10")])
+
+    assert codes(ada, "trust") == ["0", "-1", "2.5", "10"]
+
+
 def test_rules_follow_a_changed_code(ada):
     ada.edit("update", item="trust", choices=[{"name": "1", "was": "yes"}, {"name": "0", "was": "no"}])
 
