@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
+from django.core.cache import cache
+
 from surveys import logic
 from surveys.designer.editing.bench import users_of
 from surveys.logic.advice import advise
@@ -37,6 +39,13 @@ class Remark:
 
 def review(work: Work, *, thorough: bool = False) -> list[Remark]:
     """Faults come first. `thorough` adds the slow checks that publishing makes."""
+    if not work.version:
+        return _remarks(work, thorough)
+    key = f"review:{work.version.pk}:{work.version.changed_at.isoformat()}:{thorough}"
+    return cache.get_or_set(key, lambda: _remarks(work, thorough)) or []
+
+
+def _remarks(work: Work, thorough: bool) -> list[Remark]:
     questionnaire, dismissed = work.draft.questionnaire, set(work.draft.dismissed)
     try:
         form = logic.Form(questionnaire)

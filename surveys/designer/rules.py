@@ -11,7 +11,8 @@ from surveys.designer.editing.bench import shortened
 from surveys.logic import Comment, Group, Item, Question, Questionnaire, walk, wording
 from surveys.logic.conditions import THIS, Condition, Conditions, Join, Test, condition_in, conditions_in, tree_of
 from surveys.logic.document import Text
-from surveys.logic.expressions.syntax import Call, Chain, Tree
+from surveys.logic.expressions.syntax import Call, Chain, Constant, Tree
+from surveys.logic.expressions.values import string
 from surveys.logic.form.nodes import KINDS, METADATA, UNSEEN
 from surveys.logic.form.texts import OUTPUT
 
@@ -72,7 +73,7 @@ class Subjects:
             for item in reversed([each for each in items if not isinstance(each, Comment)]):
                 found[id(item)] = coming
                 if not isinstance(item, Group):
-                    coming = self.number(item) or ("the note below" if item.type == "note" else coming)
+                    coming = self.number(item) or (self._note(item) if item.type == "note" else coming)
                     continue
                 end = "the end of this round" if item.type == "repeat" else coming
                 if (first := note(item.items, end)) != end:
@@ -82,6 +83,9 @@ class Subjects:
 
         note(self.questionnaire.items, "the end")
         return found
+
+    def _note(self, note: Question) -> str:
+        return f"the note “{shortened(self.say(note.label), 30)}”"
 
     @cached_property
     def tested(self) -> set[str]:
@@ -157,12 +161,16 @@ class Subjects:
             row = self.row(found)
             test = (_EQUAL | _ORDER | _AMONG | row.tests)[row.condition.test]
             subject = _MEASURED[found.measure].format("it" if found.question == THIS else self.called(found.question))
+            if found.test in _ORDER and not found.measure and (passing := _passing(found, row.values)):
+                return f"{subject} is {' or '.join(passing)}"
             label = None if found.measure else row.values.get(found.value)
             value = f"“{label or found.value}”" if label or (found.form == "text" and found.value) else found.value
             return f"{subject} {test} {value}".strip()
         match tree:
             case Chain(operands, ("and" | "or" as join, *_)) if all(each := [self._words(one) for one in operands]):
                 return f" {join} ".join(each) if outermost else f"({f' {join} '.join(each)})"
+            case Call("if", (test, Constant(first), Constant(second))) if words := self._words(test, outermost=True):
+                return f"{string(first)} if {words}, and otherwise {string(second) or 'blank'}" if outermost else ""
             case Call("not", (inner,)) if words := self._words(inner, outermost=True):
                 return f"not ({words})"
         return ""
@@ -173,6 +181,11 @@ class Subjects:
         measure = MEASURES[question.type]
         bounds = {measure.least: limits.least, measure.most: limits.most}
         return ", ".join(f"{label.lower()} {value}" for label, value in bounds.items() if value)
+
+
+def _passing(condition: Condition, choices: dict[str, str]) -> list[str]:
+    """The choices whose codes pass a comparison, since "at most" says nothing clear of worded answers."""
+    return [f"“{label}”" for code, label in choices.items() if condition.passed_by((code,))]
 
 
 def _is_calculated(question: Question) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from operator import eq, ge, gt, le, lt, ne
 from typing import Literal
 
 from surveys.logic.expressions.syntax import Call, Chain, Constant, ExpressionError, Path, Reference, Tree, parse
@@ -11,6 +12,7 @@ Test = Literal["=", "!=", "<", "<=", ">", ">=", "has", "lacks", "answered", "bla
 Join = Literal["and", "or"]
 THIS = "."
 _COMPARISONS: dict[str, Test] = {"=": "=", "!=": "!=", "<": "<", "<=": "<=", ">": ">", ">=": ">="}
+_COMPARE = {"=": eq, "!=": ne, "<": lt, "<=": le, ">": gt, ">=": ge}
 NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?")
 
 
@@ -34,6 +36,21 @@ class Condition:
         value = "today()" if self.value == "today" else f"date({quoted})"
         value = {"text": quoted, "number": self.value, "date": value}[self.form]
         return f"{self.measure}({subject}) {self.test} {value}" if self.measure else f"{subject} {self.test} {value}"
+
+    def passed_by(self, answer: tuple[str, ...]) -> bool | None:
+        """The answer is nothing, one value, or a multiple choice's codes. None where only the engine can tell."""
+        test, value = self.test, self.value
+        if test in ("answered", "blank"):
+            return bool(answer) == (test == "answered")
+        if test in ("has", "lacks"):
+            return (value.strip() in answer) == (test == "has")
+        if self.measure or self.form == "date" or len(answer) > 1:
+            return None
+        if not answer:
+            return test == "!="
+        if NUMBER.fullmatch(answer[0]) and NUMBER.fullmatch(value):
+            return bool(_COMPARE[test](float(answer[0]), float(value)))
+        return bool(_COMPARE[test](answer[0], value)) if test in ("=", "!=") else None
 
 
 @dataclass(frozen=True)

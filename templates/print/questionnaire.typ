@@ -1,5 +1,5 @@
 #import "base.typ": *
-#show: paper.with(title: data.title, subtitle: data.edition, footer: data.title + " · " + data.edition)
+#show: paper.with(title: data.title, subtitle: data.edition, footer: box(data.title + " · " + data.edition))
 #set text(dir: if data.rtl { rtl } else { ltr })
 
 // Instructions are in English, whatever the direction of the wording around them.

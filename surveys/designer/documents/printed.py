@@ -95,6 +95,8 @@ def _question(question: Question, subjects: Subjects) -> Block:
     if question.type == "range":
         bounds = {"start": "1", "end": "10"} | question.parameters
         how = [f"A number from {bounds['start']} to {bounds['end']}."]
+    if question.choice_filter and not any(choice["note"].startswith("if ") for choice in choices):
+        how.append(f"Offer only the choices for which {subjects.in_words(question.choice_filter)}.")
     if question.parameters.get("randomize", "").lower() == "true":
         how.append("Vary the order in which you read the choices.")
     how += [f"{MEANINGS[meaning]}: write {code}." for code, meaning in question.missing.items()]

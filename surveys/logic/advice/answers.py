@@ -39,6 +39,8 @@ _SCALE_WORD = re.compile(r"\b(minute|hour|day|week|month|year|km|metre|meter|mil
 
 
 def many_choices(asked: Asked) -> Advice | None:
+    if len(asked.choices) <= MOST_CHOICES:
+        return None
     item, count = asked.item, sum(not _CATCH_ALL.match(answer) for answer in asked.answers)
     # People look up a fact, such as their country, in a menu, and do not weigh the choices.
     looked_up = item.choice_filter or re.search("minimal|autocomplete|search", item.appearance)
@@ -52,12 +54,15 @@ def no_way_out(asked: Asked) -> Advice | None:
     item, answers = asked.item, asked.answers
     if not item.type.startswith("select") or len(answers) < 2 or item.or_other or item.choice_filter:
         return None
+    open_ended, needs_view = _OPEN_ENDED.search(asked.label), _KNOWLEDGE.search(asked.label)
+    if not (open_ended or needs_view):
+        return None
     if any(choice.missing or choice.exclusive or _CATCH_ALL.search(text) for choice, text in asked.choices):
         return None
     is_scale = any(_FOR.search(answer) or _AGAINST.search(answer) or _span(answer) for answer in answers)
-    if len(answers) > 2 and not is_scale and _OPEN_ENDED.search(asked.label):
+    if len(answers) > 2 and not is_scale and open_ended:
         return Advice("no_way_out", item.name, "The list may not cover everyone. Add “Other” or “None of these”.")
-    if _KNOWLEDGE.search(asked.label) and not any(map(_NEUTRAL.search, answers)):
+    if needs_view and not any(map(_NEUTRAL.search, answers)):
         return Advice("no_way_out", item.name, "Some people will have no view on this. Add “Don't know”.")
     return None
 
@@ -70,6 +75,8 @@ class _Span(NamedTuple):
 
 
 def _span(answer: str) -> _Span | None:
+    if not re.search(r"\d", answer):
+        return None
     text = re.sub(r"(?<=\d)[, ](?=\d{3}\b)", "", answer[:80])
     if found := _BETWEEN.fullmatch(text):
         return _Span(float(found[1]), float(found[3]), high_open=bool(found[2]))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 from surveys.logic.document import Choice, Group, Item, Question, Questionnaire, Text, wording
@@ -67,14 +68,19 @@ class Asked:
         return [text for choice, text in self.choices if not choice.missing]
 
 
+@lru_cache(maxsize=16_384)  # A draft is read again after each change, and nearly all its wording is the same.
+def _plain(words: str) -> str:
+    bare = re.sub(r"<[^<>]*>|[*#_]", "", OUTPUT.sub("someone", words))
+    return " ".join(bare.replace("’", "'").lower().split())
+
+
 def asked_in(questionnaire: Questionnaire) -> list[Asked]:
     languages = languages_of(questionnaire)
     english = (each for each in languages if each.code.lower().startswith("en") or each.label.lower() == "english")
     language = next(english, languages[0]).name
 
     def plain(text: Text) -> str:
-        bare = re.sub(r"<[^<>]*>|[*#_]", "", OUTPUT.sub("someone", wording(text, language)[:2000]))
-        return " ".join(bare.replace("’", "'").lower().split())
+        return _plain(wording(text, language)[:2000])
 
     # A list that quotes earlier answers, such as a household's names, reads differently in each interview.
     lists = {

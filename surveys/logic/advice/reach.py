@@ -1,23 +1,14 @@
 """Finds questions that no interview can reach. It speaks only where it is sure."""
 
-import operator
 from collections.abc import Iterator, Mapping
 
 from surveys.logic.advice.asked import Advice
-from surveys.logic.conditions import NUMBER, Condition, condition_in, tree_of
+from surveys.logic.conditions import NUMBER, condition_in, tree_of
 from surveys.logic.document import Question, Questionnaire, yes_or_no
 from surveys.logic.expressions.syntax import Call, Chain, Tree, parts
 from surveys.logic.form.nodes import Node
 from surveys.logic.form.tree import build_tree, descendants
 
-_COMPARE = {
-    "=": operator.eq,
-    "!=": operator.ne,
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-}
 _SOMETHING_ELSE = "\0"
 Known = Mapping[str, tuple[str, ...]]
 """Answers by question name: nothing, one value, or the codes of a multiple choice."""
@@ -91,7 +82,7 @@ def _possible_answers(question: Question, questionnaire: Questionnaire, values: 
 def _holds(tree: Tree, known: Known) -> bool | None:
     """None where it depends on what is not known."""
     if found := condition_in(tree):
-        return _passes(found, known[found.question]) if found.question in known else None
+        return found.passed_by(known[found.question]) if found.question in known else None
     match tree:
         case Call("not", (inner,)):
             return None if (outcome := _holds(inner, known)) is None else not outcome
@@ -99,18 +90,3 @@ def _holds(tree: Tree, known: Known) -> bool | None:
             outcomes, settles = [_holds(operand, known) for operand in operands], join == "or"
             return settles if settles in outcomes else None if None in outcomes else not settles
     return None
-
-
-def _passes(condition: Condition, answer: tuple[str, ...]) -> bool | None:
-    test, value = condition.test, condition.value
-    if test in ("answered", "blank"):
-        return bool(answer) == (test == "answered")
-    if test in ("has", "lacks"):
-        return (value.strip() in answer) == (test == "has")
-    if condition.measure or condition.form == "date" or len(answer) > 1:
-        return None
-    if not answer:
-        return test == "!="
-    if NUMBER.fullmatch(answer[0]) and NUMBER.fullmatch(value):
-        return bool(_COMPARE[test](float(answer[0]), float(value)))
-    return bool(_COMPARE[test](answer[0], value)) if test in ("=", "!=") else None

@@ -21,6 +21,14 @@ def test_the_paper_gives_its_routing_in_words_and_in_any_language(ada):
     assert "#panic() Pourquoi" in french
 
 
+def test_a_comparison_of_codes_is_worded_as_the_choices_that_pass(ada):
+    ada.add("scale", "rating")
+    ada.add("text", "gripe", relevant="${rating} <= 2")
+
+    last = ada.get("versions/draft/codebook/").json()["results"][-1]
+    assert last["asked_if"] == "Q4 is “Very dissatisfied” or “Somewhat dissatisfied”"
+
+
 def test_the_codebook_has_codes_marks_and_who_is_asked(ada):
     ada.edit("update", item="age", fields={"constraint": ". >= 18", "label": {"": "=1+1"}})
     ada.edit("update", item="age", fields={"missing": {"-99": "refused"}})
