@@ -92,3 +92,23 @@ def test_the_second_of_two_editors_is_told_and_keeps_their_words(designer):
     expect(designer.get_by_role("alert")).to_contain_text("changed the draft in the meantime")
     designer.get_by_role("button", name="Keep mine").click()
     expect(designer.get_by_role("region", name="Preview")).to_contain_text("City buses only")
+
+
+def test_a_typed_rule_is_checked_at_once_and_follows_a_rename(designer):
+    page = designer
+    add(page, "One choice from a file", "Which stop?")
+    stops = {"name": "stops.csv", "mimeType": "text/csv", "buffer": b"id;Name\n1;Harbour\n2;Market\n"}
+    page.get_by_label("Attach a CSV file").set_input_files(stops)
+    expect(page.get_by_role("region", name="Preview")).to_contain_text("Market")
+    page.get_by_text("Type the rule").click()
+    page.get_by_label("Skip rule").fill("${take_buss} = 'yes'")
+    expect(page.locator("#relevant-trouble")).to_contain_text("Did you mean ${take_bus}?")
+    page.get_by_label("Skip rule").fill("${take_bus} = 'yes'")
+    expect(page.get_by_label("Value", exact=True)).to_have_value("yes")
+
+    page.locator(".line").first.click()
+    expect(page.locator("#label")).to_have_value("Do you take the bus?")
+    page.get_by_text("Name, grouping and more").click()
+    page.get_by_label("Name in the data").fill("rider")
+    page.locator(".line").last.click()
+    expect(page.locator("#relevant")).to_have_value("${rider} = 'yes'")

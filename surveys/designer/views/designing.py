@@ -28,6 +28,7 @@ from surveys.designer.review import review
 from surveys.designer.rules import Subjects
 from surveys.designer.views.trying import page_context
 from surveys.logic.advice import length_of
+from surveys.logic.form.nodes import UNSEEN
 from surveys.logic.form.texts import languages_of
 from surveys.logic.translations import keyed
 from surveys.questionnaire.access import survey_to_edit
@@ -54,9 +55,10 @@ class Screen:
 
     @cached_property
     def editor(self) -> Editor | None:
-        """Of the item asked for, or else of the first."""
+        """Of the item asked for, or else of the first that respondents see."""
         items = keyed(self.subjects.questionnaire)
-        key = self.key if self.key in items else next(iter(items), None)
+        first = min(items, key=lambda name: items[name].type in UNSEEN, default=None)
+        key = self.key if self.key in items else first
         published = set(self.work.survey.variables.values_list("name", flat=True))
         return None if key is None else Editor(key, items[key], self.subjects, published)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
-from surveys.logic.document import Choice, Group, Item, Question, Questionnaire, Text, wording
+from surveys.logic.document import Choice, Group, Item, Question, Questionnaire, Text, walk, wording
 from surveys.logic.form.nodes import UNSEEN
 from surveys.logic.form.texts import OUTPUT, languages_of
 
@@ -89,10 +89,14 @@ def asked_in(questionnaire: Questionnaire) -> list[Asked]:
         if not all("${" in wording(choice.label, language) for choice in choices)
     }
 
+    size = len(list(walk(questionnaire.items)))
+
     def within(items: Iterable[Item], lead_in: str, times: float, in_table: bool) -> Iterator[Asked]:
         for item in items:
             if isinstance(item, Group):
-                often = times * (0.5 if item.relevant else 1) * (2 if item.type == "repeat" else 1)
+                # A rule over much of the questionnaire, such as consent, is one that typical respondents pass.
+                branch = item.relevant and 3 * len(list(walk(item.items))) <= size
+                often = times * (0.5 if branch else 1) * (2 if item.type == "repeat" else 1)
                 around = f"{lead_in} {plain(item.label)} {plain(item.hint)}"
                 yield from within(item.items, around, often, "table-list" in item.appearance)
             elif isinstance(item, Question) and item.type not in UNSEEN and item.label:

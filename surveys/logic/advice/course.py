@@ -11,7 +11,7 @@ from surveys.logic.translations import phrases_in
 
 LONGEST_MINUTES = 15
 _WORDS_A_SECOND = {"phone": 2.5, "web": 4.0}
-_SECONDS_TO_ANSWER = {"note": 0, "text": 12, "rank": 15, "select_multiple": 6, "integer": 5, "decimal": 5}
+_SECONDS_TO_ANSWER = {"note": 0, "text": 12, "rank": 15, "select_multiple": 8, "integer": 6, "decimal": 6}
 _SENSITIVE = re.compile(
     r"\b(?:income|salary|earn|earnings|debts?|savings|religion|religious|sexual\w*|have sex|had sex|hiv|abortion|"
     r"illegal\w*|cannabis|cocaine|arrested|convicted|criminal record|suicid\w+|mental (?:health|illness)|"
@@ -39,7 +39,7 @@ def _seconds(asked: Asked, words_a_second: float) -> float:
     # Nobody goes through a long list to its end, or through a table's scale again for each row.
     read = [asked.label, *([] if asked.in_table else asked.answers[:8])]
     words = sum(len(text.split()) for text in read)
-    return asked.times * (words / words_a_second + _SECONDS_TO_ANSWER.get(asked.item.type, 3))
+    return asked.times * (words / words_a_second + _SECONDS_TO_ANSWER.get(asked.item.type, 4))
 
 
 def too_long(asked: list[Asked]) -> Iterator[Advice]:

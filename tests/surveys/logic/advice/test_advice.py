@@ -128,6 +128,12 @@ def test_a_long_interview_is_found(count, found):
     assert rules(*(ask("select_one yes_no", f"q{at}", label) for at in range(count))) == found
 
 
+def test_consent_does_not_make_a_long_interview_short():
+    asked = [ask("select_one yes_no", f"q{at}", "Have you been to the library in the last year?") for at in range(150)]
+
+    assert rules(ask("acknowledge", "ok"), group("all", *asked, relevant="${ok} != ''")) == [("too_long", "")]
+
+
 def test_a_well_made_poll_gets_little_advice():
     assert [(each.rule, each.name) for each in advise(sample("opinion_poll.xlsx"))] == [
         ("no_unit", "security_spending")
