@@ -11,6 +11,8 @@ from surveys.logic.document import Text, yes_or_no
 from surveys.logic.form.nodes import UNSEEN
 
 _MOST_QUESTIONS, _MOST_CHOICES = 12, 40
+_ACROSS = ("likert", "list", "list-nolabel")
+"""The preview is as narrow as a phone, on which these and tables are drawn as plain lists."""
 
 
 def preview_of(item: Question | Group, subjects: Subjects) -> logic.Interview | None:
@@ -35,7 +37,7 @@ def preview_of(item: Question | Group, subjects: Subjects) -> logic.Interview | 
             choices=question.choices if known else "",
             or_other=bool(known) and question.or_other,
             required="yes" if yes_or_no(question.required) else "",
-            appearance=question.appearance,
+            appearance=" ".join(word for word in question.appearance.split() if word not in _ACROSS),
             parameters={name: value for name, value in question.parameters.items() if name != "seed"},
             missing=question.missing,
         )
@@ -46,7 +48,7 @@ def preview_of(item: Question | Group, subjects: Subjects) -> logic.Interview | 
     items: list[logic.Item] = [bare(question, at) for at, question in enumerate(asked)]
     if isinstance(shown, Group):
         page = Group(type="group", name="preview", label=said(shown.label), hint=said(shown.hint), items=items)
-        page.appearance, items = "table-list" if is_table(shown) else "field-list", [page]
+        page.appearance, items = "field-list", [page]
     used = {question.choices for question in asked}
     alone = logic.Questionnaire(
         settings=logic.Settings(default_language=subjects.language),

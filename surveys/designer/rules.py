@@ -169,7 +169,7 @@ class Subjects:
         match tree:
             case Chain(operands, ("and" | "or" as join, *_)) if all(each := [self._words(one) for one in operands]):
                 return f" {join} ".join(each) if outermost else f"({f' {join} '.join(each)})"
-            case Call("if", (test, Constant(first), Constant(second))) if words := self._words(test, outermost=True):
+            case Call("if", (rule, Constant(first), Constant(second))) if words := self._words(rule, outermost=True):
                 return f"{string(first)} if {words}, and otherwise {string(second) or 'blank'}" if outermost else ""
             case Call("not", (inner,)) if words := self._words(inner, outermost=True):
                 return f"not ({words})"

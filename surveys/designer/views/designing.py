@@ -26,7 +26,7 @@ from surveys.designer.posted import filled_rows, update_from
 from surveys.designer.preview import preview_of
 from surveys.designer.review import review
 from surveys.designer.rules import Subjects
-from surveys.designer.views.trying import page_context
+from surveys.interviews.conductor import sheet_of
 from surveys.logic.advice import length_of
 from surveys.logic.form.nodes import UNSEEN
 from surveys.logic.form.texts import languages_of
@@ -83,8 +83,8 @@ class Screen:
             "length": lambda: length_of(work.draft.questionnaire),
             "undo": lambda: work.next_on(Change.Stack.UNDO),
             "redo": lambda: work.next_on(Change.Stack.REDO),
+            **(sheet_of(interview) if interview else {}),
             "languages": languages,
-            **(page_context(interview) if interview else {}),
             "language": language,
         }
 

@@ -1,53 +1,46 @@
-"""Going through the draft as a respondent would. Nothing is stored: the page carries the answers so far."""
+"""Going through the draft as a respondent would. The answers stay in the editor's session, and enter no report."""
 
-from contextlib import suppress
-from typing import Any
+from urllib.parse import urlencode
 
 from django.contrib import messages
-from django.core import signing
-from django.http import HttpResponse, QueryDict
+from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.utils import timezone
 from django.views.decorators.cache import never_cache
 
 from samplewise.accounts.current import PageRequest
 from surveys import logic
+from surveys.attachments.services import storable_name
 from surveys.designer.access import work_for
-from surveys.interviews.controls import controls_on
-from surveys.interviews.posted import answers_in
-
-
-def page_context(interview: logic.Interview) -> dict[str, Any]:
-    page, spoken = interview.page(), interview.state["language"]
-    language = next(each for each in interview.form.languages if each.name == spoken)
-    return {"page": page, "controls": controls_on(page), "language": language}
+from surveys.interviews.conductor import in_language, sheet_of
+from surveys.interviews.turning import turn
 
 
 @never_cache
 def try_out(request: PageRequest, survey_id: int) -> HttpResponse:
+    """An address that names no page starts again, as does a change to the draft."""
     work = work_for(request.user, survey_id)
     if logic.find_faults(work.draft.questionnaire, through_pyxform=False):
         messages.warning(request, "The questionnaire can be tried once its faults are corrected.")
         return redirect("surveys:review", survey_id)
-    # Answers to an earlier revision may not fit this one, so their signature fails and the trial starts again.
-    form, salt = logic.Form(work.draft.questionnaire), f"trial {survey_id} {work.revision}"
-    interview = logic.Interview.start(form)
-    with suppress(signing.BadSignature):
-        interview = logic.Interview(form, signing.loads(request.POST.get("state", ""), salt=salt))
-        _act(interview, request.POST)
-    context = {"survey": work.survey, "languages": form.languages, **page_context(interview)}
-    state = signing.dumps(interview.state, salt=salt, compress=True)
-    return render(request, "surveys/designer/try.html", context | {"state": state})
+    form, draft = logic.Form(work.draft.questionnaire), [survey_id, work.revision]
+    page, (tried, state) = (request.POST or request.GET).get("page"), request.session.get("trial", (None, None))
+    resumed = page is not None and tried == draft
+    interview = logic.Interview(form, state) if resumed else logic.Interview.start(form, now=timezone.localtime())
+    found = resumed and interview.go_to(page or "")
+    onward = _act(request, interview) if found and request.method == "POST" else None
+    request.session["trial"] = [draft, interview.state]
+    return onward or render(request, "surveys/designer/try.html", {"survey": work.survey, **sheet_of(interview)})
 
 
-def _act(interview: logic.Interview, posted: QueryDict) -> None:
-    action, _, subject = posted.get("do", "next").partition(":")
-    if action == "next":
-        interview.submit(answers_in(posted))
-        return
-    interview.save(answers_in(posted))
-    if action == "back":
-        interview.back()
-    elif action == "add":
-        interview.add_row()
-    elif action == "language":
-        interview.set_language(subject)
+def _act(request: PageRequest, interview: logic.Interview) -> HttpResponse | None:
+    """None if the page must be shown again."""
+    if request.POST.get("do") == "finish":
+        if interview.finish() is None:
+            return None
+        messages.success(request, "That is the end of the trial. It starts again here.")
+        return redirect(request.path)
+    words = in_language(interview.form, interview.state["language"])["words"]
+    if not turn(interview, request, words, lambda upload: storable_name(upload.name or "")):
+        return None
+    return redirect(f"{request.path}?{urlencode({'page': interview.state['page']})}")

@@ -111,10 +111,10 @@ def test_wording_stays_text_in_every_pane(save):
 
 def test_a_trial_follows_the_skip_rule(ada, pages_as, editor, survey):
     pages, address = pages_as(editor), f"/surveys/{survey}/questionnaire/try/"
-    state = pages.get(address).context["state"]
+    pages.get(address)
 
-    following = [pages.post(address, {"state": state, "answer:trust": answer}) for answer in ("no", "yes")]
-    assert [reply.context["page"].key for reply in following] == ["why", "age"]
+    following = [pages.post(address, {"page": "trust", "answer:trust": answer}).url for answer in ("no", "yes")]
+    assert following == [f"{address}?page=why", f"{address}?page=age"]
 
 
 def test_a_translator_who_clashes_keeps_what_they_typed(ada, pages_as, admin, survey):
