@@ -12,9 +12,9 @@ from surveys.interviews.services import checked_answers
 from surveys.pilots.access import survey_to_pilot
 from surveys.pilots.models import Pilot
 from surveys.questionnaire.access import survey_to_edit
+from surveys.questionnaire.drafts import latest_questionnaire
 from surveys.questionnaire.engine import form_of
 from surveys.questionnaire.models import Survey, Version
-from surveys.questionnaire.services import latest_questionnaire
 
 
 def questionnaire_to_pilot(survey: Survey) -> tuple[Version, logic.Form]:
