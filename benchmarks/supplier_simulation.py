@@ -84,7 +84,7 @@ def main() -> None:
     print("| Supplier | True rate | Mean of raw rates | Pooled | Scorecard (± s.e.) ", end="")
     print("| Pooled limits cover | Gaffke's cover | Signals per lot |\n|---|--:|--:|--:|--:|--:|--:|--:|")
     for name, mix in SUPPLIERS.items():
-        found = simulate(mix, scorecards=2000)
+        found = simulate(mix, scorecards=1000)
         print(
             f"| {name} | {found.truth:.2%} | {found.raw:.2%} | {found.pooled:.2%} "
             f"| {found.unbiased:.2%} ± {found.standard_error:.2%} | {found.pooled_covers:.1%} "

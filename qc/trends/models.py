@@ -23,7 +23,7 @@ class Stream(models.Model):
     supplier = models.ForeignKey("catalog.Supplier", models.PROTECT, related_name="+")
     part = models.ForeignKey("catalog.Part", models.PROTECT, related_name="+")
     drifted_at = models.DateTimeField(null=True)
-    """When it last signalled, if that was at one of its latest lots."""
+    """When it last signalled, while that signal stands."""
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["supplier", "part"], name="one_stream_per_pair")]
@@ -135,7 +135,7 @@ class Study(models.Model):
     """Rises whenever the settings or the file change, which puts a job under way out of date."""
     job = models.ForeignKey("jobs.Job", models.PROTECT, null=True, related_name="+")
     frozen = models.JSONField(null=True)
-    """A control chart's centre and sigma."""
+    """A control chart's centre and sigma, and the number of points that they rest on."""
     frozen_at = models.DateTimeField(null=True)
     frozen_table = models.CharField(max_length=100, blank=True)
     """The stored table that they were estimated from."""

@@ -50,7 +50,8 @@ class Card:
 
     @cached_property
     def streams(self) -> dict[int, Stream]:
-        return {stream.pk: stream for stream in self._streams.select_related("supplier", "part")}
+        streams = self._streams.select_related("supplier", "part").order_by("-drifted_at", "id")
+        return {stream.pk: stream for stream in streams}
 
     @cached_property
     def _with_earlier(self) -> list[tuple[int, date, dict[str, Any]]]:

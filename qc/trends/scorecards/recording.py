@@ -8,7 +8,7 @@ from django.db.models import QuerySet, Sum
 from qc.lots.models import Decision, DefectTally, Lot
 from qc.trends.models import Month, Score, Stream
 from qc.trends.scorecards.totals import Totals
-from samplestats.quality.suppliers.drift import THRESHOLD, advance
+from samplestats.quality.suppliers.drift import THRESHOLD, advance, has_recovered
 
 DRIFTING_FOR_LOTS = 10
 NO_TYPE = "No type given"
@@ -81,4 +81,10 @@ def _follow_drift(stream: Stream, since: datetime) -> None:
 
 
 def recent_signal(stream: Stream) -> Score | None:
-    return next((score for score in latest_scores(stream)[:DRIFTING_FOR_LOTS] if score.drift >= THRESHOLD), None)
+    """The lot that signalled last, unless that was long ago or the lots since have made up for it."""
+    latest = list(latest_scores(stream)[:DRIFTING_FOR_LOTS])
+    for at, score in enumerate(latest):
+        signalled = [plan for plan in score.steps if score.levels[plan] >= THRESHOLD]
+        if not all(has_recovered(later.steps.get(plan, 0) for later in latest[:at]) for plan in signalled):
+            return score
+    return None

@@ -34,8 +34,13 @@ def _drift(streams: list[Stream]) -> str:
 
 
 def monthly_chart(card: Card) -> Spec | None:
-    rows = [(f"{month:%b %Y}", each.rate, each.lots, each.rejected) for month, each in card.by_month.items()]
-    return drawing.monthly_chart(pd.DataFrame(rows, columns=["month", "rate", "lots", "rejected"])) if rows else None
+    rows = [
+        (f"{month:%b %Y}", totals.rate, *totals.steady_interval, totals.lots, totals.rejected)
+        for month, totals in card.by_month.items()
+        if totals.steady_interval
+    ]
+    columns = ["month", "rate", "lower", "upper", "lots", "rejected"]
+    return drawing.monthly_chart(pd.DataFrame(rows, columns=columns)) if rows else None
 
 
 def drift_chart(card: Card) -> Spec | None:

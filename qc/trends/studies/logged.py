@@ -60,7 +60,7 @@ def suggested_params(study: Study, columns: list[str]) -> dict[str, Any]:
         return {"order": "separation"} if study.method == Study.Method.CLASSIFIER else {}
     lower, upper = study.characteristic.lower, study.characteristic.upper
     if study.method == Study.Method.AGREEMENT:
-        return {"columns": columns}
+        return {"columns": columns or None}
     if study.method == Study.Method.GAUGE:
         tolerance = None if lower is None or upper is None else float(f"{upper - lower:.12g}") or None
         return {"column": study.reading, "part": SERIAL, "operator": INSPECTOR, "tolerance": tolerance}

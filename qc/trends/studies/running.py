@@ -17,7 +17,7 @@ from samplestats import Result
 from samplestats.core.progress import stage
 from samplestats.core.registry import Method
 from samplestats.quality.classifier.training import Classifier
-from samplestats.quality.process.frozen import freeze, known_limits, latest_signal
+from samplestats.quality.process.frozen import freeze, frozen_notes, known_limits, latest_signal
 from samplewise.jobs.claim import Claim
 from samplewise.jobs.kinds import job_kind
 from samplewise.uploads.services import read_and_store
@@ -100,6 +100,7 @@ def _chart(study: Study, data: pd.DataFrame, params: dict[str, Any]) -> tuple[Re
         # The baseline's end is marked only while the data still start where they did.
         same_start = study.frozen_table == study.result_table if study.upload else data.index[0] == 0
         result = chart(**known_limits(study.frozen, data, params | ({} if same_start else {"baseline": None})))
+        result = replace(result, notes=[*frozen_notes(study.frozen, params), *result.notes])
     if (point := latest_signal(result)) is None:
         return result, None
     row = result.tables["points"].iloc[point - 1]

@@ -11,7 +11,7 @@ from qc.lots.access import supervises
 from qc.trends.models import Study
 from qc.trends.studies import access, classifying, services
 from qc.trends.studies.forms import FileForm, FromFileForm, FromLogForm, LimitsForm, SettingsForm
-from qc.trends.studies.logged import KINDS_FOR
+from qc.trends.studies.logged import KINDS_FOR, suggested_params
 from qc.trends.studies.running import method_of
 from samplestats import InputError
 from samplewise.accounts.current import PageRequest, current_team
@@ -59,7 +59,7 @@ def one(request: PageRequest, study_id: int) -> HttpResponseBase:
             "readable": readable,
             "reread": study.upload and readable and study.upload.table_file.name != study.result_table,
             "refusal": refusal_for(method_of(study), error) if (error := _refusal(study)) else "",
-            "settings": settings_in_words(method_of(study), study.params),
+            "settings": settings_in_words(method_of(study), suggested_params(study, []) | study.params),
         }
     return render(request, "qc/trends/study.html", context)
 

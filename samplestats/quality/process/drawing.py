@@ -6,6 +6,7 @@ from samplestats.core import charts
 from samplestats.core.charts import Spec
 
 MOST_POINTS = 500
+SIGNAL = {"type": "point", "shape": "diamond", "filled": True, "size": 130, "opacity": 1}
 _NAMES = ["Point", "Signal", "Limit", "Centre"]
 
 
@@ -46,14 +47,14 @@ def _picture(title: str, lines: pd.DataFrame, flagged: pd.DataFrame, y: Spec, to
     series = {"field": "series", "type": "nominal"}
     guides, path = lines[lines["kind"] != "Point"], lines[lines["kind"] == "Point"]
     guide = {"type": "line", "interpolate": "step", "strokeDash": [5, 3], "strokeWidth": 1.5}
-    signal = {"type": "point", "shape": "diamond", "filled": True, "size": 130, "opacity": 1}
     layers = [
         charts.layer(guide, data=guides, detail=series, x=x, y=y, color=color),
         charts.layer(
             {"type": "line", "point": total <= 120, "strokeWidth": 1.5}, data=path, detail=series, x=x, y=y, color=color
         ),
-        charts.layer(signal, data=flagged.assign(kind="Signal"), x=x, y=y, color=color),
     ]
+    if len(flagged):
+        layers.append(charts.layer(SIGNAL, data=flagged.assign(kind="Signal"), x=x, y=y, color=color))
     if baseline and total - MOST_POINTS < baseline < total:
         end, at = pd.DataFrame({"point": [baseline + 0.5]}), {"field": "point", "type": "quantitative"}
         label = {"type": "text", "text": "Baseline ends", "align": "right", "dx": -4, "y": 6, "color": charts.MUTED}

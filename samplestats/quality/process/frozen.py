@@ -8,6 +8,7 @@ import pandas as pd
 from samplestats.core.errors import InputError
 from samplestats.core.result import Result
 from samplestats.quality.process.counted import Tallies
+from samplestats.quality.process.findings import baseline_notes
 from samplestats.quality.process.track import RULES
 
 BEHIND_THE_LIMITS = ("chart", "column", "subgroup", "size", "baseline", "center", "sigma")
@@ -16,7 +17,8 @@ BEHIND_THE_LIMITS = ("chart", "column", "subgroup", "size", "baseline", "center"
 
 def freeze(result: Result, data: pd.DataFrame, params: Mapping[str, Any]) -> dict[str, float]:
     """What `known_limits` needs, from a run of `control_chart`."""
-    frozen = {"center": result.values["center"] / _sample_size(data, params)}
+    points = len(result.tables["points"][: params.get("baseline")])
+    frozen = {"center": result.values["center"] / _sample_size(data, params), "points": points}
     for name in {"sigma", "sigma_z"} & result.values.keys():
         if not result.values[name]:
             raise InputError("baseline", "shows no variation to set limits from. Use more points, or give a sigma.")
@@ -26,7 +28,13 @@ def freeze(result: Result, data: pd.DataFrame, params: Mapping[str, Any]) -> dic
 
 def known_limits(frozen: Mapping[str, float], data: pd.DataFrame, params: Mapping[str, Any]) -> dict[str, Any]:
     """The parameters that chart `data` against the frozen limits."""
-    return {**params, **frozen, "center": frozen["center"] * _sample_size(data, params)}
+    return {**params, "center": frozen["center"] * _sample_size(data, params), "sigma": frozen.get("sigma")}
+
+
+def frozen_notes(frozen: Mapping[str, float], params: Mapping[str, Any]) -> list[str]:
+    """Limits from too short a baseline stay rough, however many points follow."""
+    known = params.get("center") is not None and ("sigma" not in frozen or params.get("sigma"))
+    return [] if known else baseline_notes(int(frozen["points"]), has_signals=False, has_width=True)
 
 
 def latest_signal(result: Result) -> int | None:

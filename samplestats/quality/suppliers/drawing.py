@@ -6,6 +6,7 @@ import pandas as pd
 
 from samplestats.core import charts
 from samplestats.core.charts import Spec
+from samplestats.quality.process.drawing import SIGNAL
 
 MOST_BARS = 10
 
@@ -40,14 +41,27 @@ def pareto_chart(table: pd.DataFrame) -> Spec:
 
 
 def monthly_chart(months: pd.DataFrame) -> Spec:
-    """From columns `month`, `rate`, `lots` and `rejected`."""
+    """From columns `month`, `rate`, `lower`, `upper`, `lots` and `rejected`."""
+    scale = {"domain": ["Estimate", "95% limits, if steady"], "range": [charts.ACCENT, charts.MUTED]}
+    color = charts.category("series", "Shown as", scale=scale, legend={"title": None})
+    x, axis = charts.category("month", "Month"), {"format": ".2~%", "title": "Items defective"}
+    limits = charts.layer(
+        {"type": "rule", "strokeWidth": 3, "opacity": 0.5},
+        data=months.assign(series="95% limits, if steady"),
+        x=x,
+        y=charts.share("lower", "Lower limit", axis=axis, tip_format=".2%"),
+        y2=charts.share("upper", "Upper limit", tip_format=".2%"),
+        color=color,
+    )
     line = charts.layer(
         {"type": "line", "point": True},
-        x=charts.category("month", "Month"),
-        y=charts.share("rate", "Items defective", tip_format=".2%"),
+        data=months.assign(series="Estimate"),
+        x=x,
+        y=charts.share("rate", "Items defective", axis=axis, tip_format=".2%"),
+        color=color,
         tips=[charts.number("lots", "Lots"), charts.number("rejected", "Rejected")],
     )
-    return charts.chart("Defect rate by month", line, data=months, height=220)
+    return charts.chart("Defect rate by month", limits, line, height=220)
 
 
 def drift_chart(title: str, lots: pd.DataFrame) -> Spec:
@@ -58,10 +72,7 @@ def drift_chart(title: str, lots: pd.DataFrame) -> Spec:
     scale = {"domain": ["Evidence", "Signal"], "range": [charts.ACCENT, charts.BAD]}
     color = charts.category("kind", "Shown as", scale=scale, legend={"title": None})
     tips = [charts.category("lot", "Lot"), charts.category("day", "Decided")]
-    signal = {"type": "point", "shape": "diamond", "filled": True, "size": 130, "opacity": 1}
-    return charts.chart(
-        title,
-        charts.layer({"type": "line", "point": True}, data=lots, x=x, y=y, color=color, tips=tips),
-        charts.layer(signal, data=lots[lots["drift"] >= 1].assign(kind="Signal"), x=x, y=y, color=color, tips=tips),
-        height=220,
-    )
+    layers = [charts.layer({"type": "line", "point": True}, data=lots, x=x, y=y, color=color, tips=tips)]
+    if len(signals := lots[lots["drift"] >= 1]):
+        layers.append(charts.layer(SIGNAL, data=signals.assign(kind="Signal"), x=x, y=y, color=color, tips=tips))
+    return charts.chart(title, *layers, height=220)

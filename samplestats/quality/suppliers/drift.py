@@ -4,6 +4,7 @@ A likelihood ratio does not depend on why inspection stopped, but its spread doe
 """
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -30,7 +31,7 @@ class Watch:
 
     @classmethod
     def of(cls, limits: Limits, *, counts_defects: bool, good: float | None, bad: float | None) -> "Watch | None":
-        """The most sensitive watch whose false alarms are rare enough. `None` if the plan accepts any lot.
+        """The most sensitive watch whose false alarms are rare enough. `None` if the plan tells too little.
 
         A plan that names no levels has those that it accepts 95% and 10% of the time.
         """
@@ -46,7 +47,7 @@ class Watch:
                 watch = trial
             else:
                 low = trial.scale
-        return watch
+        return watch if watch._run_length(*ends) >= LOTS_PER_FALSE_ALARM else None
 
     def steps(self, n: Counts | int, count: Counts | int) -> Counts:
         """What a lot with this count in `n` items adds to the sum."""
@@ -74,6 +75,11 @@ class Watch:
 def advance(level: int, steps: int) -> int:
     """The sum after one more lot. It signals at `THRESHOLD`, and then starts again from zero."""
     return min(max((0 if level >= THRESHOLD else level) + steps, 0), THRESHOLD)
+
+
+def has_recovered(steps_since: Iterable[int]) -> bool:
+    """Whether the lots since a signal speak as strongly for the good level as a signal does against it."""
+    return sum(steps_since) <= -THRESHOLD
 
 
 def _accepted(limits: Limits, sampling: Sampling, chance: float) -> float | None:

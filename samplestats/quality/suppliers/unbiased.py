@@ -45,9 +45,13 @@ def lot_rate(plans: Sequence[Limits], items: Sequence[Finding]) -> LotRate:
     # A critical item can only have come last, so it is not among those whose order is free.
     free = list(items[:-1] if items[-1].critical and len(items) > 1 else items)
     # Holding later items in place too costs precision and adds no bias.
-    while _steps(Counter(free)) > _MOST_STEPS:
+    while _can_stop_before(plans, len(free)) and _steps(Counter(free)) > _MOST_STEPS:
         free = free[: len(free) * 3 // 4]
     return _rate(plans, Counter(free))
+
+
+def _can_stop_before(plans: Sequence[Limits], n: int) -> bool:
+    return any(plan.rows[0].n < n for plan in plans)
 
 
 def _steps(found: Counter[Finding]) -> int:
@@ -58,7 +62,7 @@ def _rate(plans: Sequence[Limits], found: Mapping[Finding, int]) -> LotRate:
     kinds = sorted((kind for kind in found if found[kind]), key=lambda kind: -found[kind])
     numbers = [found[kind] for kind in kinds]
     first = np.array(numbers, float)
-    if len(kinds) > 1 and any(plan.rows[0].n < sum(numbers) for plan in plans):
+    if len(kinds) > 1 and _can_stop_before(plans, sum(numbers)):
         lasting = _lasting(plans, kinds, numbers)
         # No order lasts if a record was not made by this plan. All that is known then is the plain rate.
         first = first * lasting if lasting.any() else first

@@ -67,6 +67,17 @@ def test_a_supplier_that_slips_is_named_and_listed_first(plant, viewer, pages_as
     assert b"Quality has slipped" in pages_as(viewer).get("/").content
 
 
+def test_good_lots_make_up_for_a_signal(plant):
+    plan = plant.plan(CASTINGS, "sequential_plan")
+    to_accept = next(
+        row["n"] for row in plant.get(f"plans/{plan}/")["result"]["tables"]["limits"] if row["accept"] == 0
+    )
+    deliver(plant, plan, *[[1, 1]] * 2, [0] * to_accept)
+    assert len(plant.get("scorecards/")["drifting"]) == 1
+    deliver(plant, plan, *[[0] * to_accept] * 6)
+    assert plant.get("scorecards/")["drifting"] == []
+
+
 def test_a_correction_that_reopens_a_lot_takes_it_off_the_scorecard_and_the_alerts(plant):
     [lot] = deliver(plant, plant.plan(), [1, 1])
     assert len(plant.get("alerts/")["results"]) == 1

@@ -61,13 +61,14 @@ def classifier(plant):
 def test_a_chart_follows_new_lots_with_frozen_limits_and_tells_of_a_signal_once(plant, bores, editor, inbox):
     set_profile(by=editor, name="", email="editor@example.org")
     study = from_log(plant, "control_chart", bores, params={"chart": "individuals", "subgroup": None})
-    limits = {"center": 10, "sigma": np.abs(np.diff(STEADY)).mean() / 1.128379}
+    limits = {"center": 10, "points": 8, "sigma": np.abs(np.diff(STEADY)).mean() / 1.128379}
     assert (study["frozen"], study["signalling"]) == (pytest.approx(limits), False)
 
     measure(plant, [10, 12, 10, 10])
     measure(plant, STEADY[:4])
     now = plant.get(f"studies/{study['id']}/")
     assert now["frozen"] == study["frozen"]
+    assert "rest on 8 points" in now["result"]["notes"][0]
     assert [row["point"] for row in now["result"]["tables"]["points"] if row["beyond"]] == [10]
     assert [alert["kind"] for alert in plant.get("alerts/")["results"]] == ["chart"]
     assert len(inbox) == 1

@@ -1,11 +1,13 @@
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from scipy import stats
 
 from benchmarks.supplier_simulation import BAD, GOOD, SUPPLIERS, plan, simulate
 from samplestats.quality.limits import Limits, Row
 from samplestats.quality.suppliers.drift import THRESHOLD, Watch, advance
-from samplestats.quality.suppliers.rates import gaffke_interval, pooled_interval
+from samplestats.quality.suppliers.rates import gaffke_interval, mean_rate, pooled_interval
 
 
 @pytest.mark.parametrize(("ones", "n"), [(0, 1), (1, 1), (0, 30), (3, 10), (40, 40), (0, 10**6), (500, 10**5)])
@@ -55,6 +57,13 @@ def test_a_typed_plan_for_counts_gets_its_levels_from_its_curve():
     assert stats.poisson.cdf(5, 20 * watch.good) == pytest.approx(0.95)
     assert 200_000 / alarms == pytest.approx(watch.lots_to_signal(limits, watch.good), rel=0.15)
     assert watch.lots_to_signal(limits, watch.good) >= 370
+
+
+@settings(derandomize=True, deadline=None, max_examples=40)
+@given(st.dictionaries(st.floats(0, 1), st.integers(1, 100_000), min_size=1, max_size=6))
+def test_gaffkes_interval_holds_the_mean_of_any_estimates(lots_at):
+    lower, upper = gaffke_interval(lots_at)
+    assert 0 <= lower <= mean_rate(lots_at) <= upper <= 1
 
 
 def test_a_plan_that_accepts_every_lot_is_not_watched():
