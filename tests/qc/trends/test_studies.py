@@ -179,3 +179,18 @@ def test_each_role_gets_only_its_share(plant, bores, viewer, collector, stranger
         assert {call.status_code for call in calls} == {edits}
     theirs = {"name": "Theirs", "method": "capability", "characteristic": seen["characteristic"]}
     assert api_as(stranger).post("/api/v1/studies/", theirs, format="json").status_code == 400
+
+
+def test_a_newer_file_that_cannot_be_used_leaves_the_last_result_and_says_why(plant, editor, pages_as):
+    study = from_file(plant, "control_chart", readings(STEADY), chart="individuals", column="bore")
+    pages, path = pages_as(editor), f"/studies/{study['id']}/"
+    for text, shown in (
+        ("depth\n1\n2", "Correct the settings"),
+        ("n;bore\n1;1,250\n2;2.500", "more than one way"),
+        ("\n\n", "did not"),
+    ):
+        pages.post(f"{path}file/", {"file": csv(text)})
+        plant.run_jobs()
+        page = pages.get(path).text
+        assert shown in page
+        assert "no sign of change in 8 points" in page
