@@ -63,6 +63,8 @@ def _sheet(read: Reader, options: ReadOptions, form: logic.Form, exported: plan.
     try:
         first = read(options)
     except AmbiguousTable as doubt:
+        if any(each.option == "sheet" and "responses" in (r.value for r in each.readings) for each in doubt.questions):
+            return _sheet(read, options.model_copy(update={"sheet": "responses"}), form, exported)
         guesses = {each.option: each.readings[0].value for each in doubt.questions if each.option != "sheet"}
         first = read(options.model_copy(update=guesses))
     headers = match_headers(first.frame.columns, form, exported.path, exported.columns)

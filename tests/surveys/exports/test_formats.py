@@ -9,12 +9,15 @@ from zipfile import ZipFile
 import numpy as np
 import openpyxl
 import pandas as pd
+import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
 from surveys.fieldwork.samples.models import Contact
 from surveys.interviews.corrections import correct_response
 from surveys.interviews.models import Response
+from surveys.questionnaire.models import Kind, Variable, Version
+from surveys.waves.columns import column_name
 from surveys.waves.models import Respondent
 from surveys.waves.releases import release_wave
 from tests.surveys.household import CHOICES, INTERVIEWS, LONG, QUESTIONS, exported, new_wave, xlsform
@@ -169,6 +172,16 @@ def test_a_released_wave_exports_as_released_and_exclusions_stay_out(fielded, ex
     assert picked(rows_in(export()), "age") == [("40",)]
     release_wave(wave_id=fielded, by=editor, reason="An age")
     assert picked(rows_in(export()), "age") == [("41",)]
+
+
+def test_a_variable_that_only_the_results_have_is_exported(survey, fielded, export, monkeypatch):
+    coded = Variable.objects.create(survey_id=survey, name="topic", kind=Kind.CHOICE)
+    choices = [{"code": "c1", "label": "Roads"}]
+    coded.questions.create(version=Version.objects.get(), position=99, name="topic", choices=choices)
+    derive = [lambda wave, table: {column_name(coded.pk): pa.array(["c1", None])}]
+    monkeypatch.setattr("surveys.waves.snapshots.DERIVED", derive)
+
+    assert picked(rows_in(export(labels=True)), "topic") == [("Roads",), ("",)]
 
 
 def test_weights_and_design_give_the_figures_on_the_pages(bring, trend, export, monkeypatch):

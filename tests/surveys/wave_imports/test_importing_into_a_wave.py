@@ -159,6 +159,20 @@ def test_shared_labels_and_a_column_of_dont_knows_come_back(api, survey, run_job
     assert stored(of=copy) == interviews
 
 
+def test_a_larger_sheet_behind_the_responses_is_not_taken_for_them(add, stored):
+    book = openpyxl.Workbook()
+    book.active.title = "responses"
+    book.active.append(["response_id", "trust"]), book.active.append([1, "yes"])
+    members = book.create_sheet("member")
+    for row in (["response_id", "years"], [1, 30], [1, 31]):
+        members.append(row)
+    book.save(file := io.BytesIO())
+
+    add(file.getvalue(), "typed.xlsx")
+
+    assert stored("member") == [[{"@id": 1, "years": 30}, {"@id": 2, "years": 31}]]
+
+
 def test_the_blank_workbook_can_be_filled_in(add, wave, stored, pages_as, editor):
     book = openpyxl.load_workbook(io.BytesIO(pages_as(editor).get(f"/surveys/waves/{wave}/imports/blank/").getvalue()))
     book["responses"].append([1, "2026-03-31", "Yes"])
