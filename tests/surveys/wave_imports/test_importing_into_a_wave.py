@@ -51,7 +51,8 @@ def test_cells_are_read_as_people_type_them(add, stored):
     )
 
     assert (done["status"], done["rows"], done["flag_count"]) == ("done", 3, 0)
-    assert [list(answers.values()) for answers in stored()] == [
+    names = ("trust", "in", "postcode", "age", "weight", "moved")
+    assert [[answers[name] for name in names] for answers in stored()] == [
         ["yes", "007", "01234", 40, 71.5, "2019-12-31"],
         ["no", "007", "NA", -99, 80, "2020-03-02"],
         ["yes", "010", "1.50", 55, None, None],
