@@ -1,13 +1,13 @@
 """Writing an import's hidden rows. No transaction holds more than one batch."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import repeat
+from collections.abc import Mapping, Sequence
+from itertools import chain
 from typing import Any
 
-import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 from django.db import connection
 from django.db.models import Model, QuerySet
 from django.utils import timezone
@@ -41,8 +41,9 @@ class Writer:
         ids: dict[str, list[int | None]] = {name: [] for name in IDS}
         for start in range(0, len(rows), BATCH):
             part = rows[start : start + BATCH]
-            members = [texts[column.positions[part]].tolist() for column, texts, _ in asked]
-            documents = [f"{{{','.join(row)}}}" for row in zip(*members, strict=True)] or ["{}"] * len(part)
+            members = [texts.take(column.positions[part] % len(texts)) for column, texts, _ in asked]
+            inner = pc.binary_join_element_wise(*members, ",") if members else pa.repeat("", len(part))
+            documents = pc.binary_join_element_wise("{", inner, "}", "").to_numpy(zero_copy_only=False).tolist()
             facts = {role: self._texts(role, part) for role in ("respondent", "mode", "date")}
             with self.claim.writing():
                 self._write_batch(wave, documents, facts, respondents, ids)
@@ -74,31 +75,32 @@ class Writer:
         ids: dict[str, list[int | None]],
     ) -> None:
         count = len(documents)
-        people: Sequence[int | None] = [None] * count
+        people: list[int | None] = [None] * count
         cases = people
         if codes := facts["respondent"]:
             new = [code for code in codes if code not in respondents]
-            _insert(Respondent, survey_id=[wave.survey_id] * len(new), batch_id=repeat(self.batch.pk))
+            _insert(Respondent, survey_id=[wave.survey_id] * len(new), batch_id=self.batch.pk)
             respondents.update(zip(new, _last_ids(Respondent.objects.filter(batch=self.batch), len(new)), strict=True))
             people = [respondents[code] for code in codes]
-            _insert(Case, wave_id=repeat(wave.pk), respondent_id=people, code=codes)
+            _insert(Case, wave_id=wave.pk, respondent_id=people, code=codes)
             case_of = dict(Case.objects.filter(wave=wave, code__in=codes).values_list("code", "pk"))
             cases = [case_of[code] for code in codes]
         _insert(
             Response,
-            wave_id=repeat(wave.pk),
-            version_id=repeat(wave.version_id),
-            batch_id=repeat(self.batch.pk),
+            wave_id=wave.pk,
+            version_id=wave.version_id,
+            batch_id=self.batch.pk,
             case_id=cases,
-            status=repeat(Response.Status.COMPLETE.value),
-            revision=repeat(1),
-            mode=[mode or "" for mode in facts["mode"]] or repeat(""),
-            interviewed_on=facts["date"] or repeat(None),
-            received_at=repeat(self.now),
+            status=Response.Status.COMPLETE.value,
+            revision=1,
+            mode=[mode or "" for mode in facts["mode"]] or "",
+            interviewed_on=facts["date"] or None,
+            received_at=self.now,
         )
         responses = _last_ids(Response.objects.filter(wave=wave), count)
-        _insert(Revision, response_id=responses, number=repeat(1), answers=documents, created_at=repeat(self.now))
-        for name, values in zip(IDS, (responses, [wave.version_id] * count, cases, people), strict=True):
+        _insert(Revision, response_id=responses, number=1, answers=documents, created_at=self.now)
+        made: list[Sequence[int | None]] = [responses, [wave.version_id] * count, cases, people]
+        for name, values in zip(IDS, made, strict=True):
             ids[name].extend(values)
 
     def _write_files(self, wave: Wave, rows: Rows, columns: Mapping[str, pa.Array]) -> None:
@@ -113,25 +115,41 @@ class Writer:
                 row.save()
 
 
-def _json_members(column: Column) -> "np.ndarray[Any, Any]":
+def _json_members(column: Column) -> pa.Array:
     """Each different answer as it stands in a document, so that none is encoded twice."""
     key = json.dumps(column.question.name)
     texts = (repr(answer) if type(answer) in (int, float) else json.dumps(answer) for answer in column.answers)
-    return np.array([f"{key}:{text}" for text in texts], dtype=object)
+    return pa.array([f"{key}:{text}" for text in texts], pa.string())
 
 
 def _snapshot_values(column: Column) -> pa.Array:
     return column_of(column.answers, column.kind, column.question.missing_codes)
 
 
-def _insert(model: type[Model], **columns: Iterable[object]) -> None:
-    """In SQL, since making model objects would take most of the time. The shortest column says how many rows."""
-    names = ", ".join(map(connection.ops.quote_name, columns))
-    sql = f"INSERT INTO {model._meta.db_table} ({names}) VALUES ({', '.join(['%s'] * len(columns))})"
+def _insert(model: type[Model], **columns: Any) -> None:
+    """A list gives each row its value, and anything else is the same for all.
+
+    One statement that names a shared value once is several times quicker than model objects or a statement a row.
+    """
+    lists = {name: values for name, values in columns.items() if isinstance(values, list)}
+    shared = {name: value for name, value in columns.items() if name not in lists}
+    if not (rows := list(zip(*lists.values(), strict=True))):
+        return
+    picked = ["%s"] * len(shared) + [f"column{at + 1}" for at in range(len(lists))]
+    if connection.vendor == "postgresql":  # It takes a value in a list for text, whatever column it goes into.
+        types = {field.column: field.db_type(connection) for field in model._meta.fields}
+        picked = [f"CAST({value} AS {types[name]})" for value, name in zip(picked, [*shared, *lists], strict=True)]
+    names = ", ".join(map(connection.ops.quote_name, [*shared, *lists]))
+    values = ",".join([f"({','.join(['%s'] * len(lists))})"] * len(rows))
+    sql = f"INSERT INTO {model._meta.db_table} ({names}) SELECT {', '.join(picked)} FROM (VALUES {values}) AS given"
     with connection.cursor() as cursor:
-        cursor.executemany(sql, list(zip(*columns.values(), strict=False)))
+        cursor.execute(sql, [*shared.values(), *chain.from_iterable(rows)])
 
 
 def _last_ids(rows: QuerySet[Any], count: int) -> list[int]:
     """Of the rows just inserted, in their order. Nobody else adds to an import's rows, and ids only rise."""
-    return list(rows.order_by("-pk").values_list("pk", flat=True)[:count])[::-1]
+    if not count:
+        return []
+    with connection.cursor() as cursor:
+        cursor.execute(*rows.order_by("-pk").values_list("pk")[:count].query.sql_with_params())
+        return [pk for (pk,) in reversed(cursor.fetchall())]
