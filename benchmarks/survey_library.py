@@ -37,7 +37,7 @@ def simulated_poll(rows: int) -> pd.DataFrame:
     )
 
 
-def estimates(poll: pd.DataFrame) -> Comparison:
+def estimates(poll: pd.DataFrame, written: str) -> Comparison:
     """svy gets its own kind of frame and a ready-made sample, while our time includes reading the design."""
     sample = svy.Sample(pl.from_pandas(poll), svy.Design(stratum="stratum", psu="cluster", wgt="weight"))
 
@@ -49,7 +49,7 @@ def estimates(poll: pd.DataFrame) -> Comparison:
         return sample.estimation.prop("answer", by="wave", ci_method="korn-graubard")
 
     np.testing.assert_allclose(np.sort(ours()["se"]), np.sort([each.se for each in peer().estimates]), rtol=1e-6)
-    work = f"`survey_estimate`, {LEVELS} levels by wave, {len(poll):,} rows"
+    work = f"`survey_estimate`, {LEVELS} levels by wave, {len(poll):,} rows of {written}"
     return Comparison(work, seconds(ours), "svy", seconds(peer, budget=8), target=10)
 
 
@@ -70,7 +70,8 @@ def weights(poll: pd.DataFrame) -> Comparison:
 
 def comparisons(rows: int) -> Iterator[Comparison]:
     poll = simulated_poll(rows)
-    yield estimates(poll)
+    yield estimates(poll, "codes")
+    yield estimates(poll.astype(dict.fromkeys(["wave", "stratum", "cluster", "answer"], "str")), "text")
     yield weights(poll)
 
 

@@ -6,6 +6,7 @@ Each poll is drawn, weighted, estimated and ranked by the code that the site run
 import os
 import sys
 from collections.abc import Mapping
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -148,18 +149,16 @@ def main(polls: int) -> None:
     print(
         "| Design | Polls | Shares covered | Changes covered | False alarms | Shift found |\n|---|--:|--:|--:|--:|--:|"
     )
-    alarms = []
-    for scenario in [*UNMOVED, SHIFTED, *BEYOND]:
-        count = polls // 3 if scenario in BEYOND else polls
-        tally = simulate(scenario, count)
-        alarms += tally.false_alarms if scenario in UNMOVED else []
-        rates = [*map(_rate, (tally.covered, tally.changes_covered, tally.false_alarms))]
-        print(
-            f"| {scenario.name} | {count} | {' | '.join(rates)} | {_rate(tally.found) if scenario.shift else ''} |",
-            flush=True,
-        )
+    scenarios, alarms = [*UNMOVED, SHIFTED, *BEYOND], []
+    counts = [polls // 3 if each in BEYOND else polls for each in scenarios]
+    with ProcessPoolExecutor() as pool:
+        for scenario, count, tally in zip(scenarios, counts, pool.map(simulate, scenarios, counts), strict=True):
+            alarms += tally.false_alarms if scenario in UNMOVED else []
+            rates = [*map(_rate, (tally.covered, tally.changes_covered, tally.false_alarms))]
+            found = _rate(tally.found) if scenario.shift else ""
+            print(f"| {scenario.name} | {count} | {' | '.join(rates)} | {found} |", flush=True)
     print(f"\nFalse alarms over the first {len(UNMOVED)} designs: {_rate(alarms)}.")
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 150)
+    main(int(sys.argv[1]) if sys.argv[1:] else 200)

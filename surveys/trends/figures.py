@@ -49,8 +49,24 @@ class Figures(TypedDict):
 
 
 def compute(query: Query, rows: Rows, *, smallest_cell: int) -> Figures:
+    if not (query.by and query.by.kind == Kind.CHOICES and query.by.choices):
+        return _compute(query, select(rows.table, query, len(rows.facts)), rows, smallest_cell)
+    # The groups of a multiple choice overlap, so each is a split of its own.
+    parts = {
+        code: _compute(query, select(rows.table, query, len(rows.facts), code), rows, smallest_cell)
+        for code in query.by.choices
+    }
+    figures = next(iter(parts.values())).copy()
+    estimates = [row for code, part in parts.items() for row in part["estimates"] if row["group"] == code]
+    changes = [row for code, part in parts.items() for row in part["changes"] if row["group"] == code]
+    figures["estimates"] = sorted(estimates, key=lambda row: row["wave"])
+    figures["changes"] = sorted(changes, key=lambda row: row["wave_to"])
+    figures["groups"], figures["test"] = list(parts), None
+    return figures
+
+
+def _compute(query: Query, selection: Selection, rows: Rows, smallest_cell: int) -> Figures:
     series = rows.series
-    selection = select(rows.table, query, len(series.waves))
     answers = selection.answers
     table = series.estimates(answers)
     estimates = records(table)

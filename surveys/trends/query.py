@@ -15,7 +15,7 @@ from surveys.weighting.scheme import read_range
 Statistic = Literal["proportion", "mean"]
 
 CODED = (Kind.CHOICE, Kind.CHOICES, Kind.NUMBER)
-MOST_FILTERS = 50
+MOST_FILTERS, MOST_OVERLAPPING = 50, 30
 NET = "net: "
 """Starts the level of a net. No choice's code has a space."""
 
@@ -64,10 +64,6 @@ def leading_statistic(entry: Entry) -> Statistic | None:
     return "mean" if entry.is_bare_scale else None
 
 
-def can_split(entry: Entry, *, editor: bool) -> bool:
-    return has_trend(entry, editor=editor) and entry.kind != Kind.CHOICES
-
-
 def parse_query(
     codebook: Codebook,
     *,
@@ -87,9 +83,12 @@ def parse_query(
         return entry
 
     asked, split = find(question, "question"), find(by, "by") if by else None
-    if split and (split is asked or not can_split(split, editor=editor)):
-        why = "is the question itself" if split is asked else "takes several answers from one respondent"
-        raise InputError("by", f'names "{split.name}", which {why}. Choose another question to split by.')
+    if split is asked:
+        raise InputError("by", f'names "{asked.name}", which is the question itself. Choose another to split by.')
+    if split and split.kind == Kind.CHOICES and len(split.choices) > MOST_OVERLAPPING:
+        raise InputError(
+            "by", f'names "{split.name}", a multiple choice of over {MOST_OVERLAPPING}. Filter by it instead.'
+        )
     if statistic == "mean" and not asked.has_mean:
         raise InputError("statistic", f'cannot be a mean: the answers to "{asked.name}" are not numbers.')
     if len(where) > MOST_FILTERS:

@@ -45,7 +45,8 @@ class Selection:
     filters: list[Filter]
 
 
-def select(table: pa.Table, query: Query, waves: int) -> Selection:
+def select(table: pa.Table, query: Query, waves: int, choice: str = "") -> Selection:
+    """A split by a multiple choice sets those who made one `choice` against the rest."""
     entry = query.question
     values: Floats | Codes
     if query.statistic == "mean":
@@ -61,6 +62,8 @@ def select(table: pa.Table, query: Query, waves: int) -> Selection:
             left = np.bincount(np.asarray(values, dtype=np.intp)[given], minlength=len(found.categories)) > 0
             levels = {code: members for code, members in levels.items() if (members & left).any()}
     groups = _categories(table, query, query.by, "by") if query.by else None
+    if query.by and groups is not None and choice:
+        groups = _only(groups, query.by, [choice])
     if (cells := waves * len(levels or [0]) * (1 if groups is None else len(groups.categories))) > MOST_CELLS:
         raise InputError("by", f"makes {cells:,} figures, and the limit is {MOST_CELLS:,}. Split by another question.")
     filters = [_filter(table, query, each, codes) for each, codes in query.where]
@@ -115,6 +118,13 @@ def _marked(table: pa.Table, entry: Entry) -> Mask:
     return np.logical_or.reduce([(versions == pk) & answers.isin(codes) for pk, codes in entry.marked.items()])  # type: ignore[no-any-return]
 
 
+def _only(answers: "pd.Categorical[str]", entry: Entry, codes: list[str]) -> "pd.Categorical[str]":
+    """A multiple choice as if it had offered only these."""
+    named = [" ".join(sorted(pick & {*codes})) for pick in _picks(entry, list(answers.categories))]
+    merged, labels = pd.factorize(pd.Index(named, dtype=str))
+    return pd.Categorical.from_codes(np.append(merged, -1)[answers.codes], labels)
+
+
 def _filter(table: pa.Table, query: Query, entry: Entry, codes: list[str]) -> Filter:
     answers = _categories(table, query, entry, "where")
     if entry.kind == Kind.NUMBER and not set(codes) <= set(answers.categories):
@@ -122,9 +132,7 @@ def _filter(table: pa.Table, query: Query, entry: Entry, codes: list[str]) -> Fi
         inside = np.logical_or.reduce([(values >= low) & (values < high) for low, high in ranges])
         return Filter(entry, answers, np.zeros(len(answers.categories), bool), inside, for_viewers=False)
     if entry.kind == Kind.CHOICES:
-        # Only the choices that the filter names tell its rows apart.
-        named = [" ".join(sorted(pick & {*codes})) for pick in _picks(entry, list(answers.categories))]
-        merged, labels = pd.factorize(pd.Index(named, dtype=str))
-        answers, codes = pd.Categorical.from_codes(np.append(merged, -1)[answers.codes], labels), [*filter(None, named)]
+        answers = _only(answers, entry, codes)
+        codes = [*filter(None, answers.categories)]
     wanted = answers.categories.isin(codes)
     return Filter(entry, answers, wanted, np.append(wanted, False)[answers.codes])

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from samplewise.accounts.models import Team, User
@@ -39,12 +40,14 @@ def latest_findings(user: User, team: Team) -> dict[str, Any]:
     return {"lead": lead, "surveys": [{"survey": r.survey, "waves": r.waves, "news": _news(r)} for r in readings]}
 
 
-def movement_chart(reading: Reading, movement: Movement) -> dict[str, Any]:
+def movement_chart(reading: Reading, movement: Movement) -> dict[str, Any] | None:
     """The answer that moved, over the last few finished waves up to the change."""
     waves = finished_waves(reading)
     waves = waves[: waves.index(movement.trend.waves[-1]) + 1]
     waves = waves[min(max(len(waves) - _DRAWN, 0), waves.index(movement.trend.waves[0])) :]
-    trend = reading.trend(question=movement.name, statistic=movement.trend.query.statistic, waves=waves)
+    (trend,) = reading.trends([replace(movement.trend.query, compare=None)], waves)
+    if trend is None:
+        return None
     return answer_chart(trend, movement.change.get("level"), reading.annotations(trend.query.question))
 
 

@@ -15,7 +15,7 @@ from surveys.questionnaire.models import Kind
 from surveys.trends.bands import band_labels
 from surveys.trends.display import Display
 from surveys.trends.movements import finished_waves, what_changed
-from surveys.trends.query import CODED, Statistic, can_split, leading_statistic
+from surveys.trends.query import CODED, Statistic, leading_statistic
 from surveys.trends.services import Reading, Trend, read_survey
 from surveys.trends.summaries import headlines, is_background, movement_chart
 from surveys.trends.wording import comparison, finding, long_run, main_level
@@ -114,7 +114,7 @@ def _controls(reading: Reading, entry: Entry, asked: QueryDict, where: list[str]
         without.setlist("where", [each for each in where if each != text])
         label = labels.get(text, text.replace(":", ": ", 1))
         filters.append({"value": text, "label": label, "without": without.urlencode()})
-    splits = [(reading.name_of(each), each.title) for each in others if can_split(each, editor=reading.editor)]
+    splits = [(reading.name_of(each), each.title) for each in others]
     return {"splits": splits, "offered": offered, "filters": filters}
 
 

@@ -17,7 +17,6 @@ from surveys.interviews.models import Response
 from surveys.questionnaire.codebook import Entry
 from surveys.questionnaire.drafts import latest_questionnaire
 from surveys.trends.banners import notes_of, release_of, tabled_questions, tables_of
-from surveys.trends.query import CODED, can_split
 from surveys.trends.services import Reading, read_survey
 from surveys.trends.summaries import is_background
 from surveys.trends.workbook import workbook_of
@@ -66,10 +65,10 @@ def toplines(request: PageRequest, wave_id: int) -> HttpResponse:
 
 def banner(request: PageRequest, wave_id: int) -> HttpResponse:
     wave, reading, options = _open(request, wave_id)
-    splits = [each for each in reading.questions if each.kind in CODED and can_split(each, editor=reading.editor)]
+    splits = tabled_questions(reading)
     usual = [reading.name_of(each) for each in splits if is_background(each) and len(each.choices) <= 8][:2]
     by = [*filter(None, dict.fromkeys(request.GET.getlist("by")))] if "by" in request.GET else usual
-    entries = sorted(tabled_questions(reading), key=is_background)
+    entries = sorted(splits, key=is_background)
     context = {"wave": wave, "by": by, "splits": [(reading.name_of(each), each.title) for each in splits]}
     try:
         context |= _page(request, wave, reading, entries, by=by, **options)

@@ -1,7 +1,8 @@
 from playwright.sync_api import expect
 
+from tests.live import finished
 from tests.looks import assert_sound
-from tests.surveys.samples import poll, small_xlsform
+from tests.surveys.samples import DESIGN, poll, small_xlsform
 
 
 def start_a_survey(page, member):
@@ -68,3 +69,44 @@ def test_an_interview_on_a_phone_without_javascript_is_counted(site, page, brows
     page.get_by_role("button", name="Start an interview").click()
     expect(page.get_by_role("group", name="Do you trust the council?")).to_be_focused()
     assert_sound(page)
+
+
+def test_a_wave_is_weighted_released_and_compared(site, page):
+    member = site.member()
+    api = member.api()
+    survey = api.post("surveys/", json={"name": "Poll"}).json()["id"]
+    finished(
+        api, api.post(f"surveys/{survey}/imports/", data=DESIGN, files={"file": poll().to_csv(index=False).encode()})
+    )
+    page.goto(member.link)
+    page.goto(f"{site.url}/surveys/{survey}/")
+    page.get_by_role("link", name="2022 240 responses").click()
+    page.get_by_role("link", name="Weighting").click()
+    upload_targets = {"name": "census.csv", "mimeType": "", "buffer": b"question,answer,target\nsex,F,55\nsex,M,40\n"}
+    page.get_by_label("Or upload targets").set_input_files(upload_targets)
+    page.get_by_role("button", name="Add").click()
+    page.get_by_label("Target for M in sex").fill("45")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("row", name="sex F")).to_contain_text("55.0%")
+    assert_sound(page)
+
+    page.get_by_role("link", name="Release").click()
+    page.once("dialog", lambda dialog: dialog.accept())
+    page.get_by_role("button", name="Release the wave").click()
+    page.get_by_role("link", name="Toplines").click()
+    expect(page.get_by_text("Its figures are frozen")).to_be_visible()
+
+    page.get_by_role("link", name="Trend of views").click()
+    page.get_by_role("link", name="Nets").click()
+    page.get_by_label("New net").fill("Right")
+    page.get_by_label("7", exact=True).check()
+    page.get_by_role("button", name="Save").click()
+    page.get_by_role("link", name="Annotate").click()
+    page.get_by_label("What happened").fill("Fares rose")
+    page.get_by_label("Date").fill("2021-05-01")
+    page.get_by_role("button", name="Save").click()
+    expect(page.locator(".chart-view")).to_contain_text("Fares rose")
+    page.get_by_label("Show", exact=True).select_option("proportion")
+    expect(page.get_by_role("columnheader", name="Right").first).to_be_visible()
+    page.get_by_label("Compare").select_option("2020")
+    expect(page.locator(".finding")).to_contain_text("From 2020 to 2022")

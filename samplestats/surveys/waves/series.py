@@ -1,5 +1,6 @@
 """Estimates wave by wave, each from its own rows, and changes between any two."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -45,7 +46,7 @@ class Series:
         tables = [self._shared(answers, pair) for pair in shared]
         if separate := [pair for pair in pairs if pair not in shared]:
             tables.append(self._separate(estimates, separate))
-        return pd.concat(tables).dropna(subset="estimate") if tables else pd.DataFrame()
+        return pd.concat(tables) if tables else pd.DataFrame()
 
     def _shared(self, answers: Answers, pair: Pair) -> pd.DataFrame:
         if (design := self._joint.get(pair)) is None:
@@ -58,18 +59,24 @@ class Series:
         assert domains
         later = np.arange(len(design.weights)) >= before.stop - before.start
         table = both.differences(Estimator(design, domains), later, self.confidence)
-        return table.assign(wave_from=pair[0], wave_to=pair[1])
+        return table.dropna(subset="estimate").assign(wave_from=pair[0], wave_to=pair[1])
 
     def _separate(self, estimates: pd.DataFrame, pairs: list[Pair]) -> pd.DataFrame:
         """Independent samples: their variances add up, and so do their degrees of freedom."""
         keys = [key for key in ("group", "level") if key in estimates]
-        figures = estimates[["wave", *keys, "estimate", "se", "df", "n"]]
-        table = pd.DataFrame(pairs, columns=["wave_from", "wave_to"])
-        for end, shared in (("_from", []), ("_to", keys)):
-            named = figures.rename(columns={name: f"{name}{end}" for name in figures if name not in keys})
-            table = table.merge(named, on=[f"wave{end}", *shared])
-        change = (table["estimate_to"] - table["estimate_from"]).to_numpy()
-        se = np.hypot(table.pop("se_from").to_numpy(), table.pop("se_to").to_numpy())
-        df = (table.pop("df_from") + table.pop("df_to")).to_numpy()
+        column = {name: estimates[name].to_numpy() for name in ("wave", *keys, "estimate", "se", "df", "n")}
+        cells: dict[int, dict[tuple[str, ...], int]] = defaultdict(dict)
+        for at, (wave, *cell) in enumerate(zip(*(column[name] for name in ("wave", *keys)), strict=True)):
+            cells[wave][tuple(cell)] = at
+        matched = [(at, cells[b][cell]) for a, b in pairs for cell, at in cells[a].items() if cell in cells[b]]
+        before, after = np.array(matched, dtype=np.intp).reshape(-1, 2).T
+        change = column["estimate"][after] - column["estimate"][before]
+        se, df = np.hypot(column["se"][before], column["se"][after]), column["df"][before] + column["df"][after]
+        ends = {
+            f"{name}_{end}": column[name][rows]
+            for name in ("wave", "estimate", "n")
+            for end, rows in (("from", before), ("to", after))
+        }
         tested = wald(change, se, df, self.confidence) | t_test(change, se, df)
-        return table.assign(estimate=change, se=se, df=df, covariance=0.0, **tested)
+        figures = {"estimate": change, "se": se, "df": df, "covariance": np.zeros(len(change))}
+        return pd.DataFrame({key: column[key][after] for key in keys} | ends | figures | tested, copy=False)

@@ -73,6 +73,8 @@ def test_the_base_is_those_who_answered(api, wave, tables, trend, pages_as, edit
     assert figures("rating") == {"1": 0.33, "3": 0.33, "8": 0.33, None: 2}
     assert figures("rating", without_dont_know=True) == {"1": 0.5, "3": 0.5, None: 2}
     assert trend("rating", where="news:web")["estimates"][0]["n"] == 2
+    split = trend("rating", by="news", statistic="mean")["estimates"]
+    assert {row["group"]: row["estimate"] for row in split} == {"tv": 3, "web": 3, "radio": 1}
     api.patch(f"/api/v1/waves/{wave}/", {"opt_in": True}, format="json")
     page = pages_as(editor).get(f"/surveys/waves/{wave}/").text
     assert "n = 3 of 4 asked" in page
