@@ -5,11 +5,14 @@ class AnalysisConfig(AppConfig):
     name = "analysis"
 
     def ready(self) -> None:
+        from analysis.runs.erasing import purge_datasets
         from analysis.runs.views import latest_runs  # Also declares the kind of job that carries out a run.
         from samplewise.accounts.roles import EDITORS, MEMBERS, READERS
+        from samplewise.erasure import add_purge
         from samplewise.ui.navigation import Entry, add_entries
         from samplewise.ui.panels import Panel, add_panels
 
+        add_purge(purge_datasets)
         add_entries(
             Entry("", "Home", "house", "home", MEMBERS),
             Entry("Analysis", "Data sets", "table-2", "datasets:list", EDITORS),

@@ -63,7 +63,7 @@ def start_run(
     }
     run, new = Run.objects.get_or_create(team_id=team_id, key=key or uuid4(), defaults=fields)
     if new:
-        return _queued(run)
+        return queue_run(run)
     drawn = {"seed": run.params["seed"]} if "seed" in run.params and params.get("seed") is None else {}
     if (run.method, run.dataset_id, run.params) != (method.name, dataset_id, checked | drawn):
         raise Conflict(f"That key belongs to analysis {run.pk}, which differs from this one. Use a new key.")
@@ -82,7 +82,7 @@ def repeat_run(*, run_id: int, by: User) -> Run:
     earlier = run_to_edit(by, run_id, lock=True)
     same = {name: getattr(earlier, name) for name in ("team_id", "title", "method", "params_json", "dataset")}
     run = Run.objects.create(**same, by=by, table_file=earlier.table_file.name, library_version=version("samplewise"))
-    return _queued(run)
+    return queue_run(run)
 
 
 def _checked(method: Method, params: Mapping[str, Any], dataset: Dataset | None, team_id: int) -> dict[str, Any]:
@@ -109,7 +109,7 @@ def _title(method: Method, params: Mapping[str, Any]) -> str:
     return method.title
 
 
-def _queued(run: Run) -> Run:
+def queue_run(run: Run) -> Run:
     upload = run.dataset.upload if run.dataset else None
     queue = Queue.LONG if upload and upload.rows * len(upload.columns) > QUICK_CELLS else Queue.SHORT
     page = run.get_absolute_url()
