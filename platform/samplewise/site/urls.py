@@ -11,6 +11,7 @@ api: list[URLPattern | URLResolver] = [
     path("", include("samplewise.documents.api")),
     path("", include("samplewise.jobs.api")),
     path("", include("surveys.api_urls")),
+    path("", include("surveys.fieldwork.api_urls")),
     path("", include("qc.api_urls")),
     path("", include("analysis.api_urls")),
     path("schema/", SpectacularJSONAPIView.as_view(), name="api_schema"),
@@ -27,6 +28,7 @@ urlpatterns = [
     path("controls/", include("samplewise.methods.views")),
     path("uploads/", include("samplewise.uploads.views")),
     path("", include("surveys.urls")),
+    path("", include("surveys.fieldwork.urls")),
     path("", include("qc.urls")),
     path("", include("analysis.urls")),
 ]

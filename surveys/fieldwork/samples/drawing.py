@@ -46,7 +46,7 @@ def draw(sample: Sample, frame: pd.DataFrame) -> Drawn:
     groups = _compared(frame.drop(columns=[name for role, name in columns.items() if role not in design]))
     sample.population = [[name, list(column.value_counts(sort=False).items())] for name, column in groups.items()]
     own_groups = {name: column[rows].tolist() for name, column in groups.items()}
-    details = {role: _texts(frame[columns[role]][rows]) for role in CONTACT_DETAILS if role in columns}
+    details = {role: texts_of(frame[columns[role]][rows]) for role in CONTACT_DETAILS if role in columns}
     # A top-up is drawn independently of the rest, so its strata are its own.
     suffix = f"(top-up {before} in {wave.name})" if before else ""
     selections = [
@@ -114,12 +114,12 @@ def add_cases(sample: Sample, cases: list[Case], selections: list[Selection], so
     wave.touch()
 
 
-def _texts(cells: "pd.Series[Any]") -> list[str]:
+def texts_of(cells: "pd.Series[Any]") -> list[str]:
     return ["" if pd.isna(cell) else level_text(cell).replace("\0", "").strip() for cell in cells.tolist()]
 
 
 def _codes(cells: "pd.Series[Any]") -> "pd.Series[str]":
-    codes = pd.Series(_texts(cells), index=cells.index, dtype=str)
+    codes = pd.Series(texts_of(cells), index=cells.index, dtype=str)
     faults = {
         "is blank": codes == "",
         "is too long": codes.str.len() > 200,

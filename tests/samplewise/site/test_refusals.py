@@ -6,6 +6,7 @@ from django.urls import URLResolver, get_resolver
 
 PUBLIC = {"healthz", "sign-in/", "sign-in/link/", "join/<slug:secret>/", "api/v1/schema/", "api/v1/docs/"}
 PUBLIC |= {"s/<slug:secret>/", "answer/<int:response_id>/<slug:secret>/"}
+PUBLIC |= {"p/<int:case_id>/<slug:secret>/", "o/<int:link_id>/<slug:secret>/"}
 
 
 def routes(patterns=None, prefix=""):

@@ -1,0 +1,38 @@
+from importlib import import_module
+
+from django.apps import AppConfig
+from django.db.models.signals import post_save
+
+
+class FieldworkConfig(AppConfig):
+    name = "surveys.fieldwork"
+
+    def ready(self) -> None:
+        from samplewise.accounts.roles import COLLECTORS, EDITORS
+        from samplewise.ui.navigation import Entry, add_entries
+        from samplewise.ui.panels import Panel, add_panels
+        from surveys.fieldwork.cases.views import next_cases
+        from surveys.fieldwork.coding.results import coded_columns, extend_new_version
+        from surveys.fieldwork.endings import end_interview
+        from surveys.fieldwork.invitations.services import refuse_withdrawn
+        from surveys.fieldwork.progress.services import waves_in_the_field
+        from surveys.fieldwork.quotas.services import place_imported, place_in_quotas
+        from surveys.interviews.gates import add_gate, add_guard
+        from surveys.waves.columns import DERIVED
+
+        for with_jobs in ("samples.services", "invitations.mailings", "review.services", "erasing.services"):
+            import_module(f"surveys.fieldwork.{with_jobs}")
+        add_gate(end_interview)
+        add_guard(refuse_withdrawn)
+        DERIVED.append(coded_columns)
+        post_save.connect(place_in_quotas, "interviews.Revision")
+        post_save.connect(place_imported, "imports.Import")
+        post_save.connect(extend_new_version, "questionnaire.Version")
+        add_entries(
+            Entry("Surveys", "My cases", "phone-call", "fieldwork:worklist", COLLECTORS),
+            Entry("Surveys", "Planner", "calculator", "fieldwork:planner", EDITORS),
+        )
+        add_panels(
+            Panel(12, EDITORS, "surveys/fieldwork/panel.html", waves_in_the_field),
+            Panel(14, COLLECTORS, "surveys/fieldwork/next_cases.html", next_cases),
+        )

@@ -1,0 +1,1 @@
+"""Sorting open answers into categories, which results then treat as a question."""

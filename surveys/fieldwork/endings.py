@@ -1,0 +1,34 @@
+"""Fieldwork's say as a response is finished, whether on the web, on a device or through the API."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from surveys.fieldwork.cases.states import QUOTA_FULL, SCREENED_OUT
+from surveys.fieldwork.invitations.addresses import way_back
+from surveys.fieldwork.invitations.models import Arrival
+from surveys.fieldwork.quotas.services import first_full, quotas_fitting
+from surveys.fieldwork.samples.panels import CASE_ID
+from surveys.interviews.gates import Ending
+from surveys.interviews.models import Response
+from surveys.waves.models import Case
+
+NO_ROOM = "Thank you for your time. We already have all the answers that we need from people like you."
+
+
+def end_interview(response: Response, answers: Mapping[str, object]) -> Ending:
+    """It runs under the wave's lock, so two that finish together cannot both take a quota's last place."""
+    arrival = Arrival.objects.select_related("link").filter(response=response.pk).first() if response.pk else None
+    if not response.case_id and (code := answers.get(CASE_ID)) is not None:
+        response.case = Case.objects.filter(wave=response.wave_id, code=str(code).strip()).first()
+    ending = _ending(response, answers)
+    return replace(ending, redirect=way_back(arrival.link, ending.outcome, arrival.provider_id)) if arrival else ending
+
+
+def _ending(response: Response, answers: Mapping[str, object]) -> Ending:
+    if response.case_id and Response.objects.filter(case=response.case_id).counting().exists():
+        return Ending("repeated", counts=False, message="Thank you. We already have an interview with you.")
+    if not (quota := first_full(quotas_fitting(response, answers))):
+        return Ending()
+    if quota.limit:
+        return Ending(QUOTA_FULL, counts=False, message=NO_ROOM)
+    return Ending(SCREENED_OUT, counts=False, message="Thank you for your time. This survey is for other people.")

@@ -1,0 +1,1 @@
+"""Erasing a respondent from everything that the site stores."""

@@ -1,0 +1,21 @@
+from django.db import models
+from django.urls import reverse
+
+from surveys.waves.models import Wave
+
+
+class Erasure(models.Model):
+    """A request to erase someone. It names them only by ids, which lead nowhere once it is done."""
+
+    wave = models.ForeignKey(Wave, models.PROTECT, related_name="+")
+    """Where it was asked for. It covers all the survey's waves."""
+    respondent_id = models.BigIntegerField(null=True)
+    response_id = models.BigIntegerField(null=True)
+    """For an anonymous response, which has no respondent."""
+    job = models.ForeignKey("jobs.Job", models.PROTECT, null=True, related_name="+")
+
+    def __str__(self) -> str:
+        return f"Erasure {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("fieldwork:erasure", args=[self.pk])

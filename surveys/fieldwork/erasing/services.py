@@ -1,0 +1,123 @@
+"""Erasing a respondent in a job: everywhere, or nowhere."""
+
+from django.db import transaction
+from django.db.models import F, Q, QuerySet
+
+from samplestats.core.progress import report
+from samplewise import erasure
+from samplewise.accounts.access import owned
+from samplewise.accounts.models import User
+from samplewise.accounts.roles import EDITORS
+from samplewise.audit import trail
+from samplewise.errors import Conflict
+from samplewise.jobs.claim import Claim
+from samplewise.jobs.kinds import job_kind
+from samplewise.jobs.models import ACTIVE, Queue
+from samplewise.jobs.services import enqueue
+from surveys.fieldwork.erasing import traces
+from surveys.fieldwork.erasing.files import sources_of, steps_for_uploads, steps_for_wave_imports
+from surveys.fieldwork.erasing.models import Erasure
+from surveys.fieldwork.samples.models import Contact, Sample
+from surveys.imports.clearing import clear_hidden
+from surveys.interviews.models import Response, ResponseQuerySet
+from surveys.questionnaire.models import Survey
+from surveys.waves.models import Case, Respondent, Wave
+from surveys.waves.releases import purge_responses
+
+
+def erasure_to_follow(by: User, erasure_id: int) -> Erasure:
+    return owned(
+        Erasure.objects.select_related("wave", "job"), erasure_id, by=by, roles=EDITORS, team="wave__survey__team"
+    )
+
+
+def erase_case(*, case_id: int, by: User) -> Erasure:
+    case = owned(Case.objects.all(), case_id, by=by, roles=EDITORS, team="wave__survey__team")
+    return _start(case.wave, by, respondent_id=case.respondent_id)
+
+
+def erase_response(*, response_id: int, by: User) -> Erasure:
+    """With all else of its respondent, if it has one."""
+    response = owned(Response.objects.visible(), response_id, by=by, roles=EDITORS, team="wave__survey__team")
+    if response.case_id:
+        return erase_case(case_id=response.case_id, by=by)
+    return _start(response.wave, by, response_id=response.pk)
+
+
+@transaction.atomic
+def _start(wave: Wave, by: User, **whom: int) -> Erasure:
+    """Safe to repeat."""
+    if under_way := Erasure.objects.filter(job__status__in=ACTIVE, **whom).first():
+        return under_way
+    request, team = Erasure.objects.create(wave=wave, **whom), wave.survey.team_id
+    page = request.get_absolute_url()
+    request.job = enqueue(
+        erase_job, request.pk, by=by, team=team, title="Erase a respondent", page=page, queue=Queue.LONG
+    )
+    request.save(update_fields=["job"])
+    return request
+
+
+@job_kind("respondent.erase")
+def erase_job(claim: Claim) -> None:
+    request = Erasure.objects.select_related("wave__survey").get(pk=claim.job.subject_id)
+    survey = request.wave.survey
+    purges = _purges_so_far(survey)
+    for abandoned in survey.imports.filter(visible=False, versions__isnull=False):
+        clear_hidden(claim.writing, abandoned)
+    cases, responses = list(_cases(request)), list(_responses(request).select_related("wave"))
+    report(0.1, "Searching frames and imported files")
+    sources = list(sources_of(survey, cases, responses))
+    records = [*(record for source in sources for record in source.records), *traces.records_of(responses)]
+    person = erasure.Person(survey.team_id, records, _own_email(request))
+    steps = [*steps_for_uploads(survey, sources, person), *traces.steps_for_designs(cases, responses)]
+    steps += steps_for_wave_imports(responses)
+    report(0.5, "Searching data sets")
+    steps += [*traces.steps_for_codes(survey, responses), *erasure.steps_to_erase(person)]
+    report(0.9, "Erasing")
+    with claim.finishing():
+        list(survey.waves.select_for_update(no_key=True).order_by("pk"))
+        if _purges_so_far(survey) != purges:
+            raise Conflict("Another respondent was erased at the same time. Nothing was erased: try again.")
+        traces.forget_choices(survey, responses)
+        for step in steps:
+            step()
+        count = _delete_rows(request)
+        trail.record("respondent.erased", request, by=claim.job.by, team=survey.team_id, responses=count)
+
+
+def _purges_so_far(survey: Survey) -> int:
+    """Refuses while a job could bring the respondent back from a file that it has read."""
+    if survey.imports.filter(job__status__in=ACTIVE) or Sample.objects.filter(
+        wave__survey=survey, job__status__in=ACTIVE
+    ):
+        raise Conflict("A file is being imported or sampled for this survey. Nothing was erased: try again afterwards.")
+    return sum(survey.waves.values_list("purges", flat=True))
+
+
+def _cases(request: Erasure) -> QuerySet[Case]:
+    return Case.objects.filter(respondent=request.respondent_id or 0)
+
+
+def _responses(request: Erasure) -> ResponseQuerySet:
+    return Response.objects.filter(Q(pk=request.response_id or 0) | Q(case__in=_cases(request)))
+
+
+def _own_email(request: Erasure) -> str:
+    email = Contact.objects.filter(pk=request.respondent_id or 0).values_list("email", flat=True).first() or ""
+    sharing = Contact.objects.filter(respondent__survey=request.wave.survey_id, email__iexact=email)
+    return email if sharing.count() == 1 else ""
+
+
+def _delete_rows(request: Erasure) -> int:
+    """Revisions, drafts, flags, attachments, submissions, attempts and contact details go with what they belong to."""
+    responses = _responses(request)
+    count = responses.count()
+    for wave in Wave.objects.filter(pk__in={*responses.values_list("wave", flat=True), request.wave_id}):
+        theirs = responses.filter(wave=wave)
+        Wave.objects.filter(pk=wave.pk).update(counted=F("counted") - theirs.counting().count())
+        purge_responses(wave, list(theirs.values_list("pk", flat=True)))
+    responses.delete()
+    _cases(request).delete()
+    Respondent.objects.filter(pk=request.respondent_id or 0).delete()
+    return count

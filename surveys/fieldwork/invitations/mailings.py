@@ -1,0 +1,102 @@
+"""Mailing personal links. A message is sent at most once, whatever happens to the job."""
+
+from datetime import timedelta
+from smtplib import SMTPDataError, SMTPRecipientsRefused, SMTPServerDisconnected
+from typing import Any
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.urls import reverse
+
+from samplestats import InputError
+from samplestats.core.progress import report
+from samplewise import mail
+from samplewise.accounts.models import User
+from samplewise.accounts.roles import EDITORS
+from samplewise.audit import trail
+from samplewise.errors import Conflict
+from samplewise.jobs.claim import Claim
+from samplewise.jobs.kinds import job_kind
+from samplewise.jobs.models import ACTIVE, Queue
+from samplewise.jobs.services import enqueue
+from surveys.fieldwork.cases.states import OPEN, with_states
+from surveys.fieldwork.invitations.addresses import personal_path
+from surveys.fieldwork.invitations.models import Delivery, Mailing
+from surveys.waves.access import wave_for
+from surveys.waves.models import Wave
+
+Status = Delivery.Status
+
+
+def due(wave: Wave, *, reminder: bool) -> QuerySet[Any]:
+    """Open cases with an address: for a reminder those who were invited, and otherwise those who were not."""
+    invited = Exists(Delivery.objects.filter(case=OuterRef("pk")).exclude(status=Status.REFUSED))
+    cases = with_states(wave.cases.exclude(selection=None).filter(respondent__contact__email__gt=""))
+    return cases.filter(invited if reminder else ~invited, state__in=OPEN)
+
+
+def mailings_of(wave: Wave) -> QuerySet[Any]:
+    """Each with how many messages were `sent`, `refused` and `unconfirmed`."""
+    counts = {status.value: Count("deliveries", filter=Q(deliveries__status=status)) for status in Status}
+    return wave.mailings.select_related("job").annotate(**counts).order_by("-pk")
+
+
+@transaction.atomic
+def start_mailing(
+    *, wave_id: int, by: User, key: UUID, subject: str, body: str, site: str, reminder: bool = False
+) -> Mailing:
+    """Safe to repeat. In the body, `{link}` and `{name}` stand for each respondent's own."""
+    wave = wave_for(by, wave_id, EDITORS, lock=True)
+    if earlier := wave.mailings.filter(key=key).first():
+        if (earlier.subject, earlier.body, earlier.reminder) != (subject, body, reminder):
+            raise Conflict("Another mailing was sent with this key. Reload the page, or use a new key.")
+        return earlier
+    if "{link}" not in body:
+        raise InputError("body", "must have {link} where each respondent's link goes.")
+    if not mail.is_configured():
+        raise Conflict(mail.NOT_CONFIGURED)
+    if wave.mailings.filter(job__status__in=ACTIVE).exists():
+        raise Conflict("A mailing is under way for this wave. Wait for it to finish.")
+    if not (wave.is_open and due(wave, reminder=reminder).exists()):
+        whom = "invited and has yet to answer" if reminder else "left to invite, with an e-mail address"
+        raise Conflict(f"Nobody is {whom}." if wave.is_open else f"Wave {wave.name} is closed. Reopen it first.")
+    mailing = wave.mailings.create(key=key, reminder=reminder, subject=subject, body=body, site=site)
+    team, page = wave.survey.team_id, reverse("fieldwork:invitations", args=[wave.pk])
+    title = f"Mail {str(mailing).lower()}s for {wave.name}"
+    mailing.job = enqueue(mail_job, mailing.pk, by=by, team=team, title=title, page=page, queue=Queue.LONG)
+    mailing.save(update_fields=["job"])
+    trail.record("mailing.started", mailing, by=by, team=team, wave=wave.name)
+    return mailing
+
+
+@job_kind("links.mail", time_limit=timedelta(hours=12))
+def mail_job(claim: Claim) -> None:
+    mailing = Mailing.objects.select_related("wave__survey").get(pk=claim.job.subject_id)
+    waiting = due(mailing.wave, reminder=mailing.reminder).exclude(deliveries__mailing=mailing)
+    ids = list(waiting.order_by("pk").values_list("pk", flat=True))
+    for done, pk in enumerate(ids):
+        report(done / len(ids), f"Sent {done:,} of {len(ids):,}")
+        with claim.writing():
+            # They may have answered, refused or been erased since the list was made.
+            if not (case := waiting.select_related("selection", "respondent__contact").filter(pk=pk).first()):
+                continue
+            delivery = mailing.deliveries.create(case=case, status=Status.UNCONFIRMED)
+        _deliver(claim, delivery)
+
+
+def _deliver(claim: Claim, delivery: Delivery) -> None:
+    mailing, case = delivery.mailing, delivery.case
+    contact, link = case.respondent.contact, mailing.site + personal_path(case.pk, case.selection.key)
+    body = mailing.body.replace("{link}", link).replace("{name}", contact.name)
+    status, problem, server_failed = Status.SENT, "", False
+    try:
+        mail.send(to=contact.email, subject=mailing.subject, body=body, sender_name=claim.job.team.name)
+    except mail.NotSent as error:
+        server_failed = not isinstance(error.__cause__, SMTPRecipientsRefused | SMTPDataError | None)
+        broke_off = isinstance(error.__cause__, SMTPServerDisconnected)
+        status, problem = Status.UNCONFIRMED if broke_off else Status.REFUSED, str(error)
+    with claim.writing():
+        Delivery.objects.filter(pk=delivery.pk).update(status=status, problem=problem)
+    if server_failed:
+        raise Conflict(f"{problem} Send again once it works: nobody is invited twice.")

@@ -1,0 +1,1 @@
+"""The plan for a wave, and how far its fieldwork has come."""

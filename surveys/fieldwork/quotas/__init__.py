@@ -1,0 +1,1 @@
+"""Limits on how many of a kind of respondent count."""

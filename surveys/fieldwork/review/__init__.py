@@ -1,0 +1,1 @@
+"""Flags on doubtful interviews, and what a supervisor decides about them."""

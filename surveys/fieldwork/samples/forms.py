@@ -1,0 +1,71 @@
+import secrets
+from typing import Any
+
+from django import forms
+
+from samplewise.ui.forms import described
+from samplewise.uploads.forms import Lines, table_file_field
+from surveys.fieldwork.coding.results import asked_questions
+from surveys.fieldwork.samples.models import Frame
+from surveys.fieldwork.samples.plan import MOST_CASES, MOST_SEED, ROLES, Plan, likely_columns
+from surveys.questionnaire.models import Kind
+from surveys.waves.access import waves_of
+from surveys.waves.models import Wave
+
+
+class FrameForm(forms.Form):
+    file = table_file_field()
+
+
+class PlanForm(forms.Form):
+    n = forms.IntegerField(
+        label="Cases to draw", min_value=1, max_value=MOST_CASES, required=False,
+        help_text="Allow for those who will not respond. Strata share them by size.",
+    )  # fmt: skip
+    sizes = Lines(label="Or cases in each stratum", required=False, help_text="One to a line, such as “North: 120”.")
+    per_cluster = forms.IntegerField(label="Cases in each cluster", min_value=1, max_value=MOST_CASES, required=False)
+    seed = forms.IntegerField(min_value=0, max_value=MOST_SEED, help_text="The same seed draws the same sample.")
+
+    def __init__(self, data: Any, *, frame: Frame) -> None:
+        super().__init__(data, initial={"seed": secrets.randbelow(10**6), **likely_columns(frame.upload.columns)})
+        choices = [("", "None"), *((column["name"], column["name"]) for column in frame.upload.columns)]
+        for role, (label, help_text) in ROLES.items():
+            self.fields[role] = forms.ChoiceField(
+                label=label, help_text=help_text, choices=choices, required=role == "id"
+            )
+
+    def clean_sizes(self) -> dict[str, int]:
+        sizes = {}
+        for line in self.cleaned_data["sizes"]:
+            name, _, size = line.replace("\t", ":").rpartition(":")
+            if not (name and size.strip().isdecimal() and len(size) < 10) or name.strip() in sizes:
+                raise forms.ValidationError(f"“{line[:60]}” must be a new stratum, a colon and a whole number.")
+            sizes[name.strip()] = int(size)
+        return sizes
+
+    @property
+    def plan(self) -> Plan:
+        return Plan(**self.cleaned_data)
+
+
+class CarryOverForm(forms.Form):
+    earlier_id = forms.TypedChoiceField(label="From", coerce=int)
+    everyone = forms.TypedChoiceField(
+        label="Whom",
+        coerce=lambda chosen: chosen == "everyone",
+        widget=forms.RadioSelect,
+        choices=[
+            ("respondents", described("Those who responded", "Their weights rise to stand for the rest.")),
+            ("everyone", described("Its whole sample", "Also those who missed that wave.")),
+        ],
+    )
+    preload = forms.MultipleChoiceField(
+        label="Fill in their earlier answers to", required=False, widget=forms.CheckboxSelectMultiple
+    )
+
+    def __init__(self, data: Any, *, wave: Wave) -> None:
+        super().__init__(data)
+        self.earlier = [each for each in reversed(waves_of(wave.survey)) if each.pk < wave.pk and each.counted]
+        entries = [entry for entry in asked_questions(wave.survey) if entry.kind != Kind.OTHER]
+        self.fields["earlier_id"].choices = [(each.pk, each.name) for each in self.earlier]  # type: ignore[attr-defined]
+        self.fields["preload"].choices = [(entry.name, entry.title) for entry in entries]  # type: ignore[attr-defined]

@@ -1,0 +1,106 @@
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from uuid import uuid4
+
+import pytest
+from django.db import connection
+
+from samplewise.errors import Conflict
+from surveys.fieldwork import endings
+from surveys.fieldwork.invitations.models import ProviderLink
+from surveys.fieldwork.invitations.services import start_for_provider, start_personal
+from surveys.fieldwork.samples.models import Selection
+from surveys.interviews import services
+from surveys.interviews.corrections import correct_response
+from surveys.interviews.models import Response
+from surveys.waves.models import Wave
+
+
+def together(work, items):
+    gate = threading.Barrier(len(items))
+
+    def run(item):
+        gate.wait()
+        try:
+            return work(item)
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(len(items)) as pool:
+        return list(pool.map(run, items))
+
+
+def test_a_full_quota_leaves_out_only_those_who_fit_it(call, wave, respond):
+    respond(age=20)
+    call("post", f"waves/{wave}/quotas/", {"name": "Young", "limit": 2, "where": ["age:18..34", "trust:yes"]})
+
+    sent = [respond(age=34), respond(age=18), respond(age=35), respond(age=20, trust="no"), respond()]
+
+    assert [each["excluded"] for each in sent] == [False, True, False, False, False]
+    assert call("get", f"waves/{wave}/")["responses"] == 5
+    assert [(each["filled"], each["left_out"]) for each in call("get", f"waves/{wave}/quotas/")["results"]] == [(2, 1)]
+
+
+def test_a_place_is_freed_by_exclusion_or_correction_and_approval_cannot_overfill(call, wave, respond, editor):
+    call("post", f"waves/{wave}/quotas/", {"name": "Trusting", "limit": 1, "where": ["trust:yes"]})
+    first, second = respond()["id"], respond()["id"]
+
+    call("post", f"responses/{second}/decisions/", {"verdict": "approve", "reason": "Wanted"}, status=409)
+    call("post", f"responses/{first}/decisions/", {"verdict": "exclude", "reason": "A test"})
+    call("post", f"responses/{second}/decisions/", {"verdict": "approve", "reason": "Wanted"})
+    correct_response(response_id=second, by=editor, changes={"trust": "no"}, reason="Misheard")
+
+    assert [respond()["excluded"] for _ in range(2)] == [False, True]
+
+
+@pytest.mark.parametrize("where", ["trust:maybe", "age:old", "age:9..1", "age:..", "nothing:1", "why:x"])
+def test_a_condition_that_cannot_hold_is_refused(call, wave, where):
+    assert (
+        call("post", f"waves/{wave}/quotas/", {"name": "Q", "limit": 1, "where": [where]}, status=400)["field"]
+        == "where"
+    )
+
+
+@pytest.fixture
+def race(committing_db, call, wave, monkeypatch):
+    """Eight finish at once for a quota of three. Each lingers after counting, where a race would strike."""
+    call("post", f"waves/{wave}/quotas/", {"name": "Trusting", "limit": 3, "where": ["trust:yes"]})
+    begun = [services.start_self_completion(wave_id=wave, key=uuid4(), preloaded={"trust": "yes"}) for _ in range(8)]
+    count = endings.first_full
+    monkeypatch.setattr(endings, "first_full", lambda quotas: (count(quotas), time.sleep(0.15))[0])
+
+    def run():
+        together(services.finish_interview, begun)
+        assert not Response.objects.filter(status="in_progress")
+        return Response.objects.counting().count()
+
+    return run
+
+
+def test_a_quota_holds_when_many_finish_at_once(race):
+    assert race() == 3
+
+
+def test_without_the_waves_lock_it_would_not(race, monkeypatch):
+    if connection.vendor == "sqlite":
+        pytest.skip("On SQLite every transaction holds the one write lock.")
+    monkeypatch.setattr(services, "_locked_wave", lambda pk: Wave.objects.get(pk=pk))
+
+    assert race() > 3
+
+
+def test_a_link_opened_many_times_at_once_starts_one_interview(committing_db, draw, call, wave):
+    selection = Selection.objects.select_related("case").get(pk=draw(n=2)[0]["id"])
+    link = ProviderLink.objects.get(
+        pk=call("post", f"waves/{wave}/provider-links/", {"name": "Panel", "id_parameter": "pid"})["id"]
+    )
+
+    def arrive(key):
+        with suppress(Conflict):
+            return start_for_provider(link, key=key, provider_id="7")
+
+    assert len({response.pk for response in together(start_personal, [selection] * 6)}) == 1
+    assert len(list(filter(None, together(arrive, [uuid4() for _ in range(6)])))) == 1
+    assert Response.objects.count() == 2
