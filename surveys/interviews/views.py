@@ -62,7 +62,7 @@ class InterviewerConductor(ResponseConductor):
     def _leave(self) -> HttpResponse:
         if self.response.mode == services.PAPER:
             return redirect("surveys:paper", self.response.wave_id)
-        return redirect("surveys:worklist")
+        return redirect("fieldwork:worklist" if self.response.case_id else "surveys:worklist")
 
 
 @never_cache
