@@ -1,7 +1,7 @@
 """Every family by its name in the notation. A form lists each one's `label` and `parameters()`."""
 
 from samplestats.distributions.bounded import Beta, Pert, Uniform
-from samplestats.distributions.counts import Binomial, Geometric, NegativeBinomial, Poisson
+from samplestats.distributions.counts import Binomial, Geometric, Hypergeometric, NegativeBinomial, Poisson
 from samplestats.distributions.family import Family, Parametric
 from samplestats.distributions.joint import Dirichlet, NormalInverseGamma
 from samplestats.distributions.positive import (
@@ -28,8 +28,11 @@ FAMILIES: dict[str, type[Family]] = {
 }
 """The distributions of one number."""
 
+DRAWABLE: dict[str, type[Family]] = {**FAMILIES, Hypergeometric.name: Hypergeometric}
+"""What a simulation can draw from."""
+
 NOTATIONS: dict[str, type[Parametric]] = {
-    **FAMILIES,
+    **DRAWABLE,
     **{joint.name: joint for joint in (NormalInverseGamma, Dirichlet)},
 }
 """All that the notation can name. `dirichlet` lists no parameters, because its labels are the user's."""

@@ -125,3 +125,43 @@ class NegativeBinomial(Count):
 
     def _draw(self, rng: np.random.Generator, size: Size) -> Real:
         return rng.negative_binomial(self.size, self.p, size)
+
+
+@dataclass(eq=False)
+class Hypergeometric(Count):
+    name, label = "hypergeometric", "Hypergeometric"
+    population: Real = parameter("Population size", "Such as the items in a lot.", at_least=1, below=1e9)
+    successes: Real = parameter("Successes in the population", "Such as its defective items.", at_least=0)
+    draws: Real = parameter("Items drawn", "None of them is put back.", at_least=1)
+
+    def support(self) -> tuple[Real, Real]:
+        return np.maximum(self.draws + self.successes - self.population, 0), np.minimum(self.draws, self.successes)
+
+    def conflict(self) -> str | None:
+        if any(value % 1 for value in self.values().values()):
+            return "Give whole numbers."
+        too_many = max(self.successes, self.draws) > self.population
+        return "Neither the successes nor the draws can outnumber the population." if too_many else None
+
+    @property
+    def _scipy(self) -> Real:
+        from scipy.stats import hypergeom
+
+        return hypergeom(self.population, self.successes, self.draws)
+
+    def _log_density(self, x: Real) -> Real:
+        return self._scipy.logpmf(x)
+
+    def _cdf(self, x: Real) -> Real:
+        return self._scipy.cdf(x)
+
+    def _survival(self, x: Real) -> Real:
+        return self._scipy.sf(x)
+
+    def _moments(self) -> tuple[Real, Real]:
+        share, left = self.successes / self.population, self.population - self.draws
+        return self.draws * share, self.draws * share * (1 - share) * left / np.maximum(self.population - 1, 1)
+
+    def _draw(self, rng: np.random.Generator, size: Size) -> Real:
+        good, bad, drawn = (n.astype(np.int64) for n in (self.successes, self.population - self.successes, self.draws))
+        return rng.hypergeometric(good, bad, drawn, size)

@@ -85,7 +85,7 @@ def _unit(member: Family, name: str) -> Real:
             return unit
         case Lognormal(log_sd=unit), "log_mean":
             return unit
-        case LocationScale(scale=unit), "location":
+        case LocationScale(scale=unit), "location" | "slope":
             return unit
         case Uniform(min=low, max=high), _:
             return high - low

@@ -64,7 +64,7 @@ def fit_model(model: Model, observations: Observations) -> Fitted | str:
         return Fitted(model, member, sample, log_likelihood, None)
     if not np.isfinite(log_likelihood):
         return _no_estimate(model)
-    axes = _axes(member, model.inner, model.smooth(sample)) if model.inner else None
+    axes = information_axes(member, model.inner, model.smooth(sample)) if model.inner else None
     if axes is None and sample.censored and not model.ends and model.inner and not endless(member):
         return "has more parameters than these censored data can determine"
     return Fitted(model, member, sample, log_likelihood, axes)
@@ -84,7 +84,7 @@ def _no_estimate(model: Model) -> str:
     return "has no maximum of the likelihood for these data"
 
 
-def _axes(member: Family, free: list[str], sample: Sample) -> Floats | None:
+def information_axes(member: Family, free: list[str], sample: Sample) -> Floats | None:
     """From the observed information, differenced along its own axes until the steps suit its curvature."""
     basis = np.eye(len(free))
 

@@ -1,6 +1,6 @@
 """Intervals for whatever follows from a fit, such as a quantile or the probability of exceeding a value."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import product
 
 import numpy as np
@@ -17,6 +17,7 @@ from samplestats.inference.fitting.fitted import Fitted
 Figures = Callable[[Family], Real]
 """Gives a row of figures for each row of a member's parameters."""
 
+SPREADS = (0.4, 0.3, 0.2, 0.1, 0.05, 0.025)
 _FURTHEST_STEP = 30.0
 _PIVOT_DRAWS = 40_000
 _BLOCK = 400_000
@@ -32,7 +33,7 @@ def limits(
     elif model.ends:
         plausible = None if model.fixed or fitted.sample.censored else _pivoted(fitted, rng)
     elif fitted.axes is not None:
-        return _profile(fitted, fitted.axes, figures, confidence)
+        return profile_limits(fitted, figures, _small_sample_deviance(len(fitted.axes), fitted.sample.n, confidence))
     else:
         plausible = None
     if plausible is None:
@@ -54,15 +55,23 @@ def _pivoted(fitted: Fitted, rng: np.random.Generator) -> Family:
     return Pareto(member.scale * np.exp(-below / (n * shape)), shape)
 
 
-def _profile(fitted: Fitted, axes: Floats, figures: Figures, confidence: float) -> Floats:
-    """Profile likelihood limits, as each figure's extremes over the members that a likelihood ratio test accepts."""
-    k, n = len(axes), fitted.sample.n
+def _small_sample_deviance(k: int, n: int, confidence: float) -> float:
+    """For the mean of a normal sample this gives Student's interval exactly, where chi-square's is too short."""
     df = max(n - max(k - 1, 1), 1)
-    # For the mean of a normal sample this gives Student's interval exactly, where the chi-square limit is too short.
-    deviance = n * np.log1p(special.stdtrit(df, (1 + confidence) / 2) ** 2 / df)
+    return float(n * np.log1p(special.stdtrit(df, (1 + confidence) / 2) ** 2 / df))
+
+
+def profile_limits(fitted: Fitted, figures: Figures, deviance: float, spreads: Sequence[float] = SPREADS) -> Floats:
+    """Each figure's extremes over the members within `deviance` of the fit, which must have `axes`.
+
+    The direction of each extreme is refined by nudges of each size in `spreads`.
+    """
+    axes = fitted.axes
+    assert axes is not None
+    k = len(axes)
     directions = np.array([each for each in product((-1.0, 0.0, 1.0), repeat=k) if any(each)])
     nudges = np.vstack([np.zeros(k), np.eye(k), -np.eye(k)])
-    for spread in (0.4, 0.3, 0.2, 0.1, 0.05, 0.025, 0) if k > 1 else (0,):
+    for spread in (*spreads, 0) if k > 1 else (0,):
         directions /= np.linalg.norm(directions, axis=1, keepdims=True)
         reached = figures(_boundary(fitted, directions @ axes, np.sqrt(deviance)))
         lowest, highest = np.fmin(reached, np.inf), np.fmax(reached, -np.inf)

@@ -1,0 +1,1 @@
+"""What `simulate` and `estimator_study` draw from, and what they make of the draws."""
