@@ -2,6 +2,9 @@
 PYTHON ?= python3
 UV := $(or $(shell command -v uv),.uv/bin/uv)
 
+# Every process of the site and the tests would otherwise compile the source again as it starts.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: run test check
 
 # Pass options like this: make run ARGS="--port 8080"
