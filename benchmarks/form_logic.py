@@ -1,11 +1,19 @@
 """Times a step of an interview in a short form and a long one. Run as `python -m benchmarks.form_logic`."""
 
 import json
+import tempfile
 from collections.abc import Callable
 from datetime import date
+from pathlib import Path
+from statistics import median
+from time import perf_counter
+from uuid import uuid4
+
+import httpx
 
 from benchmarks.timing import Comparison, print_table, seconds
-from surveys.logic import Choice, Form, Group, Interview, Item, Question, Questionnaire, check_answers
+from surveys.logic import Choice, Form, Group, Interview, Item, Question, Questionnaire, check_answers, write_xlsform
+from tests.live import Site
 
 STEPS = 20
 
@@ -35,10 +43,33 @@ def step(form: Form, stored: str) -> str:
     return json.dumps(interview.state)
 
 
+def lead_in(questions: int) -> int:
+    """How many pages come before the steps that are timed."""
+    return (questions - STEPS) // 10 * 5 + 1
+
+
+def web_step(api: httpx.Client, questions: int) -> float:
+    """The median time for a respondent to post a page and get the next, halfway through the form."""
+    xlsform = {"xlsform": ("poll.xlsx", write_xlsform(poll(questions).questionnaire))}
+    survey = api.post("surveys/", data={"name": "Poll"}, files=xlsform).json()["id"]
+    wave = api.post(f"surveys/{survey}/waves/", json={"name": "Wave"}).json()["id"]
+    link = api.post(f"waves/{wave}/public-links/", json={"name": "Link"}).json()["url"]
+    times = []
+    with httpx.Client(follow_redirects=True, trust_env=False, timeout=60) as browser:
+        for _ in range(3):
+            address, page = browser.post(link, data={"key": str(uuid4())}).url, "consent"
+            for at in range(lead_in(questions) + STEPS):
+                start = perf_counter()
+                reply = browser.post(address, data={"page": page, f"answer:{page}": "1"})
+                times += [perf_counter() - start] * (at >= lead_in(questions))
+                page = reply.url.params["page"]
+    return median(times)
+
+
 def middle_steps(questions: int) -> Callable[[], None]:
     form = poll(questions)
     halfway = json.dumps(Interview.start(form).state)
-    for _ in range((questions - STEPS) // 10 * 5 + 1):
+    for _ in range(lead_in(questions)):
         halfway = step(form, halfway)
 
     def work() -> None:
@@ -51,7 +82,15 @@ def middle_steps(questions: int) -> Callable[[], None]:
 
 def main() -> None:
     short, long = (seconds(middle_steps(questions)) / STEPS for questions in (25, 500))
-    print_table([Comparison("A step halfway through 500 questions", long, "The same in 25 questions", short, 0.5)])
+    with tempfile.TemporaryDirectory() as folder, Site(Path(folder)) as site:
+        api = site.start().member().api()
+        web_short, web_long = (web_step(api, questions) for questions in (25, 500))
+    print_table(
+        [
+            Comparison("A step through HTTP, halfway through 500 questions", web_long, "25 questions", web_short, 0.5),
+            Comparison("The engine's share of it", long, "25 questions", short, None),
+        ]
+    )
     form = poll(500)
     answers = {node.key: "1" for node in form.nodes if node.shown}
     compiling = seconds(lambda: Form(form.questionnaire))

@@ -18,7 +18,7 @@ from surveys.interviews.controls import controls_on
 from surveys.interviews.markup import markup
 from surveys.interviews.models import Progress, Response, Sitting
 from surveys.interviews.posted import device_time_in
-from surveys.interviews.services import finish_interview
+from surveys.interviews.services import PAPER, finish_interview
 from surveys.interviews.turning import turn
 from surveys.interviews.words import words_for
 from surveys.questionnaire.engine import form_of
@@ -56,6 +56,8 @@ class Conductor(ABC, Generic[S]):
     """Make one for each request, once access has been checked, and return its `reply()`."""
 
     template: ClassVar[str] = "surveys/interviews/entry.html"
+    on_paper = False
+    """A typist cannot ask again, so they may enter an answer that breaks a rule."""
 
     def __init__(self, request: HttpRequest, version_id: int) -> None:
         self.request, self.form = request, form_of(version_id)
@@ -119,7 +121,7 @@ class Conductor(ABC, Generic[S]):
                 self._time(sitting, interview.state["page"])
             else:
                 messages.warning(self.request, words["gone"])
-            stays = found and not turn(interview, self.request, words, self.keep)
+            stays = found and not turn(interview, self.request, words, self.keep, on_paper=self.on_paper)
             self.save(sitting, interview)
         if stays:
             return self._draw(interview, revealed=posted.get("do", "next") == "next" and not interview.errors)
@@ -134,7 +136,9 @@ class Conductor(ABC, Generic[S]):
         sitting.timings[page] = round(sitting.timings.get(page, 0) + max(time.time() - since, 0), 2)
 
     def _draw(self, interview: logic.Interview, *, revealed: bool = False) -> HttpResponse:
-        return render(self.request, self.template, sheet_of(interview) | self.context() | {"revealed": revealed})
+        waivable = self.on_paper and any(error.waivable for error in interview.errors.values())
+        context = sheet_of(interview) | self.context() | {"revealed": revealed, "waivable": waivable}
+        return render(self.request, self.template, context)
 
 
 class ResponseConductor(Conductor[Progress]):
@@ -142,7 +146,7 @@ class ResponseConductor(Conductor[Progress]):
 
     def __init__(self, request: HttpRequest, response: Response) -> None:
         super().__init__(request, response.version_id)
-        self.response = response
+        self.response, self.on_paper = response, response.mode == PAPER
 
     def sitting(self, *, lock: bool = False) -> Progress | None:
         if lock:

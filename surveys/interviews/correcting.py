@@ -32,13 +32,13 @@ def correct(request: PageRequest, response_id: int) -> HttpResponse:
     form = CorrectionForm(posted(request), initial={"revision": current.number})
     names, refusals = files_in(request, fields, lambda upload: attach(response, upload).name)
     typed = _edited(request, questionnaire, fields, answers_in(request.POST) | names)
-    rows = list(dict.fromkeys(field.path.rpartition("/")[0] for field in fields if "/" in field.path))
-    # Inner rows go first, while the rows around them are still there.
-    deleted = [row for row in reversed(rows) if row in request.POST.getlist("delete")]
+    rows = _rows(fields)
+    deleted = [row for row in rows if row in request.POST.getlist("delete")]
     for refusal in refusals.values():
         form.add_error(None, refusal)
     if form.is_valid():
         with errors_on(form):
+            # Inner rows go first, while the rows around them are still there.
             changes = typed | dict.fromkeys(sorted(deleted, key=len, reverse=True))
             added = correct_response(response_id=response_id, by=request.user, changes=changes, **form.cleaned_data)
             changed = added.number != current.number
@@ -47,6 +47,16 @@ def correct(request: PageRequest, response_id: int) -> HttpResponse:
     controls = controls_for([_showing(field, typed.get(field.path)) for field in fields], words_for(None))
     context = {"response": response, "form": form, "controls": controls, "rows": rows, "deleted": deleted}
     return render(request, "surveys/interviews/correct.html", context)
+
+
+def _rows(fields: list[logic.Field]) -> dict[str, str]:
+    """By path, each row of a repeat in words: its number and its first answer."""
+    rows: dict[str, str] = {}
+    for field in fields:
+        if row := field.path.rpartition("/")[0]:
+            name = row.replace("[", " ").replace("]", "").replace("/", ", ")
+            rows.setdefault(row, f"{name}: {field.saved[:40]}".removesuffix(": "))
+    return rows
 
 
 def _edited(

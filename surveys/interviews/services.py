@@ -170,7 +170,7 @@ def finish_interview(response: Response, *, device_time: datetime | None = None)
         }
         response.progress.delete()
         drop_unused(response, answers)
-        _complete(response, answers, [], by=response.by)
+        _complete(response, answers, interview.waived(), by=response.by)
     return None
 
 

@@ -9,7 +9,7 @@ from surveys.interviews.posted import SEEN, Keep, answers_in, files_in, fingerpr
 from surveys.interviews.words import Words
 
 
-def turn(interview: logic.Interview, request: HttpRequest, words: Words, keep: Keep) -> bool:
+def turn(interview: logic.Interview, request: HttpRequest, words: Words, keep: Keep, *, on_paper: bool) -> bool:
     """Do what the button says on the interview's current page. False if the page must be shown again."""
     action, _, subject = request.POST.get("do", "next").partition(":")
     page = interview.page()
@@ -21,8 +21,8 @@ def turn(interview: logic.Interview, request: HttpRequest, words: Words, keep: K
         names, refusals = files_in(request, page.fields, keep)
         typed = answers_in(request.POST) | names
         disputed = _merge(interview.form, page.fields, typed, request.POST)
-        if action == "next" and not (disputed or refusals):
-            return interview.submit(typed)
+        if action in ("next", "waive") and not (disputed or refusals):
+            return interview.waive(typed) if action == "waive" and on_paper else interview.submit(typed)
         # Leaving a page keeps its good answers, and is never refused for one that is still to come.
         interview.save(typed)
         for field in page.fields:

@@ -41,6 +41,7 @@ class InterviewerConductor(ResponseConductor):
         wave = self.response.wave
         return {
             "heading": f"{wave.survey.name} · {wave.name}",
+            "badge": "Paper form" if self.on_paper else "",
             "closed": not wave.is_open,
             "discard_url": reverse("surveys:discard", args=[self.response.pk]),
         }
@@ -57,10 +58,10 @@ class InterviewerConductor(ResponseConductor):
 
     def paused(self) -> HttpResponse:
         messages.success(self.request, "The interview is saved. Take it up again here.")
-        return redirect("surveys:worklist")
+        return self._leave()
 
     def _leave(self) -> HttpResponse:
-        if self.response.mode == services.PAPER:
+        if self.on_paper:
             return redirect("surveys:paper", self.response.wave_id)
         return redirect("fieldwork:worklist" if self.response.case_id else "surveys:worklist")
 

@@ -1,3 +1,4 @@
+from urllib.parse import urlsplit
 from uuid import uuid4
 
 from django import forms
@@ -44,7 +45,8 @@ def links(request: PageRequest, wave_id: int) -> HttpResponse:
     page = page_of(request, links_of(request.user, wave_id), 10)
     shown = [(link, request.build_absolute_uri(link.get_absolute_url())) for link in page]
     context = {"wave": wave, "survey": wave.survey, "form": form, "page": page, "links": shown}
-    return render(request, "surveys/links/links.html", context)
+    local = urlsplit(request.build_absolute_uri()).hostname in ("127.0.0.1", "localhost", "::1")
+    return render(request, "surveys/links/links.html", context | {"local": local})
 
 
 @require_POST

@@ -26,6 +26,7 @@ An interview goes a page at a time. Its `state` is plain JSON, changed in place:
     page = interview.page()                      # Page: key, kind ("questions", "add_row", "end"), fields, progress
     interview.submit({field.path: text or codes})    # False: stay, and draw page() again, which now has the errors
     interview.save(typed)                        # keeps the good answers and stays, as before going back
+    interview.waive(typed)                       # submits answers that break a rule; waived() gives their flags
     interview.back(); interview.add_row(); interview.delete_row(path); interview.set_language(name)
     answers = interview.finish()                 # None: page() is now the first page with an error
     interview.answers(); interview.choice_orders()   # what to store for a break-off; the shuffled orders shown

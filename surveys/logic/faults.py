@@ -57,6 +57,11 @@ class Flag:
     value: str = ""
     """What was given, where it is not among the stored answers."""
 
+    @property
+    def waivable(self) -> bool:
+        """Whether the answer could be stored in spite of it."""
+        return self.rule in ("required", "constraint", "exclusive", "range")
+
     def __str__(self) -> str:
         return f"{self.path}: {self.message}" if self.path else self.message
 

@@ -58,6 +58,8 @@ class SettleForm(forms.Form):
 
 
 class SecondEntryConductor(Conductor[SecondEntry]):
+    on_paper = True
+
     def __init__(self, request: PageRequest, entry: SecondEntry) -> None:
         super().__init__(request, entry.paper.response.version_id)
         self.entry, self.paper = entry, entry.paper

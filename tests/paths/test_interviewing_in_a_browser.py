@@ -1,5 +1,5 @@
 import re
-from datetime import date, timedelta
+from datetime import UTC, datetime, timedelta
 
 import pytest
 from playwright.sync_api import expect
@@ -8,7 +8,7 @@ from tests.looks import assert_sound
 from tests.shared_files import shared_file
 from tests.surveys.logic.forms import workbook
 
-LATELY = str(date.today() - timedelta(days=2))
+LATELY = str(datetime.now(UTC).date() - timedelta(days=2))
 POLL = {
     "district": "201",
     "age": 41,
@@ -181,3 +181,19 @@ def test_one_page_follows_its_answers_and_takes_a_location_and_a_photo(api, page
 
     expected = {"age": None, "region": "2", "town": "21", "street": "High St", "pets": ["none"], "photo": "صورة.jpg"}
     assert stored(api, wave)["answers"] == expected | {"place": "59.430000 10.660000 0.0 8.0"}
+
+
+def test_a_paper_form_is_typed_straight_on_from_its_number(site, page):
+    member = site.member()
+    wave = open_wave(api := member.api(), ONE_PAGE)
+    page.goto(member.link)
+    page.goto(f"{site.url}/surveys/waves/{wave}/paper/")
+
+    page.keyboard.type("17\n400\n")
+    expect(page.get_by_role("button", name="enter it with a flag")).to_be_visible()
+    page.keyboard.press("F8")
+    page.keyboard.type("111\n\n\n\n")
+
+    expect(page.get_by_role("link", name="Form 17")).to_contain_text("Entered once")
+    (response,) = api.get(f"waves/{wave}/responses/").json()["results"]
+    assert (response["answers"]["age"], response["answers"]["town"], len(response["flags"])) == (400, "11", 1)

@@ -1,11 +1,12 @@
 """An interview in progress: its stored state, and the answers, defaults and rows that follow from it."""
 
 from datetime import date, datetime
-from typing import Literal, TypedDict, cast
+from typing import Literal, NotRequired, TypedDict, cast
 
 from surveys.logic import limits
 from surveys.logic.engine.cells import ROW_ID, Answers, Cell, Row
 from surveys.logic.engine.instance import Instance
+from surveys.logic.faults import Flag
 from surveys.logic.form.compiled import Form
 from surveys.logic.reading import Answer, read_answer
 
@@ -25,6 +26,8 @@ class State(TypedDict):
     """By path: metadata, preloaded answers, worked-out defaults and the results of `once`."""
     last_row: dict[str, int]
     """By repeat: the highest row id given out, so that a deleted row's id is never used again. "" counts all."""
+    waived: NotRequired[list[str]]
+    """The paths whose answers stand although they break a rule, as on a paper form."""
 
 
 class Draft(Instance):
@@ -44,6 +47,9 @@ class Draft(Instance):
 
     def keeps(self, cell: Cell) -> bool:
         return cell.node.key in cell.row.answers or cell.path in self.state["preset"]
+
+    def waives(self, broken: Flag) -> bool:
+        return broken.waivable and broken.path in self.state.get("waived", ())
 
     def row_answers(self, repeat: Cell) -> list[Answers]:
         rows = self.entered_rows(repeat)

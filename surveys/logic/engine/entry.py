@@ -37,7 +37,7 @@ class Entry:
             if cell in offered and draft.answer(cell) is None and not self._codes(cell) <= offered[cell]
         ]
         found = [self._unreadable.get(cell) or problem(cell) for cell in on_page if cell not in unseen + restocked]
-        self.errors = {error.path: error for error in found if error}
+        self.errors = {error.path: error for error in found if error and not draft.waives(error)}
         self.reveals = bool(unseen or restocked)
         """Whether the page now has questions or choices that the person has not seen."""
         self.refused_text = {cell.path: self._texts.get(cell.path, "") for cell in asked if cell.path in self.errors}

@@ -81,6 +81,17 @@ class Interview:
             self._move(routing.pages_from(page, 1))
         return moves
 
+    def waive(self, typed: Typed) -> bool:
+        """As `submit`, but lets answers stand that break a rule. `waived` then lists them."""
+        if self.submit(typed):
+            return True
+        self.state["waived"] = sorted({*self.state.get("waived", ()), *self.errors})
+        return self.submit(typed)
+
+    def waived(self) -> list[Flag]:
+        cells = self._draft.visible_cells() if self.state.get("waived") else ()
+        return [broken for cell in cells if (broken := broken_rule(cell)) and self._draft.waives(broken)]
+
     def save(self, typed: Typed) -> None:
         """Keeps the page's good answers and stays, as before going back or changing language. Blanks raise no error."""
         if page := self._current():
@@ -148,7 +159,8 @@ class Interview:
         for cell in [cell for cell in draft.visible_cells() if cell.is_row]:
             draft.hold_values(cell.row)
         for page in self._all_pages(1):
-            if errors := {cell.path: broken for cell in routing.questions_on(page) if (broken := problem(cell))}:
+            found = filter(None, map(problem, routing.questions_on(page)))
+            if errors := {broken.path: broken for broken in found if not draft.waives(broken)}:
                 self._move([page])
                 self.errors = errors
                 return None

@@ -1,3 +1,5 @@
+from uuid import uuid4
+
 import pytest
 
 from surveys.interviews.models import Response
@@ -69,3 +71,17 @@ def test_double_entry_over_the_api(api, wave):
     assert api.post(address, {"right": {"child": "second"}}, format="json").json()["second_entry"] == "settled"
     assert len(api.get(f"/api/v1/responses/{paper['response']}/").json()["answers"]["child"]) == 2
     assert Response.objects.count() == 2
+
+
+def test_only_a_typist_can_enter_what_breaks_a_rule_and_it_is_flagged(editor, pages_as):
+    form = questionnaire(ask("integer", "age", constraint=". < 120"), ask("text", "name", required="yes"))
+    wave = wave_of(form, editor).pk
+    tab = Tab(f"/surveys/waves/{wave}/paper/", pages_as(editor)).press("", number="1", entry="first")
+    assert "waive" not in tab.answer("old").controls.buttons
+    tab.answer("400").press("waive").press().press("waive").press("finish")
+
+    final = Response.objects.with_answers().get()
+    assert final.answers == {"age": 400, "name": None}
+    assert [flag["rule"] for flag in final.flags] == ["constraint", "required"]
+    live = Tab(pages_as(editor).post(f"/interviews/start/{wave}/", {"key": uuid4()}).url, pages_as(editor))
+    assert live.fill({"age": "400"}).press(do="waive").page == "age"

@@ -61,14 +61,29 @@ function stopAtRefusal(refused) {
   if (queue.length) halt("That answer was refused.");
 }
 
+function swap(page) {
+  document.querySelector("main").replaceWith(page.querySelector("main"));
+  document.title = page.title;
+  if (form()) history.replaceState(null, "", `${form().action}?page=${encodeURIComponent(form().elements.page.value)}`);
+  scrollTo({ top: 0, behavior: "instant" });
+}
+
+/** From a form that starts an interview, so that the first answers can be typed at once. */
+async function leadIn(start) {
+  const { page } = await post(start, "start").catch(() => ({}));
+  if (page) swap(page);
+  else start.submit();
+  if (form()) return focusOn(questions()[0]);
+  queue.length = 0;
+  document.querySelector("[aria-invalid=true]")?.focus();
+}
+
 async function turn(action) {
   await settled();
   const before = new Set(questions().map((each) => each.dataset.path));
   const { reply, page } = await post(form(), action);
   if (!page.querySelector("form.interview")) return reply.redirected ? location.assign(reply.url) : halt(page.querySelector("main").innerText.trim());
-  document.querySelector("main").replaceWith(page.querySelector("main"));
-  history.replaceState(null, "", `?page=${encodeURIComponent(form().elements.page.value)}`);
-  scrollTo({ top: 0, behavior: "instant" });
+  swap(page);
   const refused = form().querySelector(".question:has(.field-error)");
   if (refused) return stopAtRefusal(refused);
   focusOn(questions().find((each) => reply.redirected || !before.has(each.dataset.path)) ?? questions()[0]);
@@ -134,12 +149,14 @@ addEventListener("keydown", (event) => {
   const { key, target } = event;
   const shortcut = (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph");
   if (halted && key === "Escape") return resume();
+  if (key === "F8" && !busy && form() && button("waive")) return resume(), wait(() => turn("waive"));
   if (shortcut || event.isComposing || !([...key].length === 1 || COMMANDS.includes(key))) return;
   if (busy || halted) {
     event.preventDefault();
     queue.push(key);
     return halted && halt(halted);
   }
+  if (!form()) return;
   const newLine = key === "Enter" && target.matches("textarea") && (event.shiftKey || touch);
   if (!newLine && (target === document.body || form().contains(target)) && press(key, false)) event.preventDefault();
 });
@@ -148,9 +165,10 @@ addEventListener("pointerdown", () => (halted ? resume() : show("")));
 
 document.addEventListener("submit", (event) => {
   const action = event.submitter?.value;
-  if (!["next", "back", "add"].includes(action)) return;
+  const leads = event.target.dataset.leadsIn;
+  if (!leads && !["next", "back", "add", "waive"].includes(action)) return;
   event.preventDefault();
-  if (!busy) wait(() => turn(action));
+  if (!busy) wait(() => (leads ? leadIn(event.target) : turn(action)));
 });
 
-focusOn(form().querySelector(".question[data-kind]:has(.field-error)") ?? questions()[0]);
+if (form()) focusOn(form().querySelector(".question[data-kind]:has(.field-error)") ?? questions()[0]);
