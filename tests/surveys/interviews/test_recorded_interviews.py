@@ -61,7 +61,8 @@ def test_a_form_can_be_filled_in_on_the_web(recorded, editor, monkeypatch):
     form = form_of(recorded["form"], tuple(recorded["lookups"]))
     wave = wave_of(form.questionnaire, editor)
 
-    for record in recorded["interviews"]:
+    # Of the forms with hundreds of pages, one interview is enough here: the engine's own test replays them all.
+    for record in recorded["interviews"][: 1 if len(form.nodes) > 200 else None]:
         noon = datetime.combine(date.fromisoformat(record["today"]), datetime.min.time(), UTC).replace(hour=12)
         monkeypatch.setattr(timezone, "now", lambda noon=noon: noon)
         given = {our_path(path): value for path, value in record["given"].items() if "/meta/" not in path}
