@@ -56,7 +56,7 @@ class Builder:
                 raise self.cells.refusal("code", rows_by_lot[key][0], "That lot is on record already. Take it out.")
         for rows in rows_by_lot.values():
             lot = self._lot(rows)
-            observed = [each for each in lot.checklist if key_of(each["name"]) in self.cells.others]
+            observed = [each for each in lot.checklist if self.cells.column_for(each["name"], each["unit"])]
             if "inspected" not in self.cells.names and ("defects" in self.cells.names or observed):
                 yield lot, self._from_items(lot, rows, observed)
             else:
@@ -111,7 +111,7 @@ class Builder:
             lot.tests = [*map(copy, self._planned(lot.part.name_key, plan_name, lot.size, None))]
             for each in lot.tests:
                 each.regime = ""  # The past does not count towards switching.
-                if each.characteristic and each.characteristic.name_key not in cells.others:
+                if each.characteristic and not cells.column_for(each.characteristic.name, each.characteristic.unit):
                     raise InputError(None, f'A plan judges the mean of "{each.characteristic}". Add its column.')
         items = [self._item(lot, row, number) for number, row in enumerate(rows, start=1)]
         replay(lot, items)
@@ -133,7 +133,7 @@ class Builder:
             defects=0 if name else defects,
             defect_types={name: defects or 1} if name else {},
             observations={
-                each["name"]: _not_blank(cells.observed(cells.others[key_of(each["name"])], row))
+                each["name"]: _not_blank(cells.observed(cells.column_for(each["name"], each["unit"]), row))
                 for each in lot.checklist
             },
             serial=cells.text("serial", row),

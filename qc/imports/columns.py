@@ -62,10 +62,21 @@ class Cells:
             if self.names.get(role) not in frame:
                 listed = ", ".join(map(str, frame.columns[:30]))
                 raise InputError(None, f'Say which column holds "{ROLES[role].label}". The file has: {listed}.')
-        self.others = {key_of(str(name)): str(name) for name in frame if name not in self.names.values()}
+        self._others = {key_of(str(name)): str(name) for name in frame if name not in self.names.values()}
         self.count, self.place = len(frame), table.place
         self._frame, self._labels = frame, table.value_labels
         self._read: dict[str, list[Any]] = {}
+
+    @property
+    def misread(self) -> list[str]:
+        """The columns of names that were taken for decimals or dates, so that lot 24.10 would become lot 24.1."""
+        naming = (self.names[role] for role in ("code", "part", "supplier", "serial") if role in self.names)
+        return [name for name in naming if self._frame[name].dtype.kind in "fM"]
+
+    def column_for(self, name: str, unit: str) -> str | None:
+        """A characteristic's column, whose header may add its unit."""
+        headers = (name, f"{name} ({unit})", f"{name} [{unit}]", f"{name} {unit}")
+        return next((self._others[key] for key in map(key_of, headers) if key in self._others), None)
 
     def raw(self, column: str | None, row: int) -> Any:
         if column is None:
@@ -122,5 +133,5 @@ class Cells:
         if role not in self.names:
             return InputError(None, f'The file needs a column for "{ROLES[role].label}". {remedy}')
         cell = self.raw(self.names[role], row)
-        said = "is blank" if cell is None else f'is "{level_text(cell)[:40]}"'
+        said = "is blank" if cell is None else f'is "{str(cell).removesuffix(".0")[:40]}"'
         return InputError(None, f'In {self.place(row)}, "{self.names[role]}" {said}. {remedy}')

@@ -27,7 +27,7 @@ def import_job(claim: Claim) -> None:
     batch = LotImport.objects.select_related("team", "upload", "plan__current").get(pk=claim.job.subject_id)
     _clear_hidden(claim, batch)
     with stage(0, 0.1, "Reading the file"):
-        builder = Builder(batch, Cells(read_original(batch.upload), batch.columns), claim.job.by)
+        builder = Builder(batch, _cells(batch), claim.job.by)
     # The whole file is checked first, so that a refusal leaves not even a new supplier behind.
     rows = 0
     for _, items in builder.lots():
@@ -37,6 +37,15 @@ def import_job(claim: Claim) -> None:
         _write_all(claim, builder)
     except IntegrityError:
         raise Conflict("Someone added one of this file's lots, parts or suppliers meanwhile. Try again.") from None
+
+
+def _cells(batch: LotImport) -> Cells:
+    upload = batch.upload
+    cells = Cells(read_original(upload), batch.columns)
+    if not cells.misread:
+        return cells
+    upload.options["text_columns"] = [*upload.options.get("text_columns", ()), *cells.misread]
+    return Cells(read_original(upload), batch.columns)
 
 
 def _write_all(claim: Claim, builder: Builder) -> None:

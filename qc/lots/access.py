@@ -19,7 +19,12 @@ def supervises(by: User, team_id: int) -> bool:
 
 
 def lots_of(by: User, team_id: int) -> QuerySet[Lot]:
-    lots = team_for(by, team_id, COLLECTORS).lots.visible().select_related("part", "supplier").order_by("-id")
+    lots = (
+        team_for(by, team_id, COLLECTORS)
+        .lots.visible()
+        .select_related("part", "supplier")
+        .order_by("-opened_at", "-id")
+    )
     if supervises(by, team_id):
         return lots
     theirs = Item.objects.filter(lot=OuterRef("pk"), by=by)

@@ -111,7 +111,8 @@ def _value(observed: Observed, value: object) -> Value:
         if observed["kind"] == Kind.COUNT and 0 <= number <= MOST_DEFECTS_ON_AN_ITEM and number % 1 == 0:
             return int(number)
         wanted = f"a whole number up to {MOST_DEFECTS_ON_AN_ITEM:,}" if observed["kind"] == Kind.COUNT else "a number"
-    raise InputError("observations", f'give "{str(value)[:40]}" for "{observed["name"]}". Give {wanted}.')
+    said = "a blank" if value == "" else f'"{str(value)[:40]}"'
+    raise InputError("observations", f'give {said} for "{observed["name"]}". Give {wanted}.')
 
 
 def _defect_in(observed: Observed, value: Value) -> Found | None:

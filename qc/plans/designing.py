@@ -39,6 +39,8 @@ def checked_params(name: str, params: Mapping[str, Any]) -> dict[str, Any]:
     checked = {key: value for key, value in (defaults | method.check(given)).items() if value is not None}
     if checked.get("inspection", "normal") != "normal":
         raise InputError("inspection", "is set for each supplier and part by the switching rules. Leave it out.")
+    if name == "standard_plan":
+        method.function(**checked)  # A look-up, so an AQL that the standard lacks can be refused at once.
     if "limits" in checked:
         checked["limits"] = Limits.from_rows(checked["limits"]).to_rows()
     if "p2" in checked:

@@ -113,6 +113,13 @@ def test_a_double_tap_and_a_resend_after_a_lost_reply_count_once(page, bench):
     expect(page.get_by_text("All saved")).to_be_visible()
     assert len(items()) == 1
 
+    # The sheet's button lies over "Good", which a second tap would find once the sheet has closed.
+    page.keyboard.press("m")
+    page.get_by_role("button", name="Log it").dblclick()
+    expect(page.get_by_text("A double tap counts once.")).to_be_visible()
+    expect(page.get_by_text("2 items inspected, 1 defect.")).to_be_visible()
+    assert len(items()) == 2
+
 
 def test_an_undo_goes_back_one_item_and_taps_past_the_verdict_are_shown_as_not_counted(page, bench):
     items = bench()

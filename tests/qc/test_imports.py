@@ -52,12 +52,17 @@ def test_items_are_put_through_the_plan_and_an_unfinished_lot_can_go_on(plant, b
 
 
 def test_a_column_named_after_a_characteristic_is_judged_by_its_limits(plant, bring):
-    plant.part({"name": "Bore", "kind": "measurement", "upper": 10.1}, plans={"": plant.plan()})
-    head = "lot;part;supplier;size;BORE\n"
+    plant.part({"name": "Bore", "kind": "measurement", "unit": "mm", "upper": 10.1}, plans={"": plant.plan()})
+    head = "lot;part;supplier;size;BORE (mm)\n"
 
     assert "line 3" in bring(head + "A;Valve;N;90;10,0\nA;Valve;N;90;\n")
     assert bring(head + "A;Valve;N;90;10,2\nA;Valve;N;90;10,1\n") is None
     assert lots_in(plant) == [("A", "open", "continue", 2, 1)]
+
+
+def test_lot_codes_that_look_like_decimals_stay_as_typed(plant, bring):
+    assert bring("lot,part,supplier,size\n24.1,Valve,N,90\n24.10,Valve,N,90\n", plan=plant.plan()) is None
+    assert [lot[0] for lot in lots_in(plant)] == ["24.1", "24.10"]
 
 
 def test_a_list_of_deliveries_opens_its_lots_after_a_preview(plant, pages_as, editor, run_jobs):

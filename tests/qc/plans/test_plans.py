@@ -62,6 +62,7 @@ def test_a_lot_keeps_the_version_that_it_began_with(plant, run_jobs):
         ("sequential_plan", RISKS | {"model": "hypergeometric"}, "lot_size"),
         ("evaluate_plan", table((5, 0, 3)), "limits"),
         ("standard_plan", {"aql": 1, "inspection": "reduced"}, "inspection"),
+        ("standard_plan", {"aql": 1.2}, "aql"),
         ("describe", {}, "method"),
     ],
 )

@@ -7,6 +7,7 @@ import { newKey, Outbox } from "./outbox.js";
 
 const POLL_MS = 2000;
 const DOUBLE_TAP_MS = 250;
+const FINGER_PX = 48;
 
 const outbox = new Outbox(bench.dataset, JSON.parse(document.getElementById("state").textContent));
 const [readings, choices, sheet] = [parts("reading"), parts("choice"), part("sheet")];
@@ -88,18 +89,18 @@ function act(name, target) {
   }
 }
 
-// Nobody inspects an item in a quarter of a second.
-function isDoubleTap(event, button) {
-  const bounced = event.detail > 1 || (event.detail > 0 && event.pointerType === "touch");
-  if (bounced && button === lastTap.button && event.timeStamp - lastTap.at < DOUBLE_TAP_MS) return true;
-  lastTap = { button, at: event.timeStamp };
+// Nobody inspects an item in a quarter of a second. It goes by the spot, as the first tap may uncover another button.
+function isDoubleTap({ detail, pointerType, timeStamp: at, x, y }) {
+  const bounced = detail > 1 || (detail > 0 && pointerType === "touch");
+  if (bounced && at - lastTap.at < DOUBLE_TAP_MS && Math.hypot(x - lastTap.x, y - lastTap.y) < FINGER_PX) return true;
+  lastTap = { at, x, y };
   return false;
 }
 
 bench.addEventListener("click", (event) => {
   const button = event.target.closest("[data-action]");
   if (!button) return;
-  if (isDoubleTap(event, button)) say("hint", "A double tap counts once.");
+  if (isDoubleTap(event)) say("hint", "A double tap counts once.");
   else act(button.dataset.action, button);
 });
 
