@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from tests.live import finished
 from tests.looks import assert_sound, wait_for_charts
 from tests.qc.inspecting import PNG, WALD
+from tests.qc.wifi import wifi_to
 
 
 def test_a_plan_in_the_buyers_words_leads_to_a_verdict_by_keyboard(site, page):
@@ -60,7 +61,13 @@ def manager(site):
 
 
 @pytest.fixture
-def bench(site, page, manager, request):
+def wifi(site):
+    with wifi_to(site) as relay:
+        yield relay
+
+
+@pytest.fixture
+def bench(site, wifi, page, manager, request):
     """Call it to put a new inspector, on a phone, at a new lot's bench. It returns a reader of that lot's items."""
     member, api, plan = manager
 
@@ -69,16 +76,16 @@ def bench(site, page, manager, request):
         lot = api.post("lots/", json=new).json()["id"]
         page.set_viewport_size({"width": 360, "height": 740})
         page.goto(site.member("collector", member.team).link)
-        page.goto(f"{site.url}/lots/{lot}/bench/")
+        page.goto(f"{wifi.url}/lots/{lot}/bench/")
         return lambda: api.get(f"lots/{lot}/items/").json()["results"][::-1]
 
     return arrive
 
 
-def test_items_tapped_without_a_connection_survive_a_reload_and_arrive_in_order(page, bench):
+def test_items_tapped_without_a_connection_survive_a_reload_and_arrive_in_order(page, bench, wifi):
     items = bench()
     page.locator(".bench[data-kept]").wait_for()
-    page.context.set_offline(True)
+    wifi.connected = False
     drawn = []
     for name in ("Good", "Defective", "Good", "Good", "Defective"):
         drawn.append(int(page.locator("[data-part=unit]").inner_text().removeprefix("no. ").replace(",", "")))
@@ -90,7 +97,7 @@ def test_items_tapped_without_a_connection_survive_a_reload_and_arrive_in_order(
         expect(page.get_by_text("No connection. 5 items not saved yet")).to_be_visible()
         wait_for_charts(page)
     assert items() == []
-    page.context.set_offline(False)
+    wifi.connected = True
 
     expect(page.get_by_text("5 items inspected, 2 defects.")).to_be_visible()
     expect(page.get_by_text("All saved")).to_be_visible()
@@ -121,13 +128,13 @@ def test_a_double_tap_and_a_resend_after_a_lost_reply_count_once(page, bench):
     assert len(items()) == 2
 
 
-def test_an_undo_goes_back_one_item_and_taps_past_the_verdict_are_shown_as_not_counted(page, bench):
+def test_an_undo_goes_back_one_item_and_taps_past_the_verdict_are_shown_as_not_counted(page, bench, wifi):
     items = bench()
     page.keyboard.type("d")
     expect(page.get_by_text("1 item inspected, 1 defect.")).to_be_visible()
-    page.context.set_offline(True)
+    wifi.connected = False
     page.keyboard.type("u" + "g" * 22 + "d")
-    page.context.set_offline(False)
+    wifi.connected = True
 
     expect(page.get_by_text("Decided at item 22, with no defects.")).to_be_visible()
     expect(page.get_by_text("1 item came after the lot was closed")).to_contain_text("Defective")
