@@ -2,7 +2,6 @@
 
 import math
 import re
-import unicodedata
 from collections import Counter
 from typing import Any
 
@@ -10,6 +9,7 @@ from samplestats import InputError
 from surveys.logic.xlsform.non_answers import meaning_of_label
 from surveys.questionnaire.codebook import Entry
 from surveys.questionnaire.models import Choice, Kind
+from surveys.waves.spelling import plain_text
 
 MOST_CHOICES = 200
 LONGEST_SCALE = 12
@@ -35,27 +35,23 @@ def kind_of(real: dict[str, float | None], labels: dict[str, str], answered: int
     return Kind.CHOICE if labelled or (whole and (repeats or max(numbers, default=0) <= 10)) else Kind.NUMBER
 
 
-def _plain(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().split()).rstrip(".")
-
-
 def one_spelling(texts: list[str], counts: list[int], declared: set[str], known: Entry | None) -> list[str]:
     """The code that each answer stands for: "YES" is "yes", and a label that the survey has stands for its code."""
     choices = known.choices if known else {}
-    labelled = Counter(_plain(choice["label"]) for choice in choices.values())
-    code_for = {_plain(text): text for _, text in sorted(zip(counts, texts, strict=True))}
+    labelled = Counter(plain_text(choice["label"]) for choice in choices.values())
+    code_for = {plain_text(text): text for _, text in sorted(zip(counts, texts, strict=True))}
     code_for |= {
         label: code
         for code, choice in choices.items()
-        if labelled[label := _plain(choice["label"])] == 1 and number_in(label) is None
+        if labelled[label := plain_text(choice["label"])] == 1 and number_in(label) is None
     }
-    code_for |= {_plain(code): code for code in (*sorted(declared), *choices)}
-    return [text if text in declared or text in choices else code_for[_plain(text)] for text in texts]
+    code_for |= {plain_text(code): code for code in (*sorted(declared), *choices)}
+    return [text if text in declared or text in choices else code_for[plain_text(text)] for text in texts]
 
 
 def _place(code: str) -> tuple[float, str]:
     number = number_in(code)
-    return math.inf if number is None else number, _plain(code)
+    return math.inf if number is None else number, plain_text(code)
 
 
 def choices_of(

@@ -9,6 +9,7 @@ from surveys.questionnaire.models import Choice, Question
 from surveys.trends.figures import WaveFacts
 from surveys.trends.models import Comparability
 from surveys.waves.models import Wave
+from surveys.waves.spelling import plain_text
 
 _NOTABLE_MODE = 0.1
 _SHIFT_OF_MODES = 0.25
@@ -66,12 +67,8 @@ def crosses(breaks: Iterable[Break], before: int, after: int) -> Break | None:
     return next((each for each in breaks if not each.declared and each.before < after and before < each.after), None)
 
 
-def _plain(text: str) -> str:
-    return " ".join(text.casefold().split())
-
-
 def _wording(old: list[Question], new: list[Question]) -> Difference | None:
-    before, after = ({_plain(each.label): each.label for each in side if each.label} for side in (old, new))
+    before, after = ({plain_text(each.label): each.label for each in side if each.label} for side in (old, new))
     if before and after and before.keys() != after.keys():
         return Difference(what="wording", before=" / ".join(before.values()), after=" / ".join(after.values()))
     return None
@@ -92,7 +89,7 @@ def _choices(old: list[Question], new: list[Question], notable: float) -> Differ
 
 
 def _reworded(one: Choice, other: Choice) -> bool:
-    labels = {_plain(one["label"]), _plain(other["label"])}
+    labels = {plain_text(one["label"]), plain_text(other["label"])}
     unlabelled = any("n" in choice and choice["label"] == str(choice["code"]) for choice in (one, other))
     return len(labels) == 2 and not unlabelled
 
@@ -120,7 +117,7 @@ def _mode(old: Mapping[str, int], new: Mapping[str, int]) -> Difference | None:
 def _shares(counts: Mapping[str, int]) -> dict[str, float]:
     shares: dict[str, float] = {}
     for mode, count in counts.items():
-        shares[_plain(mode)] = shares.get(_plain(mode), 0) + count / sum(counts.values())
+        shares[plain_text(mode)] = shares.get(plain_text(mode), 0) + count / sum(counts.values())
     return shares
 
 

@@ -9,6 +9,7 @@ from samplestats.core.parameters import suggest
 from samplestats.surveys.design.margins import checked_bounds
 from surveys.questionnaire.codebook import Codebook, Entry
 from surveys.questionnaire.models import Kind
+from surveys.waves.spelling import plain_text
 from surveys.weighting.scheme import Margin, Scheme, Target, is_near, read_range
 
 MOST_MARGINS, MOST_TARGETS = 20, 250
@@ -24,7 +25,7 @@ def can_weight(entry: Entry) -> bool:
 
 def weighting_question(codebook: Codebook, name: str) -> Entry:
     """By its name or its wording."""
-    worded = (entry for entry in codebook if entry.label and _plain(entry.label) == _plain(name))
+    worded = (entry for entry in codebook if entry.label and plain_text(entry.label) == plain_text(name))
     entry = codebook.named(name.strip()) or next(worded, None) or codebook.find(name, "targets")
     if not can_weight(entry):
         raise InputError(
@@ -40,9 +41,9 @@ def answer_to(entry: Entry, text: str) -> str:
         if not (ends := read_range(text)) or ends[0] >= ends[1]:
             raise InputError("targets", f'have "{text[:60]}" for {entry.name}. Give a range, such as 18-34 or 65+.')
         return text
-    known = {_plain(choice["label"]): code for code, choice in entry.choices.items()}
-    known |= {_plain(code): code for code in entry.choices}
-    if (code := text if text in entry.choices else known.get(_plain(text))) is None:
+    known = {plain_text(choice["label"]): code for code, choice in entry.choices.items()}
+    known |= {plain_text(code): code for code in entry.choices}
+    if (code := text if text in entry.choices else known.get(plain_text(text))) is None:
         hint = suggest(text, map(entry.label_of, entry.choices))
         raise InputError("targets", f'have "{text[:60]}", which is not an answer to {entry.name}. {hint}')
     return code
@@ -99,7 +100,3 @@ def _margin(entry: Entry, numbers: Mapping[str, float], merges: Mapping[str, str
                 "targets", f'for {name} overlap: "{one}" and "{other}". Let each number fall in one range.'
             )
     return margin
-
-
-def _plain(text: str) -> str:
-    return " ".join(text.casefold().split())

@@ -10,6 +10,7 @@ from django.core.files import File
 from samplestats import InputError
 from samplestats.core.columns import level_text
 from samplewise.tables import ReadOptions, read_table
+from surveys.waves.spelling import plain_text
 
 MOST_BYTES = 1_000_000
 _HEADERS = {
@@ -40,6 +41,7 @@ def read_targets(file: "File[bytes]", options: Mapping[str, Any]) -> dict[str, d
         raise InputError("file", "must have three columns: question, answer and target.")
     questions, answers, numbers = (table.frame[name] for name in (headers if None in named else named))
     targets: dict[str, dict[str, float]] = {}
+    spellings: dict[str, str] = {}
     for at, (question, answer, cell) in enumerate(zip(questions.ffill(), answers, numbers, strict=True)):
         text = level_text(answer).strip()
         if (pd.isna(answer) and pd.isna(cell)) or text.casefold() == "total":
@@ -47,7 +49,8 @@ def read_targets(file: "File[bytes]", options: Mapping[str, Any]) -> dict[str, d
         number = None if pd.isna(cell) else typed_number(cell) if isinstance(cell, str) else cell
         if pd.isna(question) or pd.isna(answer) or not isinstance(number, int | float):
             raise InputError("file", f"needs a question, an answer and a number in {table.place(at)}.")
-        if text in (margin := targets.setdefault(level_text(question).strip(), {})):
+        name = spellings.setdefault(plain_text(level_text(question)), level_text(question).strip())
+        if text in (margin := targets.setdefault(name, {})):
             raise InputError("file", f'repeats "{text[:60]}" in {table.place(at)}. Give each answer once.')
         margin[text] = float(number)
     if not targets:

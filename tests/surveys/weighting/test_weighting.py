@@ -107,7 +107,7 @@ def test_an_open_wave_is_weighted_again_as_responses_arrive(api, wave, weigh, tr
 @pytest.mark.parametrize(
     "text",
     [
-        "question,answer,target\nsex,F,0.6\nsex,M,0.4\nage,18-39,40\nage,40+,60\n",
+        "question,answer,target\nsex,F,0.6\nSEX,M,0.4\nage,18-39,40\nage,40+,60\n",
         "Census\n\nVariable;Category;Percent\nSex;f;60,0%\n;m;40,0%\n;Total;100%\nAge;18-39;40%\n;40+;60%\n",
     ],
 )
