@@ -22,6 +22,8 @@ def notes_on(waves: Sequence[tuple[Wave, WaveFacts]], withheld_under: int | None
         if facts["problem"]:
             why = f" {facts['problem']}" if editor else ""
             notes.append(f"{wave.name} could not be weighted to its targets, so its figures are not.{why}")
+    if len({frozenset(facts["weighted_to"]) for _, facts in waves}) > 1:
+        notes.append("These waves are not all weighted to the same questions, which can itself move a figure.")
     if withheld_under:
         notes.append(
             f"Figures that rest on fewer than {withheld_under} respondents are not shown, nor are those from which "

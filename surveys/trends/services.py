@@ -43,7 +43,6 @@ class Trend:
     breaks: list[Break]
     levels: list[str]
     groups: list[str]
-    withheld: bool
     notes: list[str]
 
 
@@ -157,7 +156,6 @@ class Reading:
             breaks=breaks,
             levels=[level for level in figures["levels"] if level in levels],
             groups=[group for group in figures["groups"] if group in groups],
-            withheld=withheld,
             notes=notes_on([(waves[at], facts[at]) for at in steps], fewest if withheld else None, editor=self.editor),
         )
 

@@ -17,14 +17,12 @@ from django.db.models.fields.files import FieldFile
 from pydantic import BaseModel
 
 from samplestats import InputError
-from surveys.waves.columns import DERIVED, IDS, column_name, column_of, margin_name
+from surveys.waves.columns import DERIVED, margin_name
 from surveys.waves.designs import design_of, units_of
 from surveys.waves.gathering import gather_answers
 from surveys.waves.models import Release, Snapshot, Wave
 from surveys.weighting.applying import scheme_of, weigh
 from surveys.weighting.scheme import Margin, Scheme
-
-__all__ = ["IDS", "Facts", "column_name", "column_of", "new_snapshot", "read_snapshots"]
 
 _DESIGN = {"weight": pa.float64(), "stratum": pa.string(), "cluster": pa.string()}
 _FACTS = "samplewise"

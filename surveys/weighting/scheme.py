@@ -60,7 +60,9 @@ def is_near(total: float, whole: float) -> bool:
 
 def read_range(text: str) -> tuple[float, float] | None:
     """From the first number up to but not including the second. `18-34` takes in 34.5, as an age does."""
-    plain = " ".join(text.casefold().replace("–", "-").replace("−", "-").split())[:60].removesuffix(" years")
+    plain = " ".join(text.casefold().replace("–", "-").replace("−", "-").split()).removesuffix(" years")
+    if len(plain) > 60:
+        return None
 
     def numbers(pattern: str) -> list[float]:
         found = re.fullmatch(pattern.replace("N", _NUMBER), plain)

@@ -51,6 +51,7 @@ def test_waves_of_one_sample_can_have_different_targets(bring, trend, waves, wei
     weigh(waves()["2022"], targets={"sex": {"f": 45, "m": 55}, "age": AGES})
 
     found = trend("trust")
+    assert "not all weighted to the same questions" in found["notes"][0]
     yes = [row for row in found["estimates"] if row["level"] == "yes"]
     for before, after, change in zip(yes, yes[1:], found["changes"][1::2], strict=False):
         assert change["estimate"] == pytest.approx(after["estimate"] - before["estimate"])
