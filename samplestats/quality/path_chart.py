@@ -39,9 +39,9 @@ def path_chart(limits: Limits, counts: Sequence[int] = (), *, title: str = "When
         del zone["encoding"]["tooltip"]  # The lines carry it, and a page would list these rows twice.
         layers = [zone, charts.layer({"type": "line", "interpolate": "step-after"}, data=lines, x=x, y=y, color=color)]
     else:
-        shape = {"field": "line", "scale": {"domain": [ACCEPT, REJECT], "range": ["triangle-down", "triangle-up"]}}
+        shape = color | {"scale": color["scale"] | {"range": ["triangle-down", "triangle-up", "circle"]}}
         mark = {"type": "point", "filled": True, "size": 130, "opacity": 1}
-        layers = [charts.layer(mark, data=lines, x=x, y=y, color=color, shape=shape | {"legend": None})]
+        layers = [charts.layer(mark, data=lines, x=x, y=y, color=color, shape=shape)]
     if counts:
         line = {"type": "line", "interpolate": "step-after", "strokeWidth": 3}
         now = {"type": "circle", "size": 110, "opacity": 1}
