@@ -10,8 +10,8 @@ import pandas as pd
 from samplestats.core.columns import level_text, levels
 from samplestats.surveys.survey_estimate import survey_estimate
 
-MOST_GROUPS = 30
-BLANK = "Not known"
+MOST_GROUPS, FEWEST = 30, 5
+BLANK, RARE = "Not known", "Small groups"
 
 
 def in_groups(column: "pd.Series[Any]") -> "pd.Series[str] | None":
@@ -26,7 +26,9 @@ def in_groups(column: "pd.Series[Any]") -> "pd.Series[str] | None":
         codes = np.where(np.isnan(values), -1, np.digitize(values, edges))
     elif 1 < distinct <= MOST_GROUPS:
         codes, found = levels(column)
-        names = [level_text(level) for level in found]
+        # A level that few have says nothing of bias, and may say who they are.
+        counts = np.bincount(codes[codes >= 0])
+        names = [level_text(level) if count >= FEWEST else RARE for level, count in zip(found, counts, strict=True)]
     else:
         return None
     texts = [*names, BLANK]

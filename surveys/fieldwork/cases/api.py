@@ -82,7 +82,9 @@ class Assignments(Api):
     def post(self, request: Request, wave_id: int) -> Response:
         """Share cases evenly among interviewers, keeping clusters together."""
         wave_for(self.user, wave_id, EDITORS)
-        return Response({"assigned": services.assign_cases(wave_id=wave_id, by=self.user, **self.parsed(CaseAssignment))})
+        return Response(
+            {"assigned": services.assign_cases(wave_id=wave_id, by=self.user, **self.parsed(CaseAssignment))}
+        )
 
 
 class OneCase(Api):

@@ -139,6 +139,5 @@ def _compared(frame: pd.DataFrame) -> "dict[str, pd.Series[str]]":
     from samplestats.surveys.field.nonresponse import in_groups
 
     grouped = ((str(name), in_groups(column)) for name, column in frame.items())
-    # A column in which most rows stand alone holds someone's own details, and is no grouping.
-    kept = [(name, each) for name, each in grouped if each is not None and each.value_counts().median() >= 5]
+    kept = [(name, each) for name, each in grouped if each is not None and each.nunique() > 1]
     return dict(kept[:MOST_COMPARED])

@@ -90,3 +90,7 @@ def test_numbers_are_compared_in_quarters():
     assert list(groups.value_counts(sort=False).items()) == [
         ("Under 25", 25), ("25 to under 50", 25), ("50 to under 75", 25), ("75 or more", 25), ("Not known", 1)
     ]  # fmt: skip
+
+
+def test_a_level_that_few_have_is_not_named():
+    assert set(in_groups(pd.Series(["clerk"] * 9 + ["mayor"]))) == {"clerk", "Small groups"}
