@@ -7,9 +7,11 @@ import samplestats
 from qc.plans.designing import requirement_of
 from qc.plans.models import Counts, PlanVersion
 from qc.plans.tables import freeze, limits_of, sum_limits_of
+from samplestats.core.display import percent
 from samplestats.quality.limits import Limits
+from samplestats.quality.plans.requirement import Requirement
 from samplestats.quality.plans.single import single_limits
-from samplestats.quality.plans.small_lots import for_exact_lot, full_inspection
+from samplestats.quality.plans.small_lots import CutShort, cut_short, for_exact_lot, full_inspection, tolerated_by
 
 _ALL = "The lot is too small to sample, so every item is inspected."
 
@@ -41,13 +43,34 @@ def fit_to_lot(version: PlanVersion, size: int, regime: str = "") -> Fitted:
     exact = params["model"] == "hypergeometric" and "p2" in params
     if size == params["lot_size"] if exact else size >= limits.longest_run:
         return Fitted(version.table_id, version.single_n, finite=exact)
-    if "p2" in params and version.counts == Counts.DEFECTIVES:
-        sequential = version.method == "sequential_plan"
-        if plan := for_exact_lot(requirement_of(params), size, sequential=sequential):
-            remark = f"Worked out for a lot of exactly {size:,} items, with both risks kept."
-            return Fitted(freeze(plan[0]), plan[1], True, remark)
-    last = limits.rows[-1]
-    return Fitted(freeze(full_inspection(size, params.get("p1") or (last.accept or 0) / last.n)), size, True, _ALL)
+    return _for_another_size(version, limits, size, may_cut=not exact)
+
+
+def _for_another_size(version: PlanVersion, limits: Limits, size: int, *, may_cut: bool) -> Fitted:
+    wanted = requirement_of(version.params) if "p2" in version.params else None
+    counts_defects = version.counts == Counts.DEFECTS
+    cut = cut_short(limits, size, wanted, counts_defects=counts_defects) if may_cut else None
+    # Early rejections alone would leave a clean lot to be inspected in full, where a plan for its size may not.
+    accepts_early = cut is not None and cut.limits.good_items_to_accept(0, 0) != size
+    sequential = version.method == "sequential_plan" and not accepts_early
+    own = for_exact_lot(wanted, size, sequential=sequential) if wanted and not counts_defects else None
+    if own and not accepts_early:
+        return Fitted(
+            freeze(own[0]), own[1], True, f"Worked out for a lot of exactly {size:,} items, with both risks kept."
+        )
+    if cut:
+        single_n = own[1] if own else version.single_n and min(version.single_n, size)
+        return Fitted(freeze(cut.limits), single_n, True, _cut_remark(cut, wanted))
+    return Fitted(freeze(full_inspection(size, tolerated_by(limits, wanted))), size, True, _ALL)
+
+
+def _cut_remark(cut: CutShort, wanted: Requirement | None) -> str:
+    missed = wanted and not wanted.kept_by(cut.producer_risk, cut.consumer_risk)
+    return (
+        f"Without an earlier verdict, the count in all {cut.limits.longest_run:,} items decides. "
+        f"On a lot of this size the supplier's risk is {percent(cut.producer_risk, 2)} "
+        f"and ours {percent(cut.consumer_risk, 2)}{', which misses what was asked' if missed else ''}."
+    )
 
 
 @lru_cache(maxsize=256)

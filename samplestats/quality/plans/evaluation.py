@@ -88,6 +88,17 @@ class Evaluation:
         return _Points(row, n, count, np.log(shares[reached]) + self._sampling.log_orders(n, count))
 
 
+def quality_accepted(limits: Limits, sampling: Sampling, chance: float) -> float | None:
+    """The quality that is accepted with this chance."""
+    from scipy.optimize import brentq
+
+    plan = Evaluation(limits, sampling)
+    worst = 20.0 + 2 * max(row.accept or 0 for row in limits.rows) if sampling.counts_defects else 1 - 1e-9
+    if plan.at(worst).p_accept >= chance:
+        return None
+    return float(brentq(lambda quality: plan.at(quality).p_accept - chance, 0, worst))
+
+
 def _walk(limits: Limits, sampling: Sampling) -> tuple[list[tuple[int, int, Floats]], list[tuple[int, int, Floats]]]:
     """Where lots are accepted and where they go on, as (row, first count, share of orders at each count from it)."""
     ceiling = max(max(row.reject or 0, (row.accept or 0) + 1) for row in limits.rows)

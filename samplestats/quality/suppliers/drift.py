@@ -11,7 +11,7 @@ import numpy as np
 
 from samplestats.core.columns import Floats
 from samplestats.quality.limits import Limits
-from samplestats.quality.plans.evaluation import Evaluation
+from samplestats.quality.plans.evaluation import quality_accepted
 from samplestats.quality.plans.sampling import Counts, Sampling
 
 LOTS_PER_FALSE_ALARM = 370
@@ -36,7 +36,7 @@ class Watch:
         A plan that names no levels has those that it accepts 95% and 10% of the time.
         """
         sampling = Sampling("poisson" if counts_defects else "binomial")
-        good, bad = good or _accepted(limits, sampling, 0.95), bad or _accepted(limits, sampling, 0.10)
+        good, bad = good or quality_accepted(limits, sampling, 0.95), bad or quality_accepted(limits, sampling, 0.10)
         if not good or not bad or bad <= good:
             return None
         ends = _ends(limits, sampling, good)
@@ -80,17 +80,6 @@ def advance(level: int, steps: int) -> int:
 def has_recovered(steps_since: Iterable[int]) -> bool:
     """Whether the lots since a signal speak as strongly for the good level as a signal does against it."""
     return sum(steps_since) <= -THRESHOLD
-
-
-def _accepted(limits: Limits, sampling: Sampling, chance: float) -> float | None:
-    """The quality that is accepted with this chance."""
-    from scipy.optimize import brentq
-
-    plan = Evaluation(limits, sampling)
-    worst = 20.0 + 2 * max(row.accept or 0 for row in limits.rows) if sampling.counts_defects else 1 - 1e-9
-    if plan.at(worst).p_accept >= chance:
-        return None
-    return float(brentq(lambda quality: plan.at(quality).p_accept - chance, 0, worst))
 
 
 def _ends(limits: Limits, sampling: Sampling, quality: float) -> tuple[Counts, Counts, Floats]:

@@ -1,10 +1,14 @@
 import pandas as pd
 import pytest
-from scipy.stats import hypergeom
+from scipy.stats import binom, hypergeom
 
 import samplestats
 from qc.lots.models import Inspection
 from qc.plans.tables import limits_of
+from samplestats.quality.limits import Limits, Row
+from samplestats.quality.plans.requirement import Requirement
+from samplestats.quality.plans.sampling import Sampling
+from samplestats.quality.plans.small_lots import cut_short
 from tests.qc.inspecting import WALD, table
 
 FILL = {"name": "Fill", "kind": "measurement", "unit": "ml"}
@@ -15,14 +19,17 @@ def limits_for(lot):
     return limits_of(Inspection.objects.get(lot=lot["id"]).table_id)
 
 
-def chance_of_acceptance(limits, size, defectives):
-    """By following every count from row to row."""
+def chance_of_acceptance(limits, size, defectives, *, several=False):
+    """By following every count from row to row. With `several`, an item can hold any number of the lot's defects."""
     alive, drawn, accepted = {0: 1.0}, 0, 0.0
     for n, accept, reject in limits.rows:
         after = {}
         for count, chance in alive.items():
-            for more in range(n - drawn + 1):
-                if step := hypergeom.pmf(more, size - drawn, defectives - count, n - drawn):
+            left, new, unseen = defectives - count, n - drawn, size - drawn
+            found = range(left + 1)
+            steps = binom.pmf(found, left, new / unseen) if several else hypergeom.pmf(found, unseen, left, new)
+            for more, step in enumerate(steps):
+                if step:
                     after[count + more] = after.get(count + more, 0) + chance * step
         accepted += sum(chance for count, chance in after.items() if accept is not None and count <= accept)
         alive = {k: p for k, p in after.items() if (accept is None or k > accept) and (reject is None or k < reject)}
@@ -90,16 +97,43 @@ def test_a_lot_that_the_plan_does_not_fit_gets_one_that_keeps_both_risks(plant, 
     lot = plant.lot(plant.plan({"p1": 0.05, "p2": 0.25} | finite, method), size=size)
     limits = limits_for(lot)
 
-    assert f"exactly {size} items" in lot["inspections"][0]["remark"]
+    assert f" {size} items" in lot["inspections"][0]["remark"]
     assert limits.longest_run <= size
     assert chance_of_acceptance(limits, size, size // 20) >= 0.95 - 1e-9
     assert chance_of_acceptance(limits, size, size // 4) <= 0.10 + 1e-9
 
 
+@pytest.mark.parametrize("model", ["poisson", "binomial"])
+def test_a_lot_shorter_than_the_longest_run_keeps_the_early_verdicts_and_states_its_true_risks(plant, model):
+    plan = plant.plan(WALD | {"model": model}, "sequential_plan")
+    short, large = plant.lot(plan, size=100), plant.lot(plan, size=1000)
+    limits = limits_for(short)
+    good, bad = (chance_of_acceptance(limits, 100, count, several=model == "poisson") for count in (10, 20))
+
+    assert (limits.rows[:-1], limits.longest_run) == (limits_for(large).rows[:99], 100)
+    assert max(1 - good, bad) <= 0.1
+    assert f"is {1 - good:.2%} and ours {bad:.2%}." in short["inspections"][0]["remark"]
+    assert plant.log(short, *[0] * {"poisson": 22, "binomial": 19}[model])["decision"] == "accept"
+
+
+def test_a_typed_double_plan_keeps_its_first_sample_on_a_lot_too_small_for_its_second(plant):
+    lot = plant.lot(plant.plan(table((50, 1, 4), (100, 4, 5))), size=80)
+
+    assert limits_for(lot).rows == ((50, 1, 4), (80, 3, 4))
+
+
+def test_early_verdicts_are_given_up_where_they_would_raise_a_risk():
+    # The good lot of 20 holds one defect, which these limits would reject whenever it is on the first item.
+    limits, wanted = Limits((Row(1, None, 1), Row(400, 30, 31))), Requirement(0.03, 0.2, 0.04, 0.1, Sampling("poisson"))
+
+    assert cut_short(limits, 20, wanted, counts_defects=True) is None
+    assert cut_short(limits, 100, wanted, counts_defects=True).producer_risk == pytest.approx(1 - 0.99**3)
+
+
 @pytest.mark.parametrize(
     ("method", "params", "size", "accept"),
     [
-        ("sequential_plan", WALD, 20, 2),
+        ("sequential_plan", WALD, 2, 0),
         ("single_plan", {"p1": 0.01, "p2": 0.06}, 3, 0),
         ("evaluate_plan", table((50, 5, 6)), 10, 1),
         ("standard_plan", {"aql": 10}, 1, 0),
