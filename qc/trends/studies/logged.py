@@ -8,7 +8,8 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from qc.catalog.models import Characteristic, Kind, key_of
-from qc.lots.models import Item, Lot, Status
+from qc.lots.models import Inspection, Item, Lot, Status
+from qc.plans.models import Assignment
 from qc.trends.models import Study
 from samplestats import InputError
 
@@ -68,7 +69,13 @@ def suggested_params(study: Study, columns: list[str]) -> dict[str, Any]:
         return {"column": study.reading, "subgroup": LOT, "lsl": lower, "usl": upper}
     if study.characteristic.kind == Kind.COUNT:
         return {"chart": "c", "column": study.reading}
-    return {"chart": "xbar_s", "column": study.reading, "subgroup": LOT}
+    chart = study.params.get("chart") or ("individuals" if _stopped_by_its_mean(study.characteristic) else "xbar_s")
+    return {"chart": chart, "column": study.reading, "subgroup": None if chart == "individuals" else LOT}
+
+
+def _stopped_by_its_mean(characteristic: Characteristic) -> bool:
+    """Such lots end just when their mean is extreme, so a chart of lot means would signal far too often."""
+    return any(model.objects.filter(characteristic=characteristic).exists() for model in (Assignment, Inspection))
 
 
 def _items(study: Study) -> QuerySet[Item]:

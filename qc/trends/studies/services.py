@@ -79,9 +79,10 @@ def create_study(
 def set_params(*, study_id: int, by: User, params: Mapping[str, Any], name: str = "") -> Study:
     """A chart keeps its frozen limits, unless a setting that they rest on changes."""
     study = study_to_edit(by, study_id, lock=True)
-    before, study.params_json, study.name = study.params, _checked(study, params), name or study.name
-    defaults = suggested_params(study, [])
-    if any((defaults | before).get(each) != (defaults | study.params).get(each) for each in BEHIND_THE_LIMITS):
+    before = suggested_params(study, []) | study.params
+    study.params_json, study.name = _checked(study, params), name or study.name
+    after = suggested_params(study, []) | study.params
+    if any(before.get(each) != after.get(each) for each in BEHIND_THE_LIMITS):
         study.frozen = study.frozen_at = None
     return _revise(study, by, "study.changed")
 

@@ -76,6 +76,18 @@ def test_a_chart_follows_new_lots_with_frozen_limits_and_tells_of_a_signal_once(
     assert latest(plant, plant.call(f"studies/{study['id']}/limits/", {}))["frozen"]["center"] > 10.1
 
 
+def test_readings_are_charted_singly_where_their_mean_stops_the_lot(plant, bores):
+    assert len(from_log(plant, "control_chart", bores, params={})["result"]["tables"]["points"]) == 2
+
+    # Chosen for one lot, and not assigned to the part.
+    mean = plant.plan({"mean_good": 10, "mean_bad": 11, "sigma": 0.2}, "variables_plan", name="Mean")
+    measure(plant, STEADY[:4], plan=mean)
+    by_default, chosen = (from_log(plant, "control_chart", bores, params=each) for each in ({}, {"chart": "xbar_s"}))
+
+    assert [row["statistic"] for row in by_default["result"]["tables"]["points"]] == STEADY + STEADY[:4]
+    assert len(chosen["result"]["tables"]["points"]) == 3
+
+
 def test_changing_the_rules_or_the_file_keeps_the_limits(plant):
     params = {"chart": "individuals", "column": "bore", "baseline": 8}
     study = from_file(plant, "control_chart", readings(STEADY), **params)
