@@ -12,6 +12,7 @@ from samplewise.accounts.models import User
 from samplewise.audit import trail
 from samplewise.errors import Conflict
 from samplewise.jobs.models import Job
+from samplewise.uploads.services import discard_upload, release_table
 
 
 @transaction.atomic
@@ -21,6 +22,7 @@ def delete_run(*, run_id: int, by: User) -> None:
     trail.record("analysis.deleted", run, by=by, team=run.team_id)
     run.delete()
     _remove_files([run.result_file.name])
+    release_table(run.table_file.name)
 
 
 @transaction.atomic
@@ -29,11 +31,10 @@ def delete_dataset(*, dataset_id: int, by: User) -> None:
     upload, runs = dataset.upload, list(dataset.runs.select_related("job"))
     _check_ended([upload.job, *(run.job for run in runs)])
     trail.record("dataset.deleted", dataset, by=by, team=dataset.team_id, analyses=len(runs))
-    of_runs = [file.name for run in runs for file in (run.table_file, run.result_file)]
-    _remove_files([upload.original.name, upload.table_file.name, *of_runs])
+    _remove_files(file.name for run in runs for file in (run.table_file, run.result_file))
     dataset.runs.all().delete()
     dataset.delete()
-    upload.delete()
+    discard_upload(upload)
 
 
 def _check_ended(jobs: Iterable[Job | None]) -> None:

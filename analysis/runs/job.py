@@ -30,7 +30,7 @@ def run_job(claim: Claim) -> None:
     run.result_file.save("result", ContentFile(result.to_json().encode()), save=False)
     run.summary = result.summary.replace("\0", "")  # PostgreSQL cannot store NUL.
     run.library_version = version("samplewise")
-    with claim.finishing():
+    with claim.finishing(run.result_file):
         run.save(update_fields=["result_file", "summary", "library_version"])
 
 

@@ -62,3 +62,16 @@ def test_deleting_a_data_set_takes_its_analyses_and_files(
 
     assert not Run.objects.exists()
     assert not any(map(default_storage.exists, files))
+
+
+def test_an_earlier_reading_is_kept_for_as_long_as_an_analysis_needs_it(
+    run, dataset, editor, api_as, django_capture_on_commit_callbacks
+):
+    api = api_as(editor)
+    with django_capture_on_commit_callbacks(execute=True):
+        assert api.post(f"/api/v1/datasets/{dataset.pk}/reading/", {"decimal": "comma"}, "json").status_code == 202
+    assert default_storage.exists(run.table_file.name)
+
+    with django_capture_on_commit_callbacks(execute=True):
+        assert api.delete(f"/api/v1/analyses/{run.pk}/").status_code == 204
+    assert not default_storage.exists(run.table_file.name)

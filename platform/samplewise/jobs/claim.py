@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from datetime import datetime
 
 from django.db import transaction
+from django.db.models.fields.files import FieldFile
 from django.utils import timezone
 
 from samplewise.jobs.models import Job, Queue, Status
@@ -31,17 +32,22 @@ class Claim:
         return self._update(heartbeat_at=timezone.now(), progress=self.progress, doing=self.doing)
 
     @contextmanager
-    def writing(self) -> Iterator[None]:
-        """A transaction that takes place only while the claim holds. Keep it short."""
+    def writing(self, *new_files: FieldFile) -> Iterator[None]:
+        """A transaction that takes place only while the claim holds. Keep it short.
+
+        If it does not take place, `new_files` are deleted, since no row would ever name them.
+        """
         with transaction.atomic():
             if not self.beat():
+                for file in new_files:
+                    file.delete(save=False)
                 raise ClaimLost
             yield
 
     @contextmanager
-    def finishing(self) -> Iterator[None]:
+    def finishing(self, *new_files: FieldFile) -> Iterator[None]:
         """The last transaction: the outcome is stored and the job is done, or neither."""
-        with self.writing():
+        with self.writing(*new_files):
             yield
             self.finish()
 

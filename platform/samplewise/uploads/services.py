@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict
+from functools import partial
 from typing import Any
 
 from django.apps import apps
@@ -9,6 +10,7 @@ from django.core.files import File
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db import transaction
+from django.utils import timezone
 from pydantic import ValidationError
 
 from samplestats import InputError
@@ -20,7 +22,7 @@ from samplewise.audit import trail
 from samplewise.errors import Conflict
 from samplewise.jobs.claim import Claim
 from samplewise.jobs.kinds import job_kind
-from samplewise.jobs.models import Job, Queue
+from samplewise.jobs.models import ACTIVE, Job, Queue, Status
 from samplewise.jobs.services import enqueue
 from samplewise.tables import AmbiguousTable, ReadOptions, Table, read_table
 from samplewise.tables.limits import check_file_size
@@ -50,9 +52,25 @@ def start_reading(upload: Upload, *, by: User, page: str) -> Job:
     upload.job = job = enqueue(read_job, upload.pk, by=by, team=upload.team_id, title=title, page=page, queue=queue)
     earlier, upload.questions, upload.table_file = upload.table_file.name, [], ""
     upload.save()
-    if earlier:
-        transaction.on_commit(lambda: _delete_unless_used(earlier))
+    release_table(earlier)
     return job
+
+
+def release_table(name: str | None) -> None:
+    """Delete a stored table once this transaction commits, unless a row still names it."""
+    if name:
+        transaction.on_commit(lambda: _delete_unless_used(name))
+
+
+def discard_upload(upload: Upload) -> None:
+    """Delete an upload that nothing refers to any more, with its files. Call it in a transaction."""
+    # A reading that went on would bring the row back when it saved it.
+    reading = Job.objects.filter(pk=upload.job_id or 0, status__in=ACTIVE)
+    reading.update(status=Status.CANCELLED, finished_at=timezone.now())
+    upload.refresh_from_db()
+    transaction.on_commit(partial(default_storage.delete, str(upload.original)))
+    release_table(upload.table_file.name)
+    upload.delete()
 
 
 def _delete_unless_used(name: str) -> None:
@@ -90,7 +108,7 @@ def store_table(upload: Upload, table: Table) -> None:
 def read_job(claim: Claim) -> None:
     upload = Upload.objects.get(pk=claim.job.subject_id)
     read_and_store(upload, claim)
-    with claim.finishing():
+    with claim.finishing(upload.table_file):
         upload.save()
 
 

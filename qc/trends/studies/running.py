@@ -52,7 +52,7 @@ def study_job(claim: Claim) -> None:
     study.result_file.save("result", ContentFile(result.to_json().encode()), save=False)
     study.summary, study.signalling = result.summary.replace("\0", ""), signal is not None
     study.result_job, study.updated_at = claim.job.pk, timezone.now()
-    with claim.finishing():
+    with claim.finishing(study.result_file):
         unchanged = Study.objects.filter(pk=study.pk, revision=study.revision, result_job__lt=claim.job.pk)
         stored = unchanged.select_for_update().first()
         discard_result(stored or study)
@@ -72,7 +72,7 @@ def _data(study: Study, claim: Claim) -> pd.DataFrame:
         return logged_table(study)
     if not study.upload.ready:
         read_and_store(study.upload, claim)
-        with claim.writing():
+        with claim.writing(study.upload.table_file):
             study.upload.save()
     return study.upload.table().for_analysis()
 

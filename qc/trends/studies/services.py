@@ -29,7 +29,7 @@ from samplewise.audit import trail
 from samplewise.errors import Conflict
 from samplewise.jobs.models import Queue, Status
 from samplewise.jobs.services import enqueue
-from samplewise.uploads.services import QUICK_BYTES, receive, start_reading
+from samplewise.uploads.services import QUICK_BYTES, discard_upload, receive, start_reading
 
 
 def characteristics_for(team_id: int, method: str) -> QuerySet[Characteristic]:
@@ -113,8 +113,11 @@ def replace_file(*, study_id: int, by: User, file: "File[bytes]", options: Mappi
     with transaction.atomic():
         study = study_to_edit(by, study_id, lock=True)
         upload.save()
-        study.upload = upload
-        return _revise(study, by, "study.file_replaced")
+        earlier, study.upload = study.upload, upload
+        _revise(study, by, "study.file_replaced")
+        if earlier:
+            discard_upload(earlier)
+    return study
 
 
 @transaction.atomic
@@ -124,6 +127,8 @@ def delete_study(*, study_id: int, by: User) -> None:
     review_chart(study, None)
     discard_result(study)
     study.delete()
+    if study.upload:
+        discard_upload(study.upload)
 
 
 def refresh_charts(lots: QuerySet[Lot]) -> None:

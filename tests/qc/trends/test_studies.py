@@ -6,6 +6,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 import samplestats
 from samplewise.accounts.users import set_profile
+from samplewise.uploads.models import Upload
 from tests.qc.inspecting import Plant, table
 
 STEADY = [10.0, 10.2, 9.8, 10.1, 9.9, 10.0, 10.2, 9.8]
@@ -206,3 +207,19 @@ def test_a_newer_file_that_cannot_be_used_leaves_the_last_result_and_says_why(pl
         page = pages.get(path).text
         assert shown in page
         assert "no sign of change in 8 points" in page
+
+
+def test_a_studys_files_go_when_they_are_replaced_or_it_is_deleted(plant, django_capture_on_commit_callbacks):
+    study = from_file(plant, "control_chart", readings(STEADY), chart="individuals", column="bore")
+    path, first = f"/api/v1/studies/{study['id']}/", Upload.objects.get()
+    with django_capture_on_commit_callbacks(execute=True):
+        queued = plant.api.post(f"{path}file/", {"file": readings(STEADY[:6])}).json()
+    assert len(latest(plant, queued)["result"]["tables"]["points"]) == 6
+    second = Upload.objects.get()
+    with django_capture_on_commit_callbacks(execute=True):
+        assert plant.api.delete(path).status_code == 204
+
+    assert not Upload.objects.exists()
+    assert not any(
+        file.storage.exists(file.name) for each in (first, second) for file in (each.original, each.table_file)
+    )

@@ -2,6 +2,8 @@ import pytest
 from django.core.files.base import ContentFile
 
 from samplestats import InputError
+from samplewise.jobs.services import cancel_job
+from samplewise.uploads import services
 from samplewise.uploads.services import receive, start_reading
 
 
@@ -38,14 +40,16 @@ def test_every_doubt_is_asked_at_once_and_the_answers_settle_them(upload_of, edi
     assert upload_of.settled(upload).preview.rows == [["2026-04-03", "1250"], ["2026-06-05", "2500"]]
 
 
-def test_reading_again_leaves_the_earlier_table_for_whatever_used_it(upload_of, editor, pages_as):
+def test_reading_again_deletes_an_earlier_table_that_nothing_used(
+    upload_of, editor, pages_as, django_capture_on_commit_callbacks
+):
     upload = upload_of("score\n5\n-99\n")
     earlier = upload.table_file.name
-    pages_as(editor).post(f"/uploads/{upload.pk}/options/", {"read-missing_values": "-99\nunknown"})
+    with django_capture_on_commit_callbacks(execute=True):
+        pages_as(editor).post(f"/uploads/{upload.pk}/options/", {"read-missing_values": "-99\nunknown"})
 
     assert upload_of.settled(upload).table().frame["score"].sum() == 5
-    assert upload.table_file.name != earlier
-    assert upload.table_file.storage.exists(earlier)
+    assert not upload.table_file.storage.exists(earlier)
 
 
 def test_a_files_name_never_becomes_a_path(upload_of):
@@ -65,3 +69,18 @@ def test_only_the_teams_editors_change_a_reading(who, status, upload_of, pages_a
     upload = upload_of("a\n1\n")
 
     assert pages_as(request.getfixturevalue(who)).get(f"/uploads/{upload.pk}/options/").status_code == status
+
+
+def test_a_reading_that_is_cancelled_at_the_last_moment_leaves_no_table(upload_of, editor, monkeypatch):
+    stored, store = [], services.store_table
+
+    def store_and_cancel(upload, table):
+        store(upload, table)
+        stored.append(upload.table_file.name)
+        cancel_job(job_id=upload.job_id, by=editor)
+
+    monkeypatch.setattr(services, "store_table", store_and_cancel)
+    upload = upload_of("a\n1\n")
+
+    assert not upload.ready
+    assert [upload.original.storage.exists(name) for name in stored] == [False]
