@@ -63,7 +63,7 @@ def svy_shares(data: pd.DataFrame) -> Callable[[], object]:
     import polars
     import svy
 
-    design = svy.Design(stratum=("wave", "stratum"), psu="cluster", wgt="weight")
+    design = svy.Design(stratum=("wave", "stratum"), psu="cluster", wgt="weight", singleton="center")
     sample = svy.Sample(polars.from_pandas(data), design)
     return lambda: sample.estimation.prop("q1", by="wave")
 
