@@ -39,6 +39,24 @@ def fill(admin: User, team: Team) -> None:
         describe={"column": "Hours", "by": "Depot"},
         bootstrap={"column": "Hours", **north_less_east},
     )
+    hours = (9000 * rng.weibull(2.2, 12)).round()
+    analyse(
+        "Seal life test",
+        pd.DataFrame({"Hours": np.minimum(hours, 10_000), "Still running": (hours > 10_000).astype(int)}),
+        bayes_fit={
+            "column": "Hours",
+            "right_censored": "Still running",
+            "distribution": "weibull",
+            "priors": {"shape": "lognormal(log_mean=0.7, log_sd=0.4)"},
+            "quantiles": [0.1],
+            "seed": 1,
+        },
+    )
+    analyse(
+        "River floods by year",
+        pd.DataFrame({"Year": np.arange(1965, 2025), "Peak flow (m³/s)": rng.gumbel(310, 85, 60).round()}),
+        extremes={"column": "Peak flow (m³/s)", "seed": 1},
+    )
     run_queued_jobs(team_id=team.pk)
 
 

@@ -119,19 +119,19 @@ class Gev(LocationScale):
         end = self.location - self.scale / off_zero(self.shape)
         return np.where(self.shape > 0, end, -np.inf), np.where(self.shape < 0, end, np.inf)
 
-    def _as_gumbel(self, x: Real) -> Real:
+    def as_gumbel(self, x: Real) -> Real:
         shape = off_zero(self.shape)
         return np.log1p(shape * self.standardised(x)) / shape
 
     def _log_density(self, x: Real) -> Real:
-        z = self._as_gumbel(x)
+        z = self.as_gumbel(x)
         return -np.log(self.scale) - (1 + self.shape) * z - np.exp(-z)
 
     def _cdf(self, x: Real) -> Real:
-        return np.exp(-np.exp(-self._as_gumbel(x)))
+        return np.exp(-np.exp(-self.as_gumbel(x)))
 
     def _survival(self, x: Real) -> Real:
-        return -np.expm1(-np.exp(-self._as_gumbel(x)))
+        return -np.expm1(-np.exp(-self.as_gumbel(x)))
 
     def _quantile(self, p: Real) -> Real:
         shape = off_zero(self.shape)

@@ -1,16 +1,22 @@
-"""What readers call the families and their parameters."""
+"""What readers call parameters, and the labels that put words in place of codes."""
 
 from collections.abc import Mapping
 
-from samplestats.distributions.catalog import DRAWABLE, NOTATIONS
+from samplestats.distributions.catalog import NOTATIONS
 
-FAMILY_WORDS = {name: family.label for name, family in DRAWABLE.items()}
-PARAMETER_WORDS = {name: kind.label for family in NOTATIONS.values() for name, kind in family.parameters().items()}
+PARAMETER_WORDS = {name: kind.label for family in NOTATIONS.values() for name, kind in family.parameters().items()} | {
+    "slope": "Slope"
+}
 
 
 def coded(column: str, words: Mapping[str, str]) -> dict[str, str]:
     """The labels that give a result's column, or value, these words in place of its codes."""
     return {f"{column}={code}": word for code, word in words.items()}
+
+
+def in_prose(name: str, words: Mapping[str, str]) -> str:
+    """A parameter within a sentence. One that has no words was named by the user, and stays as it is."""
+    return f"the {words[name].lower()}" if name in words else name
 
 
 PARAMETER_CELLS = coded("parameter", PARAMETER_WORDS)

@@ -14,6 +14,7 @@ from samplestats.core.kinds import Column, Confidence, Kind, Mapping, Number, Ro
 from samplestats.core.parameters import suggest
 from samplestats.core.registry import Example, method
 from samplestats.core.result import Result
+from samplestats.distributions.words import PARAMETER_WORDS
 from samplestats.inference.bayes import checks, findings, inputs
 from samplestats.inference.bayes.comparison import Comparison
 from samplestats.inference.bayes.family_model import FamilyModel
@@ -280,7 +281,9 @@ def _result(
             *comparison.impossible_notes(),
             *([comparison.wider_note(wider)] if any(each.given for each in comparison.models.values()) else []),
             *dict.fromkeys(
-                n for each in comparison.models.values() for n in findings.prior_notes(each.given, each.given)
+                n
+                for each in comparison.models.values()
+                for n in findings.prior_notes(each.given, each.given, PARAMETER_WORDS)
             ),
             *blank_notes(counts["n_dropped"]),
         ],

@@ -14,7 +14,7 @@ from samplestats.core.result import Result
 from samplestats.inference.bayes import checks, findings, inputs, posterior_charts
 from samplestats.inference.bayes.beliefs import in_words
 from samplestats.inference.bayes.curve_checks import curve_charts, curve_checks
-from samplestats.inference.bayes.curve_model import NOISE, CurveModel
+from samplestats.inference.bayes.curve_model import NOISE, WORDS, CurveModel
 from samplestats.inference.bayes.curve_predictions import CurvePredictions
 from samplestats.inference.bayes.curve_sampling import sample_curve
 from samplestats.inference.bayes.prediction import tail_sentences
@@ -101,7 +101,8 @@ def bayes_curve(
     from the median, on the log scale for a prior of positive values. Checks use at most 500 rows.
 
     Returns: `converged`, `n`, `n_dropped`, and `log_marginal_likelihood` with its Monte Carlo error, for comparing
-    curves. Tables `posterior` (with the joint `mode`), `predictions` (with a `notation` for simulating a new value, if
+    curves; `median`, `lower` and `upper` of the first prediction.
+    Tables `posterior` (with the joint `mode`), `predictions` (with a `notation` for simulating a new value, if
     one distribution matches it), `priors`, `wider_priors`, `checks` (prior and posterior predictive), `draws` (with new
     values for the first 20 predictions), and when asked for `quantiles` and `exceedances` at each prediction.
 
@@ -115,7 +116,7 @@ def bayes_curve(
     curve = CurveModel.read(data, formula, priors, logged=errors == "lognormal")
     asked = CurvePredictions(curve, predict_at or [], confidence)
     counts = {"n": len(curve.y), "n_dropped": len(data) - len(curve.y)}
-    notes = [*findings.prior_notes(curve.priors, priors), *blank_notes(counts["n_dropped"])]
+    notes = [*findings.prior_notes(curve.priors, priors, WORDS), *blank_notes(counts["n_dropped"])]
     notes += [
         f'"{name}" has a prior, so the column of that name is not used.'
         for name in curve.expression.names
@@ -146,7 +147,7 @@ def _result(
     checked = curve_checks(curve, posterior, rng)
     draws = findings.wider_draws(posterior, rng)
     wider = None if draws is None else findings.summarise(draws, confidence) | (asked.first(draws) if first else {})
-    wider_table, wider_note = findings.sensitivity(figures | first, wider)
+    wider_table, wider_note = findings.sensitivity(figures | first, wider, WORDS)
     own = {name: each for name, each in figures.items() if name != NOISE}
     sentences = [f"In the curve, {findings.parameters_in_words(own, confidence)}."]
     for subject, each in first.items():
@@ -156,11 +157,13 @@ def _result(
         )
     if first and (tails := list(tail_sentences(predicted, confidence))):
         sentences[1:] = tails
+    lead = next(iter(first.values()), {})
     chart_seed = int(rng.integers(2**32))
     remedy = "Try another formula or the other kind of noise, and look for outliers."
     return Result(
         summary=" ".join(sentences),
         values={
+            **lead,
             **counts,
             "log_marginal_likelihood": posterior.log_marginal_likelihood,
             "log_marginal_likelihood_se": posterior.log_marginal_likelihood_se,
@@ -180,12 +183,13 @@ def _result(
             **posterior_charts.parameter_charts(posterior, chart_seed),
             **posterior_charts.trace_charts(posterior),
         },
-        headline=["n"],
+        headline=[*lead, "n"],
         labels={
-            **findings.LABELS,
+            **findings.labels_of(posterior),
+            "median": f"Predicted {next(iter(first), 'value')}",
+            **{f"{table}.median": "Median" for table in ("posterior", "wider_priors")},
             "predictions.median": "Curve",
             **{f"predictions.{asked.header(name)}": name for name in curve.predictors},
-            **{f"draws.{name}": name for name in curve.priors},
         },
         percent=findings.PERCENT,
         row_level=["checks", "curve", "residuals"],

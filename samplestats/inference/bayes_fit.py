@@ -11,6 +11,7 @@ from samplestats.core.errors import InputError
 from samplestats.core.kinds import Column, Confidence, Mapping, Seed
 from samplestats.core.registry import Example, method
 from samplestats.core.result import Result
+from samplestats.distributions.words import PARAMETER_WORDS
 from samplestats.inference.bayes import checks, findings, inputs, posterior_charts
 from samplestats.inference.bayes.beliefs import in_words
 from samplestats.inference.bayes.family_model import FamilyModel
@@ -79,7 +80,7 @@ def bayes_fit(
     """Combine priors for a family's parameters with data, and predict a new value.
 
     Use it when data are few or censored and something is known already. With a prior for every parameter, one value
-    will do, or a test in which nothing failed. To simulate with the result, use `notation`, or the table `draws`.
+    will do, or a test in which nothing failed. Its draws can be the data of a simulation.
 
     Method: Markov chains whose proposals are learnt from the posterior. A run that has not converged gives no figures.
     Default priors are centred on a rough estimate: normal with ten times the data's spread for a location, and
@@ -132,7 +133,7 @@ def _result(
 ) -> Result:
     observations = model.observations
     counts = {"n": observations.sample.n, "n_censored": observations.n_censored, "n_dropped": observations.n_dropped}
-    notes = [*findings.prior_notes(model.priors, model.given), *blank_notes(observations.n_dropped)]
+    notes = [*findings.prior_notes(model.priors, model.given, PARAMETER_WORDS), *blank_notes(observations.n_dropped)]
     if posterior.failure:
         blanks = dict.fromkeys(["predictive_median", "predictive_lower", "predictive_upper", "notation"])
         return findings.unconverged(posterior, blanks | counts, notes)
@@ -145,12 +146,13 @@ def _result(
     checked = checks.sample_checks("prior", before, model.sample, rng) if model.given else []
     checked += checks.sample_checks("posterior", after, model.sample, rng)
     wider = findings.wider_draws(posterior, rng)
-    wider_table, wider_note = findings.sensitivity(figures, findings.summarise(wider, confidence) if wider else None)
+    wider_table, wider_note = findings.sensitivity(
+        figures, findings.summarise(wider, confidence) if wider else None, PARAMETER_WORDS
+    )
     kept = posterior.thinning(findings.KEPT_DRAWS)
     draws = {name: value[kept, 0] for name, value in posterior.draws.items()}
     median, limits = in_words(predicted)
-    kinds = model.model.family.parameters()
-    labelled = {kinds[name].label.lower(): each for name, each in figures.items()}
+    labelled = {PARAMETER_WORDS[name].lower(): each for name, each in figures.items()}
     sentences = [
         *tail_sentences(tails, confidence),
         f"The {findings.parameters_in_words(labelled, confidence)}.",
@@ -176,7 +178,7 @@ def _result(
             **posterior_charts.trace_charts(posterior),
         },
         headline=["predictive_median", "predictive_lower", "predictive_upper", "n"],
-        labels={"n_censored": "Censored values", **findings.LABELS},
+        labels={"n_censored": "Censored values", **findings.labels_of(posterior)},
         percent=findings.PERCENT,
         row_level=["checks", "check"],
     )

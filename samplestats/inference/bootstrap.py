@@ -1,6 +1,7 @@
 """An interval for a statistic, from resamples of the data."""
 
 import math
+from dataclasses import replace
 from typing import Annotated
 
 import numpy as np
@@ -10,6 +11,7 @@ from samplestats.core.errors import InputError
 from samplestats.core.kinds import Choice, Column, Confidence, Formula, Level, LevelValue, Number, Seed
 from samplestats.core.registry import Example, method
 from samplestats.core.result import Result
+from samplestats.distributions.words import coded
 from samplestats.inference.resampling.account import result_of
 from samplestats.inference.resampling.choice import run
 from samplestats.inference.resampling.request import USED_BY, Request
@@ -135,4 +137,5 @@ def bootstrap(
     ).sample()
     kind = interval or ("studentized" if statistic in ("mean", "difference") else "bca")
     outcome = run(sample, kind, by_default=interval is None, resamples=resamples, confidence=confidence, seed=seed)
-    return result_of(sample, outcome, statistic)
+    result = result_of(sample, outcome, statistic)
+    return replace(result, labels={**result.labels, **coded("interval", _INTERVALS)})

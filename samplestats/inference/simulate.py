@@ -80,13 +80,14 @@ def simulate(
 ) -> Result:
     """Draw the inputs of a formula at random, and describe the outcomes.
 
-    Use it for a cost, a schedule or a stack of tolerances. A variable takes any distribution, such as the `notation`
-    of a fit, or `hypergeometric(population=500, successes=20, draws=50)` for a sample that is not put back. A name
-    that is not a variable is a column of `data`, which may be the `draws` table of a posterior.
+    Use it for a cost, a schedule or a stack of tolerances. An input can follow any distribution, such as one that you
+    have fitted, or be a column of a data set, such as the draws from a posterior.
 
-    Method: Variables are independent. Rows of the data are drawn whole and with replacement, so that columns keep
-    their dependence. A formula has + - * /, ^ for powers, brackets, comparisons (worth 1 or 0), exp, log, sqrt, min
-    and max. One that is undefined for any draw is refused, since leaving such draws out would bias the rest.
+    Method: Variables are independent. Each takes a notation, such as the `notation` of a fit, or
+    `hypergeometric(population=500, successes=20, draws=50)` for a sample that is not put back. Any other name is a
+    column of `data`, whose rows are drawn whole and with replacement, so that columns keep their dependence. A formula
+    has + - * /, ^ for powers, brackets, comparisons (worth 1 or 0), exp, log, sqrt, min and max. One that is undefined
+    for any draw is refused, since leaving such draws out would bias the rest.
 
     Returns: `mean`, `sd`, `se` (the simulation error of the mean), `median`, the quantiles `lower` and `upper`,
     `probability_above` the threshold with `probability_above_se`, `draws`, and with data `n` and `n_dropped`.

@@ -23,6 +23,8 @@ LABELS = {
     "checks.source": "Simulated from",
     "checks.lower": "Simulated, 2.5% below",
     "checks.upper": "Simulated, 2.5% above",
+    "source=prior": "Priors",
+    "source=posterior": "Posterior",
 }
 
 

@@ -17,7 +17,7 @@ from samplestats.inference.bayes.marginal import Marginal
 
 _ROWS = 8_000
 _NOTABLE_CHANGE = 0.1
-_STRENGTHS = {3: "too weak to tell them apart", 20: "positive", 150: "strong", np.inf: "very strong"}
+_STRENGTHS = {3: "too weak to tell them apart", 20: "moderate", 150: "strong", np.inf: "very strong"}
 
 
 @dataclass(frozen=True)
@@ -90,7 +90,7 @@ class Comparison:
         times = "over a million" if factor > 1e6 else figure(factor, 3)
         strength = next(words for limit, words in _STRENGTHS.items() if factor < limit)
         odds = f'{times} times as likely under "{names[ahead]}" as under "{names[behind]}"'
-        return f"{lead} The data are {odds}: evidence that is {strength}."
+        return f"{lead} The data are {odds}. That evidence is {strength}."
 
     def wider_note(self, wider: "Comparison") -> str:
         if wider.failures or not wider.possible:

@@ -20,6 +20,7 @@ from samplestats.inference.mcmc.span import POSITIVE, Span
 from samplestats.inference.mcmc.target import Values
 
 NOISE = "sd"
+WORDS = {NOISE: "Noise (sd)"}
 _MOST_PARAMETERS = 12
 _MOST_ROWS = 200_000
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from samplestats.core import progress
 from samplestats.core.columns import Floats
-from samplestats.inference.bayes.curve_model import NOISE, CurveModel
+from samplestats.inference.bayes.curve_model import NOISE, WORDS, CurveModel
 from samplestats.inference.mcmc.posterior import Posterior
 from samplestats.inference.mcmc.sampler import sample
 from samplestats.inference.mcmc.span import POSITIVE, Span
@@ -97,13 +97,17 @@ def sample_curve(curve: CurveModel, effective_draws: int, rng: np.random.Generat
             rough = sample_curve(curve.rows(rng.choice(n, 500, replace=False)), 100, rng)
         starts = [rough.highest, *({name: v[at].item() for name, v in rough.thinned(3).items()} for at in range(3))]
         with progress.stage(0.1, 1):
-            target = Target(curve.log_likelihood, curve.priors, size=n, starts=starts)
+            target = Target(curve.log_likelihood, curve.priors, size=n, words=WORDS, starts=starts)
             return sample(target, effective_draws=effective_draws, rng=rng)
     if linear := _linear_parameters(curve, rng):
-        straightened = _Straightened(curve.log_likelihood, curve.priors, size=n, curve=curve, linear=linear)
+        straightened = _Straightened(
+            curve.log_likelihood, curve.priors, size=n, words=WORDS, curve=curve, linear=linear
+        )
         if not (posterior := sample(straightened, effective_draws=effective_draws, rng=rng)).failure:
             return posterior
-    return sample(Target(curve.log_likelihood, curve.priors, size=n), effective_draws=effective_draws, rng=rng)
+    return sample(
+        Target(curve.log_likelihood, curve.priors, size=n, words=WORDS), effective_draws=effective_draws, rng=rng
+    )
 
 
 def _linear_parameters(curve: CurveModel, rng: np.random.Generator) -> dict[str, Span]:

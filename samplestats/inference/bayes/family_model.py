@@ -8,6 +8,7 @@ import numpy as np
 
 from samplestats.core.errors import InputError
 from samplestats.distributions.family import Family
+from samplestats.distributions.words import PARAMETER_WORDS
 from samplestats.inference.bayes.default_priors import default_prior, rough_member
 from samplestats.inference.fitting.eligibility import cannot_hold, models_to_try
 from samplestats.inference.fitting.model import Model
@@ -72,6 +73,7 @@ class FamilyModel:
             size=sum(map(len, sample.all_counts)),
             bounds=self._bounds(),
             starts=[] if self._rough is None else [self._rough.values()],
+            words=PARAMETER_WORDS,
         )
 
     def _bounds(self) -> dict[str, Span]:

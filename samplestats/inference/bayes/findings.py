@@ -9,6 +9,7 @@ from samplestats.core.columns import Floats
 from samplestats.core.display import figure, percent
 from samplestats.core.result import Result
 from samplestats.distributions.notation import write
+from samplestats.distributions.words import coded, in_prose
 from samplestats.inference.bayes import checks, prediction
 from samplestats.inference.bayes.beliefs import NOTABLE_MOVE, in_words, limits_of, move_between
 from samplestats.inference.bayes.posterior_charts import trace_charts
@@ -32,6 +33,11 @@ LABELS = {
     **checks.LABELS,
 }
 PERCENT = (*prediction.PERCENT, "wider_priors.move")
+
+
+def labels_of(posterior: Posterior) -> dict[str, str]:
+    headers = {f"draws.{name}": posterior.words.get(name, name) for name in posterior.draws}
+    return LABELS | coded("parameter", posterior.words) | headers
 
 
 def summarise(draws: Mapping[str, Floats], confidence: float) -> dict[str, Figures]:
@@ -65,12 +71,15 @@ def priors_table(priors: Mapping[str, Prior], given: Collection[str]) -> pd.Data
     return pd.DataFrame(rows, columns=["parameter", "prior", "default"])
 
 
-def prior_notes(priors: Mapping[str, Prior], given: Collection[str]) -> Iterator[str]:
-    if defaults := [f"{written(prior)} for {name}" for name, prior in priors.items() if name not in given]:
+def prior_notes(priors: Mapping[str, Prior], given: Collection[str], words: Mapping[str, str]) -> Iterator[str]:
+    if defaults := [
+        f"{written(prior)} for {in_prose(name, words)}" for name, prior in priors.items() if name not in given
+    ]:
         yield f"Weak default priors were used, scaled to the data where they have a unit: {'; '.join(defaults)}."
     for name, prior in priors.items():
         if prior.kept < 0.99:
-            yield f"The prior for {name} was cut to values {prior.allowed}, which hold {percent(prior.kept, 0)} of it."
+            kept = percent(prior.kept, 0)
+            yield f"The prior for {in_prose(name, words)} was cut to values {prior.allowed}, which hold {kept} of it."
 
 
 def wider_draws(posterior: Posterior, rng: np.random.Generator) -> dict[str, Floats] | None:
@@ -78,7 +87,7 @@ def wider_draws(posterior: Posterior, rng: np.random.Generator) -> dict[str, Flo
 
 
 def sensitivity(
-    figures: Mapping[str, Figures], wider: Mapping[str, Figures] | None
+    figures: Mapping[str, Figures], wider: Mapping[str, Figures] | None, words: Mapping[str, str]
 ) -> tuple[dict[str, pd.DataFrame], str]:
     """The table `wider_priors`, and a note on the figure that moves most."""
     if wider is None:
@@ -88,7 +97,7 @@ def sensitivity(
     most = max(moves, key=lambda name: moves[name])
     verdict = "The answer leans on the priors" if moves[most] > NOTABLE_MOVE else "The priors' width matters little"
     (median, limits), (before, old_limits) = in_words(wider[most]), in_words(figures[most])
-    change = f"{most} would move most, from {before} ({old_limits}) to {median} ({limits})"
+    change = f"{in_prose(most, words)} would move most, from {before} ({old_limits}) to {median} ({limits})"
     return {"wider_priors": table}, f"{verdict}: were they twice as wide, {change}."
 
 
@@ -113,5 +122,5 @@ def unconverged(posterior: Posterior, values: Mapping[str, object], notes: Colle
         ],
         draw=lambda: trace_charts(posterior),
         headline=["converged"],
-        labels=LABELS,
+        labels=labels_of(posterior),
     )

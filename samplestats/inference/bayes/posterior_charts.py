@@ -35,15 +35,18 @@ def trace_charts(posterior: Posterior) -> dict[str, Spec]:
         chains = draws.reshape(CHAINS, -1)
         steps = np.linspace(0, chains.shape[1] - 1, _POINTS).astype(np.intp)
         points = pd.concat(
-            pd.DataFrame({"step": steps + 1, "value": chain[steps], "chain": at}) for at, chain in enumerate(chains, 1)
+            pd.DataFrame({"step": steps + 1, "value": chain[steps], "chain": f"Chain {at}"})
+            for at, chain in enumerate(chains, 1)
         )
         lines = layer(
             {"type": "line", "strokeWidth": 1, "opacity": 0.7},
             x=number("step", "Step", scale=UNPADDED),
-            y=number("value", name, scale={"zero": False}),
-            color=category("chain", "Chain"),
+            y=number("value", posterior.words.get(name, name), scale={"zero": False}),
+            color=category("chain", "Chain", legend={"title": None}),
         )
-        drawn[f"trace_{name}"] = chart(f"Chains of {name}: they should overlap", lines, data=points, height=150)
+        drawn[f"trace_{name}"] = chart(
+            f"Chains of {posterior.called(name)}: they should overlap", lines, data=points, height=150
+        )
     return drawn
 
 
@@ -63,8 +66,10 @@ def _belief_chart(posterior: Posterior, name: str, rng: np.random.Generator) -> 
     curves["Posterior"] = _smoothed(draws, window)
     top = 2 * curves["Posterior"].max()
     points = pd.concat(pd.DataFrame({"value": values, "density": y, "curve": label}) for label, y in curves.items())
-    title = f"Belief about {name} before and after the data"
-    return densities_chart(points[points["density"] <= top], title=title, axis=name, height=200)
+    title = f"Belief about {posterior.called(name)}"
+    return densities_chart(
+        points[points["density"] <= top], title=title, axis=posterior.words.get(name, name), height=200
+    )
 
 
 def _body(quantiles: Floats) -> tuple[float, float]:

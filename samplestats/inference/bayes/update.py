@@ -15,6 +15,7 @@ from samplestats.core.errors import InputError
 from samplestats.core.result import Result
 from samplestats.distributions.family import Family, Parametric
 from samplestats.distributions.notation import write
+from samplestats.distributions.words import PARAMETER_CELLS
 from samplestats.inference.bayes import charts
 from samplestats.inference.bayes.beliefs import NOTABLE_MOVE, figures_of, in_words, mode_of, move_between
 from samplestats.inference.bayes.conjugate import Counts, Evidence, MeanWithKnownSd, Successes, Tallies
@@ -75,6 +76,7 @@ class Update:
             "log_marginal_likelihood": log_marginal_likelihood,
             **{f"predictive_{name}": None if self._of_labels else predicted[self._lead][name] for name in _FIGURES},
         }
+        cells = {} if self._of_labels else PARAMETER_CELLS | {"parameter=variance": "Variance"}
         shares = ["estimate", "lower", "upper", *(f"posterior.{name}" for name in (*_FIGURES, "mode"))]
         return Result(
             summary=self._summary(predicted[self._lead]),
@@ -83,7 +85,7 @@ class Update:
             notes=[self._wider_note(), *self._conflict_notes(), *self._data_notes()],
             draw=self._draw,
             headline=["estimate", "lower", "upper", "n"],
-            labels=_LABELS | {"estimate": _capital(self._subject(self._lead))},
+            labels={**_LABELS, **cells, "estimate": _capital(self._subject(self._lead))},
             percent=shares if self._of_shares else (),
         )
 

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from samplestats.core.errors import InputError
 from samplestats.core.kinds import Choice, Column, Number
+from samplestats.distributions.words import PARAMETER_WORDS
 from samplestats.inference.fitting.eligibility import FITTED
 
 _MOST_FIGURES = 20
@@ -11,7 +12,7 @@ _MOST_FIGURES = 20
 FAMILY_LABELS = {name: family.label for name, family in FITTED.items()}
 PARAMETER = Choice(
     "Parameter",
-    options={name: name.replace("_", " ").capitalize() for family in FITTED.values() for name in family.parameters()},
+    options={name: PARAMETER_WORDS[name] for family in FITTED.values() for name in family.parameters()},
 )
 
 Quantiles = Annotated[

@@ -9,9 +9,11 @@ from samplestats.core import progress
 from samplestats.core.columns import Floats
 from samplestats.distributions.family import Family, Real
 from samplestats.distributions.notation import write
+from samplestats.distributions.words import PARAMETER_CELLS, coded
 from samplestats.inference.fitting import empirical
 from samplestats.inference.fitting.comparison import Candidate, Comparison, stream
 from samplestats.inference.fitting.coordinates import endless
+from samplestats.inference.fitting.inputs import FAMILY_LABELS
 from samplestats.inference.fitting.intervals import limits
 
 EMPIRICAL = "empirical"
@@ -33,6 +35,9 @@ LABELS = {
     "quantiles.probability": "Share at or below",
     "exceedances": "Probabilities of exceeding",
     "exceedances.estimate": "Probability above",
+    **coded("best", FAMILY_LABELS),
+    **coded("distribution", FAMILY_LABELS | {EMPIRICAL: "The data alone"}),
+    **PARAMETER_CELLS,
 }
 PERCENT = ("quantiles.probability", "exceedances.estimate", "exceedances.lower", "exceedances.upper")
 

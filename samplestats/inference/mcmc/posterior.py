@@ -1,5 +1,6 @@
 """Draws from a posterior, and what follows from them alone."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -7,6 +8,7 @@ import numpy as np
 from scipy import special
 
 from samplestats.core.columns import Codes, Floats
+from samplestats.distributions.words import in_prose
 from samplestats.inference.mcmc.diagnostics import diagnose
 from samplestats.inference.mcmc.peaks import climb
 from samplestats.inference.mcmc.proposal import Batch, Proposal, worth
@@ -36,6 +38,13 @@ class Posterior:
         """Each parameter's draws as a column, chain after chain."""
         return {name: value[self.states] for name, value in self.proposed.items()}
 
+    @property
+    def words(self) -> Mapping[str, str]:
+        return self.proposal.target.words
+
+    def called(self, name: str) -> str:
+        return in_prose(name, self.words)
+
     def thinning(self, most: int) -> Codes:
         """The rows of at most this many draws, evenly spaced."""
         return np.linspace(0, len(self.states) - 1, min(most, len(self.states))).astype(np.intp)
@@ -61,12 +70,13 @@ class Posterior:
         """Why the draws cannot be trusted, as part of a sentence. None once they have converged."""
         for name, (ess, r_hat) in self._diagnoses.items():
             if ess < self.wanted:
-                return f"the draws of {name} are worth {int(ess):,} independent ones, not the {self.wanted:,} needed"
+                worth_so_many = f"are worth {int(ess):,} independent ones"
+                return f"the draws of {self.called(name)} {worth_so_many}, not the {self.wanted:,} needed"
             if not r_hat < _HIGHEST_R_HAT:
-                return f"the chains disagree about {name}"
+                return f"the chains disagree about {self.called(name)}"
         for name, span in self.proposal.target.spans.items():
             if span.at_an_end(self.draws[name]).mean() > _MOST_NEGLECTED:
-                return f"{name} piles up closer to an end of its range than numbers can tell apart"
+                return f"{self.called(name)} piles up closer to an end of its range than numbers can tell apart"
         heaviest = np.partition(self.batch.weights, -20)[-20:]
         # A neglected place does no harm once there are so many proposals that no few of them matter.
         if min(self.batch.coverage(self.batch.log_proposal).neglected, heaviest.sum()) > _MOST_NEGLECTED:

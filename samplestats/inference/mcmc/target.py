@@ -30,6 +30,8 @@ class Target:
     """Outside these the likelihood is 0, as when a parameter must exceed every value."""
     starts: Sequence[Mapping[str, float]] = ()
     """Good guesses, such as the most likely values. Without any, peaks are sought from many draws of the priors."""
+    words: Mapping[str, str] = field(default_factory=dict)
+    """What readers call the parameters that they did not name themselves."""
 
     @cached_property
     def spans(self) -> dict[str, Span]:

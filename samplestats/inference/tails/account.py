@@ -32,7 +32,6 @@ _LABELS = {
     "period": "Return period (years)",
     "return_levels.estimate": "Level",
     "return_levels.predictive": "Level allowing for uncertainty",
-    "parameter=slope": "Slope",
     **PARAMETER_CELLS,
 }
 
@@ -57,7 +56,7 @@ class Account:
 
     def of_posterior(self, belief: Belief, posterior: Posterior, rng: np.random.Generator) -> Result:
         record, confidence = self.tail.record, self.confidence
-        notes = list(findings.prior_notes(belief.priors, belief.given))
+        notes = list(findings.prior_notes(belief.priors, belief.given, posterior.words))
         if posterior.failure:
             return findings.unconverged(posterior, {"n": len(record.values), "n_dropped": record.n_dropped}, notes)
         figures, draws = findings.summarise(posterior.draws, confidence), posterior.thinned(_MOST_DRAWS)
@@ -73,13 +72,14 @@ class Account:
         levels.insert(4, "predictive", record.in_data_units(belief.predictive(draws, self.periods)))
         wider = findings.wider_draws(posterior, rng)
         wider_table, wider_note = findings.sensitivity(
-            self._longest(belief, draws), None if wider is None else self._longest(belief, wider)
+            self._longest(belief, draws),
+            None if wider is None else self._longest(belief, wider),
+            {self._level_name: self._level_name},
         )
         kept = posterior.thinned(findings.KEPT_DRAWS)
         new = record.in_data_units(belief.member(kept).draw(rng, kept["scale"].shape))
-        shift = typical.values()["slope"] * record.trend.offsets if record.trend else 0
         after = belief.member(posterior.thinned(checks.REPLICATES))
-        checked = checks.sample_checks("posterior", after, tallied(record.values - shift), rng)
+        checked = checks.sample_checks("posterior", after, tallied(record.detrended(typical)), rng)
         if min((check.p_value for check in checked), default=1) < 0.01:
             notes.insert(0, "The model does not fit: data simulated from it seldom look like the real ones.")
         fitted, chart_seed = self.tail.fit("mle"), int(rng.integers(2**32))
@@ -101,13 +101,13 @@ class Account:
                 **posterior_charts.parameter_charts(posterior, chart_seed),
                 **posterior_charts.trace_charts(posterior),
             },
-            labels={**findings.LABELS, **result.labels},
+            labels={**findings.labels_of(posterior), **result.labels},
             percent=[*result.percent, "wider_priors.move"],
         )
 
     def _longest(self, belief: Belief, draws: Mapping[str, Floats]) -> dict[str, findings.Figures]:
         levels = self.tail.record.in_data_units(self.tail.levels(belief.member(draws), self.periods[-1:]))
-        return findings.summarise({f"the {self._level_name}": levels}, self.confidence)
+        return findings.summarise({self._level_name: levels}, self.confidence)
 
     @property
     def _level_name(self) -> str:
@@ -136,7 +136,7 @@ class Account:
                 "return_levels": table,
                 "parameters": pd.DataFrame(parameters, columns=["parameter", "estimate", "se"]),
             },
-            notes=[*self._on_record(), *blank_notes(record.n_dropped)],
+            notes=[*self._on_reach(lead), *self._on_record(), *blank_notes(record.n_dropped)],
             draw=lambda: charts.draw(tail, member, levels, self.periods[-1], interval),
             headline=["estimate", *(["lower", "upper"] if np.isfinite(lead["lower"]) else []), "n"],
             labels={
@@ -187,6 +187,16 @@ class Account:
             yield "The fitted tail ends so abruptly that standard errors and intervals are unreliable."
         if len(self.tail.record.values) < _FEW:
             yield f"With fewer than {_FEW} extremes the tail is poorly known. Priors can bring in what else you know."
+
+    def _on_reach(self, lead: Mapping[object, float]) -> Iterator[str]:
+        record = self.tail.record
+        if (
+            record.sign < 0
+            and np.fmin(lead["lower"], lead["estimate"]) < 0 <= record.in_data_units(record.values).min()
+        ):
+            yield "The fitted tail reaches below 0, and no value does. If none can, read a negative level as 0."
+        if lead["upper"] - lead["lower"] > 100 * np.ptp(record.values) > 0:
+            yield f"These data set no practical bound on the {self._level_name}: read its far limit as open."
 
     def _on_record(self) -> Iterator[str]:
         record = self.tail.record

@@ -10,6 +10,7 @@ from samplestats.core.columns import Floats
 from samplestats.core.errors import InputError
 from samplestats.distributions.family import Family
 from samplestats.distributions.unbounded import Normal
+from samplestats.distributions.words import PARAMETER_WORDS
 from samplestats.inference.bayes.beliefs import limits_of
 from samplestats.inference.bayes.default_priors import default_prior
 from samplestats.inference.mcmc.prior import Prior, read_prior
@@ -57,6 +58,7 @@ class Belief:
             self.priors,
             size=len(sample.counts),
             starts=self._starts,
+            words=PARAMETER_WORDS,
         )
 
     def levels(self, draws: Values, periods: Floats, confidence: float) -> Floats:

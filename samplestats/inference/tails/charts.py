@@ -44,8 +44,7 @@ def levels_table(record: Record, periods: Floats, rows: Floats) -> pd.DataFrame:
 
 
 def _return_plot(record: Record, member: Family, levels: Levels, longest: float, interval: str) -> Spec:
-    shift = member.values()["slope"] * record.trend.offsets if record.trend else 0
-    _, observed, shares = plotting_points(tallied(record.values - shift))
+    _, observed, shares = plotting_points(tallied(record.detrended(member)))
     seen = 1 / ((1 - shares) * record.rate)
     periods = 1 + np.geomspace(seen[0] * record.rate - 1, max(longest, seen[-1]) * record.rate - 1, _POINTS)
     periods = periods / record.rate

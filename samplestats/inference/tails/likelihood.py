@@ -16,6 +16,7 @@ from samplestats.inference.fitting.intervals import SPREADS, profile_limits
 from samplestats.inference.fitting.model import Model
 from samplestats.inference.fitting.observations import Observations
 from samplestats.inference.fitting.sample import Sample
+from samplestats.inference.tails.anchored import Anchored, MovingAnchored
 from samplestats.inference.tails.record import Record
 
 # A distant level bends sharply over the likely members, so its extremes take a longer search than a quantile's.
@@ -134,7 +135,31 @@ class Tail:
         if fitted.axes is not None:
             deviance = special.chdtri(1, 1 - confidence)
             limits = profile_limits(fitted, lambda member: self.levels(member, periods), deviance, _SPREADS)
+            if isinstance(fitted.member, Gev):
+                # Each search can only fall short of a limit, so the further of the two is the better.
+                other = self._anchored_limits(fitted.member, periods, deviance)
+                limits = np.array([np.fmin(limits[0], other[0]), np.fmax(limits[1], other[1])])
         return np.vstack([self.levels(fitted.member, periods), limits])
+
+    def _anchored_limits(self, best: Gev, periods: Floats, deviance: float) -> Floats:
+        trend = self.record.trend
+        values = self.record.detrended(best)
+        low, width = values.min(), np.ptp(values)
+        scaled, middle = (values - low) / width, trend.offsets.mean() if trend else 0
+        if trend:
+            sample: Sample = TimedSample(scaled[None], np.ones(len(scaled)), times=trend.offsets - middle)
+            member = MovingAnchored.like(best, low, low + width, 0.0)
+        else:
+            sample, member = tallied(scaled).condensed, Anchored.like(best, low, low + width)
+        model = Model(type(member))
+        if (axes := information_axes(member, model.free, sample)) is None:
+            return np.full((2, len(periods)), np.nan)
+        fitted = Fitted(model, member, sample, float(sample.log_likelihood(member).item()), axes)
+
+        def levels(each: Family) -> Real:
+            return self.levels(each, periods) - each.values().get("slope", 0) * middle
+
+        return np.asarray(low + width * profile_limits(fitted, levels, deviance, _SPREADS))
 
     def trend_test(self) -> dict[str, float]:
         """The likelihood ratio test against no trend, where both fits exist."""

@@ -11,7 +11,7 @@ import pandas as pd
 from samplestats.core.columns import Floats, levels, numbers
 from samplestats.core.display import figure
 from samplestats.core.errors import InputError
-from samplestats.distributions.family import Real
+from samplestats.distributions.family import Family, Real
 
 _MOST_WITH_TREND = 10_000
 
@@ -59,6 +59,10 @@ class Record:
 
     def in_data_units(self, values: Real) -> Real:
         return (self.threshold or 0.0) + self.sign * values
+
+    def detrended(self, member: Family) -> Floats:
+        """The values as they would have been at the time that the levels hold for."""
+        return self.values - member.values()["slope"] * self.trend.offsets if self.trend else self.values
 
     def exceedance(self, periods: Floats) -> Floats:
         """The probability that one extreme passes each period's level."""

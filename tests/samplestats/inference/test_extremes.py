@@ -21,7 +21,7 @@ def parameters(result):
 
 
 @pytest.mark.parametrize(
-    ("n", "shape", "period", "trend"), [(50, 0.1, 100, None), (25, 0.3, 1000, None), (40, -0.2, 100, "year")]
+    ("n", "shape", "period", "trend"), [(50, 0.1, 100, None), (15, 0.5, 100, None), (40, -0.2, 100, "year")]
 )
 def test_each_limit_is_where_the_profile_likelihood_has_fallen_by_the_chi_square_amount(n, shape, period, trend):
     data = floods(n, shape, slope=2.0 * bool(trend))
@@ -37,6 +37,14 @@ def test_each_limit_is_where_the_profile_likelihood_has_fallen_by_the_chi_square
         start = [fit["location"], fit["shape"] + (0.3 if end == "upper" else 0), fit.get("slope", 0)]
         found = optimize.minimize(loss, start, (result.values[end],), method="Nelder-Mead")
         assert 2 * (found.fun + result.values["log_likelihood"]) == pytest.approx(3.8415, abs=0.01)
+
+
+def test_a_short_heavy_tailed_record_is_said_to_leave_the_level_open():
+    flow = stats.genextreme.ppf(np.random.default_rng([0, 12]).random(12), -0.6, 10, 2)
+    result = extremes(data=pd.DataFrame({"flow": flow}), column="flow")
+
+    assert result.values["lower"] > np.median(flow)
+    assert any("no practical bound" in note for note in result.notes)
 
 
 @pytest.mark.parametrize("options", [{}, {"trend": "year"}, {"estimator": "bayes", "seed": 1}])
