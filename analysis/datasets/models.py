@@ -20,4 +20,5 @@ class Dataset(models.Model):
 
     @property
     def job_id(self) -> int | None:
-        return self.upload.job_id
+        job_id: int | None = self.upload.job_id
+        return job_id

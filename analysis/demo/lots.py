@@ -24,7 +24,7 @@ from qc.plans.tables import limits_of
 from samplewise.accounts.models import Team, User
 from samplewise.jobs.running import run_queued_jobs
 
-PLANS = {
+PLANS: dict[str, tuple[str, dict[str, object]]] = {
     "Castings": ("sequential_plan", {"p1": 0.02, "p2": 0.12}),
     "Turned parts": ("sequential_plan", {"p1": 0.03, "p2": 0.25}),
     "Fasteners, AQL 2.5": ("standard_plan", {"aql": 2.5, "level": "S-2"}),

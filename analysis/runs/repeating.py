@@ -1,10 +1,10 @@
 """What it takes to get a run's result outside the site."""
 
-from django.http import Http404, HttpResponse
-from django.utils.http import content_disposition_header
+from django.http import FileResponse, Http404
 
 import samplestats
 from analysis.runs.models import Run
+from samplewise.documents.replies import download
 from samplewise.methods.equivalents import command_line, python_call
 from samplewise.tables import Table
 
@@ -20,9 +20,8 @@ def equivalents(run: Run) -> dict[str, str]:
     return {"python": python_call(method, params, file), "command": command_line(method, params, file)}
 
 
-def data_download(run: Run) -> HttpResponse:
+def data_download(run: Run) -> FileResponse:
     """The table as the method got it, so that no option of the reader has to be repeated."""
     if (data := run.data()) is None:
         raise Http404
-    headers = {"Content-Disposition": content_disposition_header(True, _file_name(run) or "")}
-    return HttpResponse(Table(data).to_parquet(), "application/vnd.apache.parquet", headers=headers)
+    return download(Table(data).to_parquet(), _file_name(run) or "")

@@ -117,7 +117,7 @@ def delete(request: PageRequest, run_id: int) -> HttpResponse:
     return redirect("runs:list")
 
 
-def data(request: PageRequest, run_id: int) -> HttpResponse:
+def data(request: PageRequest, run_id: int) -> FileResponse:
     return data_download(access.run_to_edit(request.user, run_id))
 
 

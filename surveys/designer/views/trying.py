@@ -41,6 +41,6 @@ def _act(request: PageRequest, interview: logic.Interview) -> HttpResponse | Non
         messages.success(request, "That is the end of the trial. It starts again here.")
         return redirect(request.path)
     words = in_language(interview.form, interview.state["language"])["words"]
-    if not turn(interview, request, words, lambda upload: storable_name(upload.name or "")):
+    if not turn(interview, request, words, lambda upload: storable_name(upload.name or ""), on_paper=False):
         return None
     return redirect(f"{request.path}?{urlencode({'page': interview.state['page']})}")

@@ -1,25 +1,19 @@
-import re
-
 from django.core.management import call_command
 from django.test import Client
-from django.urls import URLResolver, get_resolver
+
+from tests.routes import path_of, routes
 
 PUBLIC = {"healthz", "sign-in/", "sign-in/link/", "join/<slug:secret>/", "api/v1/schema/", "api/v1/docs/"}
 PUBLIC |= {"s/<slug:secret>/", "answer/<int:response_id>/<slug:secret>/"}
 PUBLIC |= {"p/<int:case_id>/<slug:secret>/", "o/<int:link_id>/<slug:secret>/", "lots/offline.js"}
 
 
-def routes(patterns=None, prefix=""):
-    for each in get_resolver().url_patterns if patterns is None else patterns:
-        route = f"{prefix}{each.pattern}"
-        yield from routes(each.url_patterns, route) if isinstance(each, URLResolver) else [route]
-
-
 def test_every_route_but_the_public_ones_turns_a_visitor_away(db, client):
     def closed(route):
-        path = re.sub(r"<.*?>", "1", re.sub(r"<uuid:.*?>", "00000000-0000-0000-0000-000000000000", route))
-        replies = [client.get(f"/{path}"), client.post(f"/{path}")]
-        return all(reply.status_code in (401, 403) or "/sign-in/?next=" in reply.get("Location", "") for reply in replies)
+        replies = [client.get(path_of(route)), client.post(path_of(route))]
+        return all(
+            reply.status_code in (401, 403) or "/sign-in/?next=" in reply.get("Location", "") for reply in replies
+        )
 
     assert {route for route in routes() if not closed(route)} == PUBLIC
 

@@ -1,0 +1,60 @@
+"""The whole site at once, on the demo's data."""
+
+import html
+import re
+from collections import Counter, deque
+from urllib.parse import urljoin, urlsplit
+
+from django.core.management import call_command
+from django.urls import resolve
+
+from samplewise.accounts.models import Team
+from samplewise.accounts.roles import Role
+from samplewise.accounts.teams import add_member
+from samplewise.audit.models import Entry
+from samplewise.jobs.models import Job
+from tests.routes import path_of, routes
+
+
+def crawl(pages):
+    """The status of the pages that links lead to, two of each route."""
+    waiting, statuses, visits = deque(["/"]), {}, Counter()
+    while waiting:
+        url = waiting.popleft()
+        route = resolve(urlsplit(url).path).route
+        if url in statuses or visits[route] == 2:
+            continue
+        visits[route] += 1
+        reply = pages.get(url, follow=True)
+        statuses[url] = reply.status_code
+        if reply["Content-Type"].startswith("text/html"):
+            links = re.findall(r'<a\b[^>]*\shref="([/?][^"#]*)', reply.text)
+            waiting.extend(urljoin(url, html.unescape(link)) for link in links)
+    return statuses
+
+
+def test_the_demo_opens_for_each_role_and_for_no_stranger(admin, stranger, pages_as, api_as, subtests):
+    for _ in range(2):
+        call_command("fill_demo", "admin")
+    demo = Team.objects.get(name="Demo")
+    assert set(Job.objects.values_list("status", flat=True)) == {"done"}
+
+    for role, least in [(Role.ADMIN, 100), (Role.VIEWER, 20), (Role.COLLECTOR, 5)]:
+        with subtests.test(f"every link offered to {role} opens"):
+            statuses = crawl(pages_as(add_member(username=f"demo-{role}", team_name="Demo", role=role).user))
+            assert {url: status for url, status in statuses.items() if status != 200} == {}
+            assert len(statuses) >= least
+
+    pages, api, changes = pages_as(stranger), api_as(stranger), Entry.objects.filter(team=demo).count()
+    found = {}
+    for route in routes():
+        if "<int:" in route and not re.search(r"<int:(team|member|token)_id>", route):  # Number 1 is not the demo's.
+            client = api if route.startswith("api/") else pages
+            for method in ("get", "post", "put", "patch", "delete") if client is api else ("get", "post"):
+                status = getattr(client, method)(path_of(route)).status_code
+                if status == 415:
+                    status = getattr(client, method)(path_of(route), "{}", content_type="application/json").status_code
+                if status not in (400, 403, 404, 405, 409):
+                    found[f"{method} {route}"] = status
+    assert found == {}
+    assert Entry.objects.filter(team=demo).count() == changes
