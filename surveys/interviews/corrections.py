@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from samplestats import InputError
 from samplewise.accounts.models import User
+from samplewise.accounts.roles import EDITORS
 from samplewise.audit import trail
 from samplewise.errors import Conflict
 from surveys import logic
@@ -16,6 +17,7 @@ from surveys.interviews.access import response_to_correct
 from surveys.interviews.models import Response, Revision
 from surveys.interviews.services import unstorable
 from surveys.questionnaire.engine import form_of
+from surveys.waves.access import wave_for
 
 
 @transaction.atomic
@@ -26,6 +28,8 @@ def correct_response(
 
     `revision` is the one that the editor saw. If it is given, a correction made since is not overwritten.
     """
+    # The wave first, as everywhere: two orders of locking would deadlock on PostgreSQL.
+    wave_for(by, response_to_correct(by, response_id).wave_id, EDITORS, lock=True)
     response = response_to_correct(by, response_id, lock=True)
     if not (reason := reason.strip()):
         raise InputError("reason", "is needed. Say why the answers are being changed.")
