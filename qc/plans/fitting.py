@@ -9,9 +9,8 @@ from qc.plans.models import Counts, PlanVersion
 from qc.plans.tables import freeze, limits_of, sum_limits_of
 from samplestats.core.display import percent
 from samplestats.quality.limits import Limits
-from samplestats.quality.plans.requirement import Requirement
 from samplestats.quality.plans.single import single_limits
-from samplestats.quality.plans.small_lots import CutShort, cut_short, for_exact_lot, full_inspection, tolerated_by
+from samplestats.quality.plans.small_lots import cut_short, for_exact_lot, full_inspection, tolerated_by
 
 _ALL = "The lot is too small to sample, so every item is inspected."
 
@@ -32,18 +31,24 @@ def fit_to_lot(version: PlanVersion, size: int, regime: str = "") -> Fitted:
         limits, remark = _from_the_standard(size, params["aql"], params["level"], regime or "normal")
         return Fitted(freeze(limits), None, limits.longest_run == size, remark)
     if version.counts == Counts.READINGS:
-        sums = sum_limits_of(version.table_id)
-        fits = size >= sums.longest_run
-        return (
-            Fitted(version.table_id, version.single_n)
-            if fits
-            else Fitted(freeze(sums.for_whole_lot(size)), size, True, _ALL)
-        )
+        return _for_a_mean(version, version.table_id, size)
     limits = limits_of(version.table_id)
     exact = params["model"] == "hypergeometric" and "p2" in params
     if size == params["lot_size"] if exact else size >= limits.longest_run:
         return Fitted(version.table_id, version.single_n, finite=exact)
     return _for_another_size(version, limits, size, may_cut=not exact)
+
+
+def _for_a_mean(version: PlanVersion, table_id: str, size: int) -> Fitted:
+    sums, params = sum_limits_of(table_id), version.params
+    if size >= sums.longest_run:
+        return Fitted(table_id, version.single_n)
+    alpha, beta = params["alpha"], params["beta"]
+    if size == 1 or not (cut := sums.cut_short(size, params["mean_bad"] - params["mean_good"], alpha, beta)):
+        return Fitted(freeze(sums.for_whole_lot(size)), size, True, _ALL)
+    table, producer, consumer = cut
+    remark = _cut_remark("mean of", size, producer, consumer, missed=producer > alpha or consumer > beta)
+    return Fitted(freeze(table), min(version.single_n or size, size), True, remark)
 
 
 def _for_another_size(version: PlanVersion, limits: Limits, size: int, *, may_cut: bool) -> Fitted:
@@ -60,16 +65,17 @@ def _for_another_size(version: PlanVersion, limits: Limits, size: int, *, may_cu
         )
     if cut:
         single_n = own[1] if own else version.single_n and min(version.single_n, size)
-        return Fitted(freeze(cut.limits), single_n, True, _cut_remark(cut, wanted))
+        risks = cut.producer_risk, cut.consumer_risk
+        remark = _cut_remark("count in", size, *risks, missed=wanted is not None and not wanted.kept_by(*risks))
+        return Fitted(freeze(cut.limits), single_n, True, remark)
     return Fitted(freeze(full_inspection(size, tolerated_by(limits, wanted))), size, True, _ALL)
 
 
-def _cut_remark(cut: CutShort, wanted: Requirement | None) -> str:
-    missed = wanted and not wanted.kept_by(cut.producer_risk, cut.consumer_risk)
+def _cut_remark(measure: str, size: int, producer_risk: float, consumer_risk: float, *, missed: bool) -> str:
     return (
-        f"Without an earlier verdict, the count in all {cut.limits.longest_run:,} items decides. "
-        f"On a lot of this size the supplier's risk is {percent(cut.producer_risk, 2)} "
-        f"and ours {percent(cut.consumer_risk, 2)}{', which misses what was asked' if missed else ''}."
+        f"Without an earlier verdict, the {measure} all {size:,} items decides. "
+        f"On a lot of this size the supplier's risk is {percent(producer_risk, 2)} "
+        f"and ours {percent(consumer_risk, 2)}{', which misses what was asked' if missed else ''}."
     )
 
 

@@ -75,7 +75,8 @@ def suggested_params(study: Study, columns: list[str]) -> dict[str, Any]:
 
 def _stopped_by_its_mean(characteristic: Characteristic) -> bool:
     """Such lots end just when their mean is extreme, so a chart of lot means would signal far too often."""
-    return any(model.objects.filter(characteristic=characteristic).exists() for model in (Assignment, Inspection))
+    assigned = Assignment.objects.filter(characteristic=characteristic)
+    return assigned.exists() or Inspection.objects.filter(characteristic=characteristic).exists()
 
 
 def _items(study: Study) -> QuerySet[Item]:

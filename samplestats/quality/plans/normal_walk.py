@@ -66,6 +66,21 @@ class Walk:
             float(1 + before_last.sum() + at_last.sum()),
         )
 
+    def errs_on_lot(self, drift: float, size: int) -> float:
+        """The chance of an early verdict against the sign of `drift`, in a lot of `size` whose true mean is `drift`."""
+        side, limit = (1, self.reject) if drift < 0 else (-1, -self.accept)
+        weights = self._roots**2
+        step = weights[:, None] * _density(self._sums[:, None] - self._sums - drift)
+        sums, masses, chance = np.zeros(1), np.ones(1), 0.0
+        for left in range(size, 1, -1):
+            # The lot's total is known, which reweighs each undecided sum and pulls the next reading towards it.
+            to_go = size * drift - sums
+            given_total = math.sqrt(size / left) * np.exp(-((to_go - left * drift) ** 2) / (2 * left))
+            beyond = side * (sums + to_go / left - limit) / math.sqrt(1 - 1 / left)
+            chance += float(masses @ (given_total * ndtr(beyond)))
+            sums, masses = self._sums, weights * _density(self._sums - drift) if left == size else step @ masses
+        return chance
+
 
 def calibrate(shift: float, alpha: float, beta: float, items: int) -> Walk | None:
     """The narrowest intercepts that keep both risks, for means `shift` sigmas apart, or `None` if there are none.

@@ -38,6 +38,17 @@ class SumLimits:
         """Measure every item, and judge the lot's true mean."""
         return SumLimits(((size, self.slope * size, self.slope * size),), self.unit)
 
+    def cut_short(self, size: int, apart: float, alpha: float, beta: float) -> "tuple[SumLimits, float, float] | None":
+        """The early verdicts and then the lot's true mean, with both risks on that lot, for means `apart`.
+
+        None unless each risk is no worse than promised or than the plan's own.
+        """
+        walk, drift = self._plan.walk, abs(apart / self.unit) / 2
+        producer, consumer = walk.errs_on_lot(-drift, size), walk.errs_on_lot(drift, size)
+        if producer > max(alpha, walk.ending(-drift).p_reject) or consumer > max(beta, walk.ending(drift).p_accept):
+            return None
+        return SumLimits((*self.rows[: size - 1], *self.for_whole_lot(size).rows), self.unit), producer, consumer
+
     def chart(self, readings: list[float]) -> Spec:
         return self._plan.chart(readings)
 

@@ -1,10 +1,13 @@
+import re
+
+import numpy as np
 import pandas as pd
 import pytest
 from scipy.stats import binom, hypergeom
 
 import samplestats
 from qc.lots.models import Inspection
-from qc.plans.tables import limits_of
+from qc.plans.tables import limits_of, sum_limits_of
 from samplestats.quality.limits import Limits, Row
 from samplestats.quality.plans.requirement import Requirement
 from samplestats.quality.plans.sampling import Sampling
@@ -169,4 +172,20 @@ def test_a_small_lot_is_judged_by_its_true_mean(plant):
     plant.part(FILL)
     lot = plant.lot(plant.plan(MEAN, "variables_plan"), size=2)
 
-    assert [plant.log(lot, {"observations": {"Fill": ml}})["decision"] for ml in (520, 477.9)] == ["continue", "reject"]
+    assert [plant.log(lot, {"observations": {"Fill": ml}})["decision"] for ml in (500, 497.9)] == ["continue", "reject"]
+
+
+def test_a_plan_on_a_mean_keeps_its_early_verdicts_on_a_short_lot_and_states_its_true_risks(plant):
+    plant.part(FILL)
+    lot = plant.lot(plant.plan(MEAN | {"boundaries": "wald"}, "variables_plan"), size=12)
+    _, accept, reject = np.array(sum_limits_of(Inspection.objects.get(lot=lot["id"]).table_id).rows).T
+    noise = np.random.default_rng(3).normal(0, 2, (200_000, 12))
+
+    def share_accepted(true_mean):
+        sums = np.cumsum(noise - noise.mean(axis=1, keepdims=True) + true_mean, axis=1)
+        first = ((sums >= accept) | (sums <= reject)).argmax(axis=1)
+        return (sums >= accept)[np.arange(len(sums)), first].mean()
+
+    stated = [float(each) / 100 for each in re.findall(r"([\d.]+)%", lot["inspections"][0]["remark"])]
+    assert stated == pytest.approx([1 - share_accepted(500), share_accepted(498)], rel=0.1)
+    assert plant.log(lot, {"observations": {"Fill": 510}})["decision"] == "accept"
