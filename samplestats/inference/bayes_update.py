@@ -10,6 +10,7 @@ from samplestats.core.registry import Example, method
 from samplestats.core.result import Result
 from samplestats.inference.bayes.evidence import Given
 from samplestats.inference.bayes.update import Update
+from samplestats.inference.fitting.inputs import check_figures
 
 _DATA = {
     "binomial": "Successes out of trials (binomial)",
@@ -67,6 +68,10 @@ def bayes_update(
     future: Annotated[
         int, Number("Observations to predict", "How many are still to come.", at_least=1, at_most=10**9)
     ] = 1,
+    thresholds: Annotated[
+        list[float] | None,
+        Number("Thresholds", "Find the probability that the unknown is above each of these. Write 5% as 0.05."),
+    ] = None,
     confidence: Confidence = 0.95,
 ) -> Result:
     """Combine a prior belief with data, and predict what comes next.
@@ -81,11 +86,12 @@ def bayes_update(
 
     Returns: `estimate` (the posterior median), `lower` and `upper` of the first unknown or the commonest label; `n`,
     `n_dropped`, `next_prior`, `log_marginal_likelihood`, and `predictive_mean`, `predictive_sd`, `predictive_median`,
-    `predictive_lower` and `predictive_upper`. Tables `posterior` (with each unknown's `mode`), `parameters` and,
-    for labels, `predictions`.
+    `predictive_lower` and `predictive_upper`. Tables `posterior` (with each unknown's `mode`), `parameters`,
+    for labels `predictions`, and with thresholds `exceedances`: the `probability` that each unknown is above each.
 
     Reference: Gelman and others (2013), Bayesian Data Analysis, third edition, chapters 2 and 3.
     """
+    check_figures(None, thresholds)
     given = Given(
         data=data,
         distribution=distribution,
@@ -102,5 +108,11 @@ def bayes_update(
         evidence, belief = given.read()
         dropped = 0 if data is None or column is None else len(data) - evidence.n
         return Update(
-            evidence=evidence, prior=belief, column=column, n_dropped=dropped, future=future, confidence=confidence
+            evidence=evidence,
+            prior=belief,
+            column=column,
+            n_dropped=dropped,
+            future=future,
+            thresholds=thresholds or [],
+            confidence=confidence,
         ).result()

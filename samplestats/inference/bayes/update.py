@@ -10,7 +10,7 @@ import pandas as pd
 from scipy import special
 
 from samplestats.core.charts import Spec
-from samplestats.core.display import figure
+from samplestats.core.display import figure, percent
 from samplestats.core.errors import InputError
 from samplestats.core.result import Result
 from samplestats.distributions.family import Family, Parametric
@@ -40,6 +40,9 @@ _LABELS = {
     "parameters": "The prior's parameters after updating",
     "parameters.estimate": "Value",
     "predictions": "Predicted count of each label",
+    "exceedances": "Probabilities of exceeding",
+    "exceedances.parameter": "Unknown",
+    "exceedances.probability": "Probability above",
 }
 
 
@@ -50,6 +53,7 @@ class Update:
     column: str | None
     n_dropped: int
     future: int
+    thresholds: list[float]
     confidence: float
 
     def result(self) -> Result:
@@ -65,6 +69,8 @@ class Update:
         }
         if self._of_labels:
             tables["predictions"] = pd.DataFrame([{"label": label, **row} for label, row in predicted.items()])
+        if self.thresholds:
+            tables["exceedances"] = self._exceedances()
         lead = self._figures[self._lead]
         values = {
             "estimate": lead["median"],
@@ -79,14 +85,14 @@ class Update:
         cells = {} if self._of_labels else PARAMETER_CELLS | {"parameter=variance": "Variance"}
         shares = ["estimate", "lower", "upper", *(f"posterior.{name}" for name in (*_FIGURES, "mode"))]
         return Result(
-            summary=self._summary(predicted[self._lead]),
+            summary=" ".join([self._summary(predicted[self._lead]), *self._first_exceedance()]),
             values=values,
             tables=tables,
             notes=[self._wider_note(), *self._conflict_notes(), *self._data_notes()],
             draw=self._draw,
             headline=["estimate", "lower", "upper", "n"],
             labels={**_LABELS, **cells, "estimate": _capital(self._subject(self._lead))},
-            percent=shares if self._of_shares else (),
+            percent=["exceedances.probability", *([*shares, "exceedances.threshold"] if self._of_shares else [])],
         )
 
     @cached_property
@@ -156,6 +162,18 @@ class Update:
             return finding
         median, interval = in_words(predicted)
         return f"{finding} Expect the {self._predicted()} to be about {median} ({interval})."
+
+    def _exceedances(self) -> pd.DataFrame:
+        if self._of_shares and (odd := [each for each in self.thresholds if not 0 <= each <= 1]):
+            raise InputError("thresholds", f"has {odd[0]:g}, which no share can reach. Write 5% as 0.05.")
+        rows = [(name, at, each.survival(at)) for name, each in self._beliefs.items() for at in self.thresholds]
+        return pd.DataFrame(rows, columns=["parameter", "threshold", "probability"])
+
+    def _first_exceedance(self) -> Iterator[str]:
+        for at in self.thresholds[:1]:
+            limit = f"{figure(at * 100, 10)}%" if self._of_shares else figure(at, 10)
+            chance = percent(self._beliefs[self._lead].survival(at))
+            yield f"The chance that the {self._subject(self._lead)} is above {limit} is {chance}."
 
     def _wider_note(self) -> str:
         wider = self.evidence.widen(self.prior)

@@ -111,7 +111,7 @@ class Account:
 
     @property
     def _level_name(self) -> str:
-        return f"{figure(self.periods[-1], 8)}-year {'level' if self.tail.record.sign > 0 else 'low'}"
+        return f"{figure(self.periods[-1], 5)}-year {'level' if self.tail.record.sign > 0 else 'low'}"
 
     def _result(self, member: Family, errors: Mapping[str, float], levels: charts.Levels, kind: str) -> Result:
         tail, record = self.tail, self.tail.record

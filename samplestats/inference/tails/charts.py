@@ -56,7 +56,7 @@ def _return_plot(record: Record, member: Family, levels: Levels, longest: float,
     banded = curve["lower"].notna().all()
     looks = {"Fitted level": ACCENT, **({interval: "#9db5f0"} if banded else {}), "Observed": PALETTE[1]}
     ticks = [tick for power in range(-3, 8) for tick in (10.0**power, 3 * 10.0**power)]
-    axis = {"values": [tick for tick in ticks if periods[0] / 1.1 <= tick <= periods[-1]], "format": ",~g"}
+    axis = {"values": [tick for tick in ticks if periods[0] / 1.1 <= tick <= periods[-1]], "format": ",.10~g"}
     x = number("period", "Return period (years)", scale={"type": "log", "nice": False, "padding": 6}, axis=axis)
     scale = {"domain": sorted(record.in_data_units(ends).tolist()), "zero": False, "padding": 6}
     y, colour = number("estimate", record.name, scale=scale), by_part(looks)
@@ -83,7 +83,7 @@ def _trend_chart(record: Record, trend: Trend, member: Family) -> Spec:
     median = member.quantile(0.5) + member.values()["slope"] * (ends - trend.at) / trend.span
     line = pd.DataFrame({"time": ends, "value": record.in_data_units(median), "part": "Fitted median"})
     dots = pd.DataFrame({"time": trend.times, "value": record.in_data_units(record.values), "part": "Observed"})
-    x = number("time", trend.name, scale=UNPADDED | {"padding": 8}, axis={"format": "~g"}, tip_format="~g")
+    x = number("time", trend.name, scale=UNPADDED | {"padding": 8}, axis={"format": ".10~g"}, tip_format=".10~g")
     y = number("value", record.name, scale={"zero": False})
     return _fitted_and_observed(f"The {record.noun} over time", line, dots, x, y)
 
