@@ -45,3 +45,13 @@ def test_a_reworked_lot_comes_back_once_as_a_linked_lot(plant, inspector, reject
     assert inspector.call(f"{rejected}resubmit/", {"size": 990}) == again
     assert inspector.log(again, 0, 0, 0)["decision"] == "accept"
     assert plant.get(rejected)["decision"] == "reject"
+
+
+def test_a_mean_that_rejected_a_lot_is_judged_again_when_it_comes_back(plant):
+    plant.part({"name": "Fill", "kind": "measurement"}, plans={"": plant.plan()})
+    mean = plant.plan({"mean_good": 500, "mean_bad": 498, "sigma": 2}, "variables_plan", name="Mean")
+    lot, short = plant.lot(mean), {"observations": {"Fill": 480}}
+    assert plant.log(lot, short)["decision"] == "reject"
+    plant.call(f"lots/{lot['id']}/dispositions/", {"action": "rework", "reason": "Top up"})
+
+    assert plant.log(plant.call(f"lots/{lot['id']}/resubmit/", {"size": 1000}), short)["decision"] == "reject"
