@@ -50,7 +50,10 @@ def _read(name: str) -> tuple[str, Key]:
     months = [MONTH_OF[word] for word in words if word in MONTH_OF][:1]
     rest = " ".join(word for word in words if word not in MONTH_OF and word not in _FILLER)
     if year := next((number for number in numbers if 1900 <= number <= 2100), None):
+        # Of "03/04/2024" only the year is certain.
+        if len(numbers) > 2 and numbers[0] != year:
+            return f"year {name}", (year,)
         numbers.remove(year)
         return f"year {len(months)} {len(numbers)} {rest}", (year, *months, *numbers)
-    # Months without a year may run over New Year, so they tell nothing.
-    return (f"month {name}" if months else rest or "number"), tuple(numbers)
+    # Months without a year may run over New Year, so they tell nothing. Nor do two numbers, as in "Q4 23".
+    return (f"unclear {name}" if months or len(numbers) > 1 else rest or "number"), tuple(numbers)

@@ -29,7 +29,15 @@ def test_names_that_tell_the_time_set_the_order(names):
     assert ordered(names[::-1]) == names
 
 
-@pytest.mark.parametrize("names", [["Baseline", "Midline", "Endline"], ["November", "December", "January"]])
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["Baseline", "Midline", "Endline"],
+        ["November", "December", "January"],
+        ["Q4 23", "Q1 24"],
+        ["15.03.2024", "02.04.2024"],
+    ],
+)
 def test_other_names_stay_as_they_came(names):
     assert ordered(names) == names
 
