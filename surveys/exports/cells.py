@@ -9,8 +9,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from surveys.exports.plan import Column, is_number, labels_of
+from surveys.exports.plan import Column, is_number
 from surveys.questionnaire.models import Kind, Question
+from surveys.questionnaire.recoding import labels_of
 from surveys.waves.columns import column_of
 
 _BETWEEN_LABELS = "; "

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
-from surveys.exports.plan import Column, Table, labels_of, meanings
+from surveys.exports.plan import Column, Table, meanings
+from surveys.questionnaire.recoding import labels_of
 
 HEADERS = ["table", "column", "question", "type", "label", "code", "code_label", "missing", "versions"]
 

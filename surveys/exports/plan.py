@@ -9,6 +9,7 @@ from surveys import logic
 from surveys.exports.names import Naming
 from surveys.questionnaire.engine import form_of
 from surveys.questionnaire.models import Kind, Question, Survey, Version
+from surveys.questionnaire.recoding import labels_of
 
 MOST_TICKS = 100
 """A multiple choice with more choices gets no column for each."""
@@ -94,10 +95,6 @@ def meanings(question: Question) -> dict[str, str]:
     marked = {str(choice["code"]): choice["mark"] for choice in question.choices if "mark" in choice}
     words = {"dont_know": "Don't know", "refused": "Refused"}
     return dict.fromkeys(question.missing_codes, "No answer") | {code: words[mark] for code, mark in marked.items()}
-
-
-def labels_of(question: Question) -> dict[str, str]:
-    return {str(choice["code"]): choice["label"] for choice in question.choices}
 
 
 def is_number(code: str) -> bool:

@@ -75,6 +75,11 @@ def choices_of(
             if mark := meaning_of_label({"": choices[code]["label"]}):
                 choices[code]["mark"] = mark
         choices[code]["n"] = earlier + given[code]
+    # A choice that the file has under another code is not there twice.
+    labelled = {plain_text(label) for label in labels.values()}
+    choices = {
+        code: each for code, each in choices.items() if code in given or plain_text(each["label"]) not in labelled
+    }
     if known and len(choices) - len(known.choices) > MOST_CHOICES:
         raise InputError(
             None,

@@ -1,7 +1,7 @@
 """A survey's variables, with what all its published versions say of each."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property, lru_cache
@@ -9,6 +9,7 @@ from functools import cached_property, lru_cache
 from samplestats import InputError
 from samplestats.core.parameters import suggest
 from surveys.questionnaire.models import Choice, Kind, Question, Survey
+from surveys.questionnaire.recoding import labels_of, moved_codes
 
 _NUMBER = re.compile(r"-?\d{1,15}(\.\d+)?")
 
@@ -27,6 +28,8 @@ class Entry:
     marked: dict[int, list[str]] = field(default_factory=dict)
     """The codes for "don't know" and "refused", by version id: a code may mean something else in another."""
     imported: bool = False
+    recoded: dict[int, dict[str, str]] = field(default_factory=dict)
+    """By version id: its codes that stand for a choice which has another code here, each with that code."""
 
     @property
     def title(self) -> str:
@@ -89,29 +92,35 @@ def question_name(header: str) -> str:
     return name if name[:1].isalpha() else f"_{name}"
 
 
-def codebook_of(survey: Survey) -> Codebook:
-    """Shared between requests, so do not change it."""
+def codebook_of(survey: Survey, *, asked_in: int | None = None) -> Codebook:
+    """Shared between requests, so do not change it. The version `asked_in` has the first say on wording and codes."""
     published = survey.versions.exclude(number=None).order_by("-number")
-    return _merged(tuple(published.values_list("pk", "changed_at")))
+    return _merged(tuple(published.values_list("pk", "changed_at")), asked_in)
 
 
 @lru_cache(maxsize=64)
-def _merged(versions: tuple[tuple[int, datetime], ...]) -> Codebook:
+def _merged(versions: tuple[tuple[int, datetime], ...], asked_in: int | None) -> Codebook:
     questions = Question.objects.filter(version__in=[pk for pk, _ in versions], repeat="")
     imported = set(questions.exclude(version__batch=None).values_list("variable", flat=True))
-    ordered = questions.select_related("variable").order_by("-version__number", "position")
-    return Codebook(_entries(ordered, imported), versions)
+    asked: dict[int, list[Question]] = {}
+    for question in questions.select_related("variable").order_by("-version__number", "position"):
+        asked.setdefault(question.variable_id, []).append(question)
+    return Codebook([_entry(each, asked_in, imported=pk in imported) for pk, each in asked.items()], versions)
 
 
-def _entries(latest_first: Iterable[Question], imported: set[int]) -> list[Entry]:
-    entries: dict[int, Entry] = {}
-    for question in latest_first:
-        pk = question.variable_id
-        new = Entry(pk, question.name, Kind(question.variable.kind), question.label, imported=pk in imported)
-        entry = entries.setdefault(pk, new)
+def _entry(latest_first: list[Question], asked_in: int | None, *, imported: bool) -> Entry:
+    latest, questions = latest_first[0], sorted(latest_first, key=lambda each: each.version_id != asked_in)
+    label = questions[0].label or latest.label
+    entry = Entry(latest.variable_id, latest.name, Kind(latest.variable.kind), label, imported=imported)
+    for question in questions:
         entry.missing_codes.update(question.missing_codes)
         for choice in question.choices:
             entry.choices.setdefault(str(choice["code"]), choice)
             if "mark" in choice:
                 entry.marked.setdefault(question.version_id, []).append(str(choice["code"]))
-    return list(entries.values())
+    for choice in latest.choices:
+        # A file without labels takes those that a later one brought.
+        if entry.label_of(code := str(choice["code"])) == code and "n" in entry.choices[code]:
+            entry.choices[code] = choice
+    entry.recoded = dict(moved_codes((each.version_id, labels_of(each)) for each in questions))
+    return entry

@@ -8,7 +8,7 @@ from typing import Any
 
 from samplestats import InputError
 from samplestats.surveys.estimates.wording import p_text
-from surveys.questionnaire.codebook import Entry
+from surveys.questionnaire.codebook import Entry, codebook_of
 from surveys.questionnaire.models import Kind
 from surveys.trends.figures import Row
 from surveys.trends.query import CODED, Statistic
@@ -113,6 +113,10 @@ def tables_of(
 ) -> list[Table]:
     if len(by) > MOST_SPLITS:
         raise InputError("by", f"names {len(by)} questions, and a banner holds {MOST_SPLITS}.")
+    # A later version's wording must not be put over this wave's answers.
+    reading = replace(reading, codebook=codebook_of(reading.survey, asked_in=wave.version_id))
+    as_asked = {entry.variable_id: entry for entry in reading.codebook}
+    entries = [as_asked[entry.variable_id] for entry in entries]
     splits = {name: reading.codebook.find(name, "by") for name in by}
     queries = {}
     for entry in entries:

@@ -78,8 +78,9 @@ def _choices(old: list[Question], new: list[Question], notable: float) -> Differ
     before, after = ({str(choice["code"]): choice for each in side for choice in each.choices} for side in (old, new))
 
     def only_in(one: dict[str, Choice], other: dict[str, Choice]) -> list[str]:
+        kept = {plain_text(choice["label"]) for choice in other.values()}
         return [
-            choice["label"]
+            choice["label"] + (f" (code {code})" if plain_text(choice["label"]) in kept else "")
             for code, choice in one.items()
             if (_reworded(choice, other[code]) if code in other else _offered(choice, notable))
         ]

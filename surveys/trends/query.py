@@ -48,7 +48,7 @@ class Query:
         filters = sorted((entry.variable_id, sorted(codes)) for entry, codes in self.where)
         by = self.by and self.by.variable_id
         more = [self.without_dont_know, self.nets, self.edges, self.compare, self.moves, self.contrasts]
-        return self.question.variable_id, self.statistic, by, filters, more
+        return self.question.variable_id, self.statistic, by, filters, more, [each.recoded for each in self.entries]
 
     def label_of(self, level: str) -> str:
         return level.removeprefix(NET) if level in self.nets else self.question.label_of(level)

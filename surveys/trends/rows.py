@@ -31,7 +31,8 @@ def rows_for(queries: Sequence[Query], waves: Sequence[Wave], release: Release |
         columns.append("respondent")
     for query in queries:
         columns += [column_name(entry.variable_id) for entry in query.entries]
-        columns += [asked_name(query.question.variable_id), *(["version"] if query.question.marked else [])]
+        by_version = query.question.marked or any(entry.recoded for entry in query.entries)
+        columns += [asked_name(query.question.variable_id), *(["version"] if by_version else [])]
     return joined([read_release(release, columns)] if release else read_snapshots(waves, columns), waves)
 
 

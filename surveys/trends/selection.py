@@ -14,7 +14,7 @@ from surveys.questionnaire.codebook import Entry
 from surveys.questionnaire.models import Kind
 from surveys.trends.bands import in_bands
 from surveys.trends.query import Query
-from surveys.waves.columns import asked_name, column_name, labels_in
+from surveys.waves.columns import asked_name, codes_in, column_name, labels_in
 from surveys.weighting.scheme import read_range
 
 MOST_LEVELS = 300
@@ -88,7 +88,7 @@ def _categories(table: pa.Table, query: Query, entry: Entry, parameter: str) -> 
     """Codes in the questionnaire's order, or bands."""
     if entry.kind == Kind.NUMBER:
         return in_bands(_numbers(table, entry), query.edges.get(entry.variable_id, []))
-    codes = labels_in(table, column_name(entry.variable_id))
+    codes = codes_in(table, entry.variable_id, entry.recoded, several=entry.kind == Kind.CHOICES)
     if len(codes.categories) > MOST_LEVELS and entry.kind != Kind.CHOICES and parameter != "where":
         count = len(codes.categories)
         raise InputError(

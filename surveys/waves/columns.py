@@ -61,3 +61,19 @@ def labels_in(table: pa.Table, name: str) -> "pd.Categorical[str]":
         return pd.Categorical.from_codes(np.full(len(table), -1), pd.Index([], dtype=str))
     coded = table[name].dictionary_encode().combine_chunks()
     return pd.Categorical.from_codes(coded.indices.fill_null(-1).to_numpy(), pd.Index(coded.dictionary, dtype=str))
+
+
+def codes_in(
+    table: pa.Table, variable_id: int, recoded: Mapping[int, Mapping[str, str]], *, several: bool = False
+) -> "pd.Categorical[str]":
+    """A variable's answers, with the codes of each version in `recoded` replaced as it says."""
+    answers = labels_in(table, column_name(variable_id))
+    if not recoded:
+        return answers
+    texts, places, versions = list(answers.categories), answers.codes.astype(np.intp), table["version"].to_numpy()
+    picks = [text.split() if several else [text] for text in texts]
+    for version, moved in recoded.items():
+        places[(versions == version) & (places >= 0)] += len(texts)
+        texts += [" ".join(moved.get(code, code) for code in pick) for pick in picks]
+    merged, labels = pd.factorize(pd.Index(texts, dtype=str))
+    return pd.Categorical.from_codes(np.append(merged, -1)[places], labels).remove_unused_categories()

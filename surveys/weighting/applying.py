@@ -8,7 +8,9 @@ import pyarrow as pa
 from django.db.models import Q
 
 import samplestats
-from surveys.waves.columns import column_name, labels_in
+from surveys.questionnaire.models import Question
+from surveys.questionnaire.recoding import labels_of, moved_codes
+from surveys.waves.columns import codes_in, column_name
 from surveys.waves.models import Wave
 from surveys.weighting.models import Weighting
 from surveys.weighting.scheme import Margin, Scheme, read_range
@@ -30,7 +32,17 @@ def weighting_of(wave: Wave) -> Weighting | None:
 
 
 def scheme_of(wave: Wave) -> Scheme:
-    return Scheme(**weighting.scheme) if (weighting := weighting_of(wave)) else Scheme()
+    return following_choices(Scheme(**weighting.scheme)) if (weighting := weighting_of(wave)) else Scheme()
+
+
+def following_choices(scheme: Scheme) -> Scheme:
+    """A target stays with its choice in a version that gives that another code."""
+    margins = [margin for margin in scheme.margins if not margin.ranges]
+    questions = Question.objects.filter(variable__in=[margin.variable for margin in margins]).order_by("-version")
+    for margin in margins:
+        versions = [(each.version_id, labels_of(each)) for each in questions if each.variable_id == margin.variable]
+        margin.recoded = dict(moved_codes([(0, margin.labels), *versions]))
+    return scheme
 
 
 def categories_in(table: pa.Table, margin: Margin) -> "pd.Categorical[str]":
@@ -43,7 +55,7 @@ def categories_in(table: pa.Table, margin: Margin) -> "pd.Categorical[str]":
             low, high = read_range(answer) or (0, 0)
             codes[(values >= low) & (values < high)] = at
     else:
-        answers = labels_in(table, name)
+        answers = codes_in(table, margin.variable, margin.recoded)
         codes = np.array([*(place.get(answer, -1) for answer in answers.categories), -1])[answers.codes]
     return pd.Categorical.from_codes(codes, pd.Index(list(categories), dtype=str), ordered=True)
 

@@ -11,6 +11,7 @@ from samplestats import InputError
 from samplestats.core.columns import level_text
 from surveys.questionnaire.codebook import Codebook, Entry
 from surveys.questionnaire.models import Kind
+from surveys.questionnaire.recoding import moved_codes
 from surveys.trends.bands import in_bands
 from surveys.waves.columns import column_name
 from surveys.weighting.applying import categories_in
@@ -56,7 +57,9 @@ class Grid:
         elif not self.lines and column in table.column_names:
             self.lines = [Line(label) for label in in_bands(table[column].to_numpy()).categories]
         each = [Target(answer=str(line.answer), label=str(at), target=0) for at, line in enumerate(self.lines)]
-        margin = Margin(variable=entry.variable_id, name=self.name, ranges=self.ranges, targets=each)
+        margin = Margin(
+            variable=entry.variable_id, name=self.name, ranges=self.ranges, targets=each, recoded=entry.recoded
+        )
         found = categories_in(table, margin)
         self.blank, counts = int((found.codes < 0).sum()), np.bincount(found.codes + 1, minlength=len(each) + 1)[1:]
         sizes = {group[0].answer: int(n) for group, n in zip(margin.categories().values(), counts, strict=False)}
@@ -76,12 +79,18 @@ def new_grid(codebook: Codebook, name: str) -> Grid:
 def stored_grids(codebook: Codebook, scheme: Scheme) -> list[Grid]:
     entries = {entry.variable_id: entry for entry in codebook}
     return [
-        Grid(
-            codebook.references[margin.variable],
-            entries[margin.variable],
-            [Line(each.answer, level_text(each.target), each.merge_with) for each in margin.targets],
-        )
+        Grid(codebook.references[margin.variable], entries[margin.variable], _lines(margin, entries[margin.variable]))
         for margin in scheme.margins
+    ]
+
+
+def _lines(margin: Margin, entry: Entry) -> list[Line]:
+    """Under the codes that their choices have now."""
+    latest = {entry.label_of(code): code for code in reversed(entry.choices) if entry.recoded}
+    moved = dict(moved_codes([(0, {code: label for label, code in latest.items()}), (1, margin.labels)])).get(1, {})
+    return [
+        Line(moved.get(each.answer, each.answer), level_text(each.target), moved.get(each.merge_with, each.merge_with))
+        for each in margin.targets
     ]
 
 

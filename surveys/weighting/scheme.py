@@ -23,6 +23,12 @@ class Margin(BaseModel):
     name: str
     ranges: bool = False
     targets: list[Target]
+    recoded: dict[int, dict[str, str]] = {}
+    """By version id: its codes for the choices that have another in the targets, each with that one."""
+
+    @property
+    def labels(self) -> dict[str, str]:
+        return {each.answer: each.label for each in self.targets}
 
     @property
     def total(self) -> float:

@@ -17,7 +17,7 @@ from surveys.waves.access import wave_for
 from surveys.waves.columns import column_name
 from surveys.waves.models import Wave
 from surveys.waves.snapshots import read_live
-from surveys.weighting.applying import scheme_of, weigh
+from surveys.weighting.applying import following_choices, scheme_of, weigh
 from surveys.weighting.checking import Merges, Targets, scheme_from
 from surveys.weighting.models import Weighting
 from surveys.weighting.scheme import Scheme
@@ -44,7 +44,7 @@ def set_targets(
 ) -> Weighting:
     """No targets take the weighting off. An open wave takes targets that its responses so far cannot meet."""
     wave = wave_for(by, wave_id, EDITORS)
-    scheme = scheme_from(codebook_of(wave.survey), targets, merges or {}, bounds)
+    scheme = following_choices(scheme_from(codebook_of(wave.survey), targets, merges or {}, bounds))
     if not wave.is_open:
         weigh(rows_to_weigh(wave, [margin.variable for margin in scheme.margins]), scheme)
     with transaction.atomic():
@@ -59,7 +59,7 @@ def set_targets(
 
 
 def rows_to_weigh(wave: Wave, variable_ids: Sequence[int]) -> pa.Table:
-    return read_live(wave, ["base_weight", *map(column_name, variable_ids)])[1]
+    return read_live(wave, ["base_weight", "version", *map(column_name, variable_ids)])[1]
 
 
 def outcome_of(wave: Wave) -> Outcome:
