@@ -79,10 +79,22 @@ def set_choices(bench: Bench, list_name: str, entries: list[ChoiceEntry]) -> Non
     for code, uses in Counter(entry.name for entry in entries if entry.name).items():
         if uses > max(had[code], 1):
             raise InputError("choices", f"have the code “{code}” twice. Give each its own.")
+    _mark_non_answers(entries, old)
     _make_up_codes(bench, list_name, entries)
     bench.questionnaire.choice_lists[list_name] = [Choice(**entry.model_dump(exclude={"was"})) for entry in entries]
     if recoded := {entry.was: entry.name for entry in entries if entry.was in had and entry.was != entry.name}:
         recode_everywhere(bench.questionnaire, list_name, recoded)
+
+
+def _mark_non_answers(entries: list[ChoiceEntry], old: list[Choice]) -> None:
+    """A coded choice is marked only as it gets such wording, so that an editor can take the mark off."""
+    before = {choice.name: choice.label for choice in old}
+    for entry in entries:
+        earlier = before.get(entry.was or entry.name, {}) if entry.name else {}
+        if entry.missing or entry.label == earlier or meaning_of_label(earlier):
+            continue
+        if meaning := meaning_of_label(entry.label):
+            entry.missing, entry.exclusive = meaning, True
 
 
 def _make_up_codes(bench: Bench, list_name: str, entries: list[ChoiceEntry]) -> None:
@@ -98,9 +110,6 @@ def _make_up_codes(bench: Bench, list_name: str, entries: list[ChoiceEntry]) -> 
     for entry in entries:
         if entry.name:
             continue
-        meaning = meaning_of_label(entry.label)
-        if meaning and not entry.missing:
-            entry.missing, entry.exclusive = meaning, True
         label = wording(entry.label, bench.language).strip()
         words = "_".join(slugify(re.sub(r"[–.,/]", " ", label)).split("-")[:4])[:30]
         # A number is its own code, or the question's mean would be of other numbers than people chose.

@@ -78,6 +78,14 @@ def test_a_shared_list_changes_for_all_until_one_takes_a_copy(ada):
     assert (len(codes(ada, "trust")), codes(ada, "again")) == (3, ["yes"])
 
 
+def test_dont_know_is_marked_under_a_typed_code_until_the_mark_is_taken_off(ada):
+    choices = [{"name": "1", "label": {"": "Well"}}, {"name": "8", "label": {"": "Don't know"}}]
+
+    for marks in ([None, "dont_know"], [None, None]):
+        ada.edit("update", item="trust", choices=choices)
+        assert [choice.missing for choice in ada.questionnaire.choice_lists["trust"]] == marks
+
+
 def test_a_choice_that_is_a_number_has_it_as_its_code(ada):
     ada.edit("update", item="trust", choices=[{"name": "0"}, *labelled("-1", "2.5", "10")])
 
