@@ -1,7 +1,7 @@
 """A survey's variables, with what all its published versions say of each."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property, lru_cache
@@ -54,6 +54,17 @@ class Entry:
 
     def label_of(self, code: str) -> str:
         return self.choices[code]["label"] if code in self.choices else code
+
+    @property
+    def labels(self) -> dict[str, str]:
+        """By code, without the codes that a recoded choice once had."""
+        labels = {code: self.label_of(code) for code in self.choices}
+        first = {label: code for code, label in reversed(labels.items())}
+        return {code: label for label, code in first.items()} if self.recoded else labels
+
+    def moved_since(self, labels: Mapping[str, str]) -> dict[str, str]:
+        """For labels by code as they once were: the codes that are others here."""
+        return dict(moved_codes([(0, self.labels), (1, labels)])).get(1, {})
 
 
 @dataclass(frozen=True)

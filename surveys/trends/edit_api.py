@@ -80,8 +80,10 @@ class Groupings(Api):
     def get(self, request: Request, survey_id: int) -> Response:
         """The nets and bands of a survey's questions."""
         reading = read_survey(self.user, survey_id)
-        names, found = reading.codebook.references, reading.groupings.items()
-        return Response([{"question": names[pk], "nets": each.nets, "edges": each.edges} for pk, each in found])
+        found = [(entry, each) for entry in reading.codebook if (each := reading.groupings.get(entry.variable_id))]
+        return Response(
+            [{"question": reading.name_of(e), "nets": each.nets_of(e), "edges": each.edges} for e, each in found]
+        )
 
     @extend_schema(request=AnswerGrouping, responses=AnswerGrouping)
     def put(self, request: Request, survey_id: int) -> Response:
@@ -89,7 +91,7 @@ class Groupings(Api):
         survey_to_edit(self.user, survey_id)
         given = self.parsed(AnswerGrouping)
         made = editing.group_answers(survey_id=survey_id, by=self.user, **given)
-        return Response({"question": given["question"], "nets": made.nets, "edges": made.edges})
+        return Response({"question": given["question"], "nets": given.get("nets", []), "edges": made.edges})
 
 
 class Declare(Api):

@@ -48,7 +48,7 @@ class GroupingForm(forms.Form):
                 help_text="Numbers with spaces between them. “35 55” gives under 35, 35 to 54, and 55 and over.",
             )
         choices = [(code, entry.label_of(code)) for code in entry.choices]
-        nets: list[dict[str, Any]] = [*grouping.nets, {}]
+        nets: list[dict[str, Any]] = [*grouping.nets_of(entry), {}]
         for at, net in enumerate(nets[: self.count]):
             self.fields[f"label{at}"] = forms.CharField(
                 label="Net" if net else "New net",

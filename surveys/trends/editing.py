@@ -55,7 +55,7 @@ def group_answers(
         raise InputError("edges", f'are for numbers, and "{entry.name}" holds none. Use nets.')
     if len(edges) > MOST_EDGES or not all(abs(edge) < 1e15 for edge in edges):
         raise InputError("edges", f"must be at most {MOST_EDGES} ordinary numbers.")
-    kept = [{"label": net["label"], "codes": list(net["codes"])} for net in nets]
+    kept = [{"label": net["label"], "codes": list(net["codes"]), "choices": entry.labels} for net in nets]
     grouping = Grouping(variable_id=entry.variable_id, nets=kept, edges=sorted(set(edges)))
     grouping.save()
     trail.record("question.grouped", survey, by=by, team=survey.team_id, question=entry.name)

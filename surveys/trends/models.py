@@ -1,6 +1,9 @@
+from typing import Any
+
 from django.conf import settings
 from django.db import models
 
+from surveys.questionnaire.codebook import Entry
 from surveys.questionnaire.models import Survey, Variable
 from surveys.waves.models import Wave
 
@@ -26,9 +29,17 @@ class Grouping(models.Model):
 
     variable = models.OneToOneField(Variable, models.CASCADE, primary_key=True, related_name="+")
     nets = models.JSONField(default=list)
-    """Each has a `label` and the `codes` that it adds up."""
+    """Each has a `label`, the `codes` that it adds up, and the question's `choices` then, as labels by code."""
     edges = models.JSONField(default=list)
     """Where each band of a number starts, after the lowest. Without any, round ones are chosen."""
+
+    def nets_of(self, entry: Entry) -> list[dict[str, Any]]:
+        """With the codes that their choices have in `entry`."""
+        moves = (entry.moved_since(net.get("choices", {})) for net in self.nets)
+        return [
+            {"label": net["label"], "codes": [moved.get(code, code) for code in net["codes"]]}
+            for net, moved in zip(self.nets, moves, strict=True)
+        ]
 
 
 class Annotation(models.Model):

@@ -91,7 +91,7 @@ class Reading:
         own = self.groupings.get(query.question.variable_id)
         return replace(
             query,
-            nets={NET + net["label"]: net["codes"] for net in own.nets} if own else {},
+            nets={NET + net["label"]: net["codes"] for net in own.nets_of(query.question)} if own else {},
             edges={e.variable_id: found.edges for e in query.entries if (found := self.groupings.get(e.variable_id))},
             compare=self.pair(wave_from, wave_to) if wave_from or wave_to else None,
             moves=moves,

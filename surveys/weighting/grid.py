@@ -11,7 +11,6 @@ from samplestats import InputError
 from samplestats.core.columns import level_text
 from surveys.questionnaire.codebook import Codebook, Entry
 from surveys.questionnaire.models import Kind
-from surveys.questionnaire.recoding import moved_codes
 from surveys.trends.bands import in_bands
 from surveys.waves.columns import column_name
 from surveys.weighting.applying import categories_in
@@ -86,8 +85,7 @@ def stored_grids(codebook: Codebook, scheme: Scheme) -> list[Grid]:
 
 def _lines(margin: Margin, entry: Entry) -> list[Line]:
     """Under the codes that their choices have now."""
-    latest = {entry.label_of(code): code for code in reversed(entry.choices) if entry.recoded}
-    moved = dict(moved_codes([(0, {code: label for label, code in latest.items()}), (1, margin.labels)])).get(1, {})
+    moved = entry.moved_since(margin.labels)
     return [
         Line(moved.get(each.answer, each.answer), level_text(each.target), moved.get(each.merge_with, each.merge_with))
         for each in margin.targets

@@ -62,3 +62,13 @@ def test_a_target_stays_with_its_choice(api, brought, trend, waves, pages_as, ed
     assert shares(found, "1") == shares(found, "2") == {"Red": 0.7, "Blue": 0.3}
     (grid,) = pages_as(editor).get(f"/surveys/waves/{waves()['1']}/weighting/").context["grids"]
     assert [(line.label, line.target, line.n) for line in grid.lines] == [("Blue", "30", 40), ("Red", "70", 60)]
+
+
+def test_a_net_stays_with_its_choices(api, survey, brought, trend):
+    brought("1", {"Red": 60, "Blue": 30, "Green": 10})
+    net = {"question": "party", "nets": [{"label": "Left", "codes": ["1", "3"]}]}
+    assert api.put(f"/api/v1/surveys/{survey}/groupings/", net, format="json").json()["nets"] == net["nets"]
+    brought("2", {"Blue": 50, "Red": 30, "Green": 20})
+
+    assert [shares(trend("party"), wave)["Left"] for wave in "12"] == [0.7, 0.5]
+    assert api.get(f"/api/v1/surveys/{survey}/groupings/").json()[0]["nets"][0]["codes"] == ["2", "3"]
