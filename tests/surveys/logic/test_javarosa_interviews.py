@@ -101,7 +101,9 @@ class Replay:
             self.compare(field, step)
             below = {other.path: other.value for other in fields[at + 1 :]}
             for refusal in step.get("refused", []):
-                copy, _ = self.trial(typed | below | {field.path: refusal["answer"]})
+                copy, moved = self.trial(tried := typed | below | {field.path: refusal["answer"]})
+                if not moved and field.path not in copy.errors:  # A list that was just filled is shown first.
+                    copy.submit(tried)
                 assert copy.errors[field.path].rule == refusal["reason"]
             typed[field.path] = step.get("answer", "")
             if page.key != field.path:
