@@ -15,7 +15,7 @@ from samplestats.core.parameters import suggest
 from samplestats.core.registry import Example, method
 from samplestats.core.result import Result
 from samplestats.distributions.words import PARAMETER_WORDS
-from samplestats.inference.bayes import checks, findings, inputs
+from samplestats.inference.bayes import comparison_checks, findings, inputs
 from samplestats.inference.bayes.comparison import Comparison
 from samplestats.inference.bayes.family_model import FamilyModel
 from samplestats.inference.bayes.marginal import marginal_of
@@ -139,8 +139,8 @@ def bayes_compare(
     twice as far from the median. A run that has not converged gives no figures.
 
     Returns: `best`, its `probability`, `converged`, `n`, and `predictive_median`, `predictive_lower` and
-    `predictive_upper` of a new value. Tables `models` (with Monte Carlo errors), `checks` (posterior predictive, of the
-    best model), `draws` (new values, for simulating), and when asked for `quantiles` and `exceedances`.
+    `predictive_upper` of a new value. Tables `models` (with Monte Carlo errors), `checks` (prior and posterior
+    predictive, by model), `draws` (new values, for simulating), and when asked for `quantiles` and `exceedances`.
 
     Reference: Kass and Raftery (1995), Journal of the American Statistical Association 90, 773-795.
     """
@@ -259,8 +259,7 @@ def _result(
     confidence: float,
 ) -> Result:
     best = comparison.models[comparison.best]
-    member = comparison.member(comparison.best, checks.REPLICATES)
-    checked = checks.sample_checks("posterior", member, best.sample, prediction.rng)
+    checked = comparison_checks.check_models(comparison, prediction.rng)
     return Result(
         summary=" ".join([comparison.finding(), *tail_sentences(tails, confidence)]),
         values={
@@ -273,11 +272,11 @@ def _result(
         tables={
             "models": comparison.table().assign(wider_probability=np.nan if wider.failures else wider.probabilities),
             **tails,
-            "checks": checks.checks_table(checked),
+            "checks": comparison_checks.table(checked),
             "draws": pd.DataFrame({"prediction": prediction.rng.permutation(prediction.simulated[::2, 0])}),
         },
         notes=[
-            *checks.check_notes(checked, remedy="It is only the best of these: try others."),
+            *comparison_checks.notes(checked, comparison.best),
             *comparison.impossible_notes(),
             *([comparison.wider_note(wider)] if any(each.given for each in comparison.models.values()) else []),
             *dict.fromkeys(

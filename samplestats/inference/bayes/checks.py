@@ -91,13 +91,18 @@ def checks_table(checks: list[Check]) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["source", "statistic", "observed", "lower", "upper", "p_value"])
 
 
+def surprise(checks: list[Check], source: str) -> Check | None:
+    """The check from this source that fails by most, if any fails."""
+    failed = (each for each in checks if each.source == source and each.p_value < _SURPRISING)
+    return min(failed, key=lambda each: each.p_value, default=None)
+
+
 def check_notes(checks: list[Check], *, remedy: str) -> Iterator[str]:
     verdicts = {
         "posterior": f"The model does not fit, so its intervals may mislead: {{}}. {remedy}",
         "prior": "The priors and the data disagree: {}. The answer is a compromise, so check both.",
     }
     for source, verdict in verdicts.items():
-        worst = min((each for each in checks if each.source == source), key=lambda each: each.p_value, default=None)
-        if worst and worst.p_value < _SURPRISING:
+        if worst := surprise(checks, source):
             odd = f"the real {worst.statistic} is further out than in 99 of 100 data sets simulated from the {source}"
             yield verdict.format(odd)

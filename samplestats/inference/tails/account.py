@@ -19,7 +19,8 @@ from samplestats.inference.fitting.fitted import Fitted
 from samplestats.inference.mcmc.posterior import Posterior
 from samplestats.inference.tails import charts
 from samplestats.inference.tails.belief import Belief
-from samplestats.inference.tails.likelihood import Tail, tallied
+from samplestats.inference.tails.checks import record_checks
+from samplestats.inference.tails.likelihood import Tail
 
 _FEW = 20
 _MOST_DRAWS = 40_000
@@ -79,9 +80,9 @@ class Account:
         kept = posterior.thinned(findings.KEPT_DRAWS)
         new = record.in_data_units(belief.member(kept).draw(rng, kept["scale"].shape))
         after = belief.member(posterior.thinned(checks.REPLICATES))
-        checked = checks.sample_checks("posterior", after, tallied(record.detrended(typical)), rng)
-        if min((check.p_value for check in checked), default=1) < 0.01:
-            notes.insert(0, "The model does not fit: data simulated from it seldom look like the real ones.")
+        before = belief.member(checks.prior_draws(belief.priors, rng))
+        checked = record_checks("prior", before, record, typical, rng) if belief.given else []
+        checked += record_checks("posterior", after, record, typical, rng)
         fitted, chart_seed = self.tail.fit("mle"), int(rng.integers(2**32))
         likelihood = None if isinstance(fitted, str) else fitted.log_likelihood
         return replace(
@@ -93,9 +94,10 @@ class Account:
                 "posterior": table,
                 "priors": findings.priors_table(belief.priors, belief.given),
                 **wider_table,
+                "checks": checks.checks_table(checked),
                 "draws": pd.DataFrame({name: value[:, 0] for name, value in (kept | {"prediction": new}).items()}),
             },
-            notes=[*result.notes, wider_note, *notes],
+            notes=[*checks.check_notes(checked, remedy="Try another model."), *result.notes, wider_note, *notes],
             draw=lambda: {
                 **result.draw(),
                 **posterior_charts.parameter_charts(posterior, chart_seed),
@@ -103,6 +105,7 @@ class Account:
             },
             labels={**findings.labels_of(posterior), **result.labels},
             percent=[*result.percent, "wider_priors.move"],
+            row_level=[*result.row_level, "checks"],
         )
 
     def _longest(self, belief: Belief, draws: Mapping[str, Floats]) -> dict[str, findings.Figures]:

@@ -128,7 +128,7 @@ def test_bayesian_levels_agree_with_quadrature_and_their_draws_feed_a_simulation
 def test_every_chart_renders_and_those_of_single_values_are_marked(options):
     result = extremes(data=floods(), column="flow", **options)
 
-    drawn = [vl_convert.vegalite_to_svg(result.charts[name]) for name in result.row_level]
+    drawn = [vl_convert.vegalite_to_svg(result.charts[name]) for name in result.row_level if name != "checks"]
 
     assert len(drawn) == 2
     assert all("Y-axis titled" in svg and "e+3<" not in svg for svg in drawn)
