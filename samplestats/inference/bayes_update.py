@@ -19,6 +19,7 @@ _DATA = {
     "multinomial": "Labels (multinomial)",
 }
 _BINOMIAL, _NORMAL = {"distribution": ("binomial",)}, {"distribution": ("normal",)}
+_ORDERED = {"distribution": ("binomial", "poisson", "normal")}
 _MOST = 10**12
 
 
@@ -68,9 +69,27 @@ def bayes_update(
     future: Annotated[
         int, Number("Observations to predict", "How many are still to come.", at_least=1, at_most=10**9)
     ] = 1,
+    quantiles: Annotated[
+        list[float] | None,
+        Number(
+            "Quantiles",
+            "Find the value that this share of what is predicted stays below.",
+            above=0,
+            below=1,
+            percent=True,
+            when=_ORDERED,
+        ),
+    ] = None,
     thresholds: Annotated[
         list[float] | None,
-        Number("Thresholds", "Find the probability that the unknown is above each of these. Write 5% as 0.05."),
+        Number("Thresholds", "Find the probability that what is predicted exceeds each of these.", when=_ORDERED),
+    ] = None,
+    unknown_thresholds: Annotated[
+        list[float] | None,
+        Number(
+            "Thresholds for the unknown",
+            "Find the probability that the unknown is above each of these. Write 5% as 0.05.",
+        ),
     ] = None,
     confidence: Confidence = 0.95,
 ) -> Result:
@@ -81,17 +100,20 @@ def bayes_update(
 
     Method: Exact conjugate updates: beta for binomial data, gamma for Poisson, normal for a normal mean with known
     `sd`, normal-inverse-gamma without it, and Dirichlet for labels. Intervals have equal tails. The prediction is of
-    the successes in, the total of, or the mean of `future` observations. Notes give the answer under a prior of a
-    quarter the weight, and warn when the data contradict the prior or vary more than the model allows.
+    the successes in, the total of, or the mean of `future` observations, and so are `quantiles` and `thresholds`.
+    Notes give the answer under a prior of a quarter the weight, and warn when the data contradict the prior or vary
+    more than the model allows. Nothing is random: the draws are evenly spread points of the posterior.
 
     Returns: `estimate` (the posterior median), `lower` and `upper` of the first unknown or the commonest label; `n`,
     `n_dropped`, `next_prior`, `log_marginal_likelihood`, and `predictive_mean`, `predictive_sd`, `predictive_median`,
-    `predictive_lower` and `predictive_upper`. Tables `posterior` (with each unknown's `mode`), `parameters`,
-    for labels `predictions`, and with thresholds `exceedances`: the `probability` that each unknown is above each.
+    `predictive_lower` and `predictive_upper`, with their exact `notation` where there is one. Tables `posterior` (with
+    each unknown's `mode`), `parameters`, `draws` (for `simulate`) or for labels `predictions`, and when asked for
+    `quantiles` and `exceedances` (as in `bayes_fit`) and `unknown_exceedances`: the `probability` that each unknown is
+    above each of `unknown_thresholds`.
 
     Reference: Gelman and others (2013), Bayesian Data Analysis, third edition, chapters 2 and 3.
     """
-    check_figures(None, thresholds)
+    check_figures(quantiles, thresholds, unknown_thresholds=unknown_thresholds)
     given = Given(
         data=data,
         distribution=distribution,
@@ -113,6 +135,8 @@ def bayes_update(
             column=column,
             n_dropped=dropped,
             future=future,
+            quantiles=quantiles or [],
             thresholds=thresholds or [],
+            unknown_thresholds=unknown_thresholds or [],
             confidence=confidence,
         ).result()

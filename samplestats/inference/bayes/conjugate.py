@@ -9,7 +9,7 @@ from scipy import special
 
 from samplestats.distributions.accurate import LOG_ROOT_TWO_PI
 from samplestats.distributions.bounded import Beta
-from samplestats.distributions.counts import NegativeBinomial
+from samplestats.distributions.counts import Binomial, NegativeBinomial, Poisson
 from samplestats.distributions.family import Family, Parametric, Real
 from samplestats.distributions.joint import Dirichlet, Joint, NormalInverseGamma
 from samplestats.distributions.positive import Gamma, InverseGamma
@@ -53,6 +53,10 @@ class Evidence(Generic[Belief]):
         """The total or the mean of `future` observations."""
         raise NotImplementedError
 
+    def outcome(self, unknowns: Mapping[str, Real], future: int) -> Family:
+        """What `predict` would give if the unknowns had these values. Labels have no one such distribution."""
+        raise NotImplementedError
+
     def observed(self) -> Mapping[str, float]:
         """What `predict` predicts, as it was in these data."""
         raise NotImplementedError
@@ -77,6 +81,9 @@ class Successes(Evidence[Beta]):
 
     def predict(self, belief: Beta, future: int) -> Mapping[str, Family]:
         return {"p": BetaBinomial(future, belief.alpha, belief.beta)}
+
+    def outcome(self, unknowns: Mapping[str, Real], future: int) -> Family:
+        return Binomial(future, unknowns["p"])
 
     def observed(self) -> Mapping[str, float]:
         return {"p": self.successes}
@@ -104,6 +111,9 @@ class Counts(Evidence[Gamma]):
 
     def predict(self, belief: Gamma, future: int) -> Mapping[str, Family]:
         return {"rate": NegativeBinomial(belief.shape, belief.rate / (belief.rate + future))}
+
+    def outcome(self, unknowns: Mapping[str, Real], future: int) -> Family:
+        return Poisson(future * unknowns["rate"])
 
     def observed(self) -> Mapping[str, float]:
         return {"rate": self.total}
@@ -137,6 +147,9 @@ class MeanWithKnownSd(Evidence[Normal]):
 
     def predict(self, belief: Normal, future: int) -> Mapping[str, Family]:
         return {"mean": Normal(belief.mean, np.hypot(belief.sd, self.sd / np.sqrt(future)))}
+
+    def outcome(self, unknowns: Mapping[str, Real], future: int) -> Family:
+        return Normal(unknowns["mean"], self.sd / np.sqrt(future))
 
     def observed(self) -> Mapping[str, float]:
         return {"mean": self.mean}
@@ -172,6 +185,9 @@ class MeanAndSpread(Evidence[NormalInverseGamma]):
     def predict(self, belief: NormalInverseGamma, future: int) -> Mapping[str, Family]:
         scale = np.sqrt(belief.scale / belief.shape * (1 / belief.strength + 1 / future))
         return {"mean": StudentT(belief.mean, scale, 2 * belief.shape)}
+
+    def outcome(self, unknowns: Mapping[str, Real], future: int) -> Family:
+        return Normal(unknowns["mean"], np.sqrt(unknowns["variance"] / future))
 
     def observed(self) -> Mapping[str, float]:
         return {"mean": self.mean}

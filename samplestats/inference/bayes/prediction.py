@@ -135,16 +135,18 @@ def _columns(figures: Floats, confidence: float) -> dict[str, Floats]:
     return {"estimate": limits["median"], "lower": limits["lower"], "upper": limits["upper"]}
 
 
-def tail_sentences(tables: dict[str, pd.DataFrame], confidence: float) -> Iterator[str]:
+def tail_sentences(
+    tables: dict[str, pd.DataFrame], confidence: float, *, one: str = "A new value", many: str = "values"
+) -> Iterator[str]:
     """The first quantile and the first exceedance probability in words."""
     interval = f"{figure(confidence * 100, 8)}% credible interval"
     if "quantiles" in tables:
         row = tables["quantiles"].iloc[0]
         median, limits = in_words({"median": row["estimate"], "lower": row["lower"], "upper": row["upper"]})
-        yield f"{figure(row['probability'] * 100, 8)}% of values stay at or below about {median} ({interval} {limits})."
+        yield f"{figure(row['probability'] * 100, 8)}% of {many} stay at or below about {median} ({interval} {limits})."
     if "exceedances" in tables:
         row = tables["exceedances"].iloc[0]
         yield (
-            f"A new value exceeds {figure(row['threshold'], 10)} with probability {percent(row['predictive'])} "
+            f"{one} exceeds {figure(row['threshold'], 10)} with probability {percent(row['predictive'])} "
             f"({interval} for the long-run share {percent(row['lower'])} to {percent(row['upper'])})."
         )

@@ -14,19 +14,23 @@ from samplestats.core.display import figure, percent
 from samplestats.core.errors import InputError
 from samplestats.core.result import Result
 from samplestats.distributions.family import Family, Parametric
+from samplestats.distributions.joint import NormalInverseGamma
 from samplestats.distributions.notation import write
 from samplestats.distributions.words import PARAMETER_CELLS
-from samplestats.inference.bayes import charts
+from samplestats.inference.bayes import charts, prediction
 from samplestats.inference.bayes.beliefs import NOTABLE_MOVE, figures_of, in_words, mode_of, move_between
 from samplestats.inference.bayes.conjugate import Counts, Evidence, MeanWithKnownSd, Successes, Tallies
+from samplestats.inference.bayes.outlook import Outlook, OutlookWithSpread
 from samplestats.inference.blanks import blank_notes
 
 _FIGURES = ("mean", "sd", "median", "lower", "upper")
 _SURPRISING = 0.01
 _MOST_OUTCOMES_TO_CHECK = 1_000_000
 _MOST_OUTCOMES_TO_PREDICT = 20_000_000
-# A move of this share of the interval's width is about half a posterior standard deviation.
 _LABELS = {
+    **prediction.LABELS,
+    "draws": "Draws from the posterior",
+    "draws.p": "Probability of success",
     "next_prior": "Posterior, to use as the next prior",
     "log_marginal_likelihood": "Log marginal likelihood",
     "predictive_mean": "Predicted: mean",
@@ -40,9 +44,9 @@ _LABELS = {
     "parameters": "The prior's parameters after updating",
     "parameters.estimate": "Value",
     "predictions": "Predicted count of each label",
-    "exceedances": "Probabilities of exceeding",
-    "exceedances.parameter": "Unknown",
-    "exceedances.probability": "Probability above",
+    "unknown_exceedances": "Probabilities that the unknown is higher",
+    "unknown_exceedances.parameter": "Unknown",
+    "unknown_exceedances.probability": "Probability above",
 }
 
 
@@ -53,7 +57,9 @@ class Update:
     column: str | None
     n_dropped: int
     future: int
+    quantiles: list[float]
     thresholds: list[float]
+    unknown_thresholds: list[float]
     confidence: float
 
     def result(self) -> Result:
@@ -69,8 +75,10 @@ class Update:
         }
         if self._of_labels:
             tables["predictions"] = pd.DataFrame([{"label": label, **row} for label, row in predicted.items()])
-        if self.thresholds:
-            tables["exceedances"] = self._exceedances()
+        if self.unknown_thresholds:
+            tables["unknown_exceedances"] = self._unknown_exceedances()
+        if outlook := self._outlook():
+            tables |= outlook.tables(self.quantiles, self.thresholds, self.confidence) | {"draws": outlook.draws()}
         lead = self._figures[self._lead]
         values = {
             "estimate": lead["median"],
@@ -79,20 +87,32 @@ class Update:
             "n": self.evidence.n,
             "n_dropped": self.n_dropped,
             "next_prior": write(self._posterior),
+            "notation": outlook.notation() if outlook else None,
             "log_marginal_likelihood": log_marginal_likelihood,
             **{f"predictive_{name}": None if self._of_labels else predicted[self._lead][name] for name in _FIGURES},
         }
         cells = {} if self._of_labels else PARAMETER_CELLS | {"parameter=variance": "Variance"}
         shares = ["estimate", "lower", "upper", *(f"posterior.{name}" for name in (*_FIGURES, "mode"))]
         return Result(
-            summary=" ".join([self._summary(predicted[self._lead]), *self._first_exceedance()]),
+            summary=" ".join(
+                [self._summary(predicted[self._lead]), *self._first_exceedance(), *self._tail_sentences(tables)]
+            ),
             values=values,
             tables=tables,
             notes=[self._wider_note(), *self._conflict_notes(), *self._data_notes()],
             draw=self._draw,
             headline=["estimate", "lower", "upper", "n"],
-            labels={**_LABELS, **cells, "estimate": _capital(self._subject(self._lead))},
-            percent=["exceedances.probability", *([*shares, "exceedances.threshold"] if self._of_shares else [])],
+            labels={
+                **_LABELS,
+                **cells,
+                "estimate": _capital(self._subject(self._lead)),
+                "quantiles.estimate": "Quantile",
+            },
+            percent=[
+                *prediction.PERCENT,
+                "unknown_exceedances.probability",
+                *([*shares, "unknown_exceedances.threshold"] if self._of_shares else []),
+            ],
         )
 
     @cached_property
@@ -163,14 +183,37 @@ class Update:
         median, interval = in_words(predicted)
         return f"{finding} Expect the {self._predicted()} to be about {median} ({interval})."
 
-    def _exceedances(self) -> pd.DataFrame:
-        if self._of_shares and (odd := [each for each in self.thresholds if not 0 <= each <= 1]):
-            raise InputError("thresholds", f"has {odd[0]:g}, which no share can reach. Write 5% as 0.05.")
-        rows = [(name, at, each.survival(at)) for name, each in self._beliefs.items() for at in self.thresholds]
+    def _outlook(self) -> Outlook | None:
+        if self._of_labels:
+            for name, asked in (("quantiles", self.quantiles), ("thresholds", self.thresholds)):
+                if asked:
+                    raise InputError(name, "has no meaning for labels, which have no order. Leave it out.")
+            return None
+        if self._of_shares and (odd := [each for each in self.thresholds if 0 < each < 1]):
+            raise InputError(
+                "thresholds", f"has {odd[0]:g}, but counts successes. Give a share as a threshold for the unknown."
+            )
+        predictive = self._predictions[self._lead]
+        if isinstance(self._posterior, NormalInverseGamma):
+            return OutlookWithSpread(self.evidence, self._posterior, self.future, predictive)
+        return Outlook(self.evidence, self._posterior, self.future, predictive)
+
+    def _tail_sentences(self, tables: dict[str, pd.DataFrame]) -> Iterator[str]:
+        many = "values"
+        if self._of_shares:
+            many = f"counts of successes in {self.future:,} trial{'s' * (self.future > 1)}"
+        elif self.future > 1:
+            many = f"{'totals' if isinstance(self.evidence, Counts) else 'means'} of {self.future:,} values"
+        return prediction.tail_sentences(tables, self.confidence, one=f"The {self._predicted()}", many=many)
+
+    def _unknown_exceedances(self) -> pd.DataFrame:
+        if self._of_shares and (odd := [each for each in self.unknown_thresholds if not 0 <= each <= 1]):
+            raise InputError("unknown_thresholds", f"has {odd[0]:g}, which no share can reach. Write 5% as 0.05.")
+        rows = [(name, at, each.survival(at)) for name, each in self._beliefs.items() for at in self.unknown_thresholds]
         return pd.DataFrame(rows, columns=["parameter", "threshold", "probability"])
 
     def _first_exceedance(self) -> Iterator[str]:
-        for at in self.thresholds[:1]:
+        for at in self.unknown_thresholds[:1]:
             limit = f"{figure(at * 100, 10)}%" if self._of_shares else figure(at, 10)
             chance = percent(self._beliefs[self._lead].survival(at))
             yield f"The chance that the {self._subject(self._lead)} is above {limit} is {chance}."

@@ -34,7 +34,7 @@ LOWER_COLUMN = _censoring("Lower ends", "In place of one column, for values know
 UPPER_COLUMN = _censoring("Upper ends", "The ranges' other ends. Equal ends are an exact value.")
 
 
-def check_figures(quantiles: list[float] | None, thresholds: list[float] | None) -> None:
-    for name, asked in (("quantiles", quantiles), ("thresholds", thresholds)):
+def check_figures(quantiles: list[float] | None, thresholds: list[float] | None, **others: list[float] | None) -> None:
+    for name, asked in {"quantiles": quantiles, "thresholds": thresholds, **others}.items():
         if asked and len(asked) > _MOST_FIGURES:
             raise InputError(name, f"lists {len(asked):,} numbers. Give at most {_MOST_FIGURES}.")

@@ -162,9 +162,9 @@ def test_more_successes_than_trials_are_refused():
 
 def test_the_chance_that_the_unknown_is_above_a_threshold_is_exact():
     given = {"distribution": "binomial", "prior": "beta(alpha=1, beta=1)", "successes": 0, "trials": 20}
-    result = samplestats.bayes_update(**given, thresholds=[0.05, 0.2])
+    result = samplestats.bayes_update(**given, unknown_thresholds=[0.05, 0.2])
 
-    assert result.tables["exceedances"]["probability"].tolist() == pytest.approx([0.95**21, 0.8**21])
+    assert result.tables["unknown_exceedances"]["probability"].tolist() == pytest.approx([0.95**21, 0.8**21])
     assert result.summary.endswith("above 5% is 34.1%.")
     with pytest.raises(InputError, match="Write 5% as"):
-        samplestats.bayes_update(**given, thresholds=5)
+        samplestats.bayes_update(**given, unknown_thresholds=5)
