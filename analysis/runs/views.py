@@ -4,7 +4,7 @@ from django.contrib import messages
 from django.db.models import Q
 from django.http import FileResponse, Http404, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import path
+from django.urls import path, reverse
 from django.views.decorators.http import require_POST
 
 import samplestats
@@ -14,9 +14,10 @@ from analysis.runs import access
 from analysis.runs.deleting import delete_run
 from analysis.runs.forms import RunForm
 from analysis.runs.models import Run
+from analysis.runs.next_steps import DRAWS, Step, draws_dataset, next_steps
 from analysis.runs.repeating import data_download, equivalents
 from analysis.runs.services import repeat_run, start_run
-from samplestats import InputError
+from samplestats import InputError, Result
 from samplewise.accounts.current import PageRequest, current_team
 from samplewise.accounts.models import Team, User
 from samplewise.accounts.roles import EDITORS, READERS
@@ -57,11 +58,20 @@ def chosen_dataset(request: PageRequest) -> Dataset | None:
     return None if dataset_id is None else dataset_to_use(request.user, dataset_id)
 
 
+def _step_after(run: Run, result: Result | None, name: str, source: str) -> Step:
+    for step in next_steps(run, result) if result else []:
+        if (step.method.name, step.source) == (name, source):
+            return step
+    raise Http404
+
+
 def new_run(request: PageRequest, name: str) -> HttpResponse:
-    """A method's form, empty or `like` an earlier run."""
+    """A method's form: empty, `like` an earlier run, or set to `use` a part of that run's result."""
     method, like = access.method_named(name), _id_in_query(request, "like")
     earlier = None if like is None else access.run_to_edit(request.user, like)
-    if earlier and earlier.method != name:
+    source = request.GET.get("use")
+    step = _step_after(earlier, earlier.result(), name, source) if earlier and source else None
+    if earlier and not step and earlier.method != name:
         raise Http404
     dataset = chosen_dataset(request) if method.takes_data else None
     if dataset and not dataset.upload.ready:
@@ -69,7 +79,8 @@ def new_run(request: PageRequest, name: str) -> HttpResponse:
         return redirect(dataset)
     owner = dataset or earlier
     team_id = owner.team_id if owner else current_team(request, EDITORS).pk
-    form = RunForm(method, posted(request), dataset=dataset, params=earlier.params if earlier else None)
+    filled = step or earlier
+    form = RunForm(method, posted(request), dataset=dataset, params=filled.params if filled else None)
     if form.is_valid():
         try:
             given: dict[str, Any] = {"params": form.params, "dataset_id": form.dataset_id, "key": form.key}
@@ -81,7 +92,7 @@ def new_run(request: PageRequest, name: str) -> HttpResponse:
     ready = datasets_of(request.user, team_id).exclude(upload__table_file="")
     offered = dict(ready.values_list("pk", "name")[:_DATASETS_OFFERED]) | ({dataset.pk: dataset} if dataset else {})
     context = {"method": method, "form": form, "dataset": dataset, "offered": offered, "earlier": earlier}
-    return render(request, "analysis/runs/new.html", context | {"about": reference.introduction(method)})
+    return render(request, "analysis/runs/new.html", context | {"step": step, "about": reference.introduction(method)})
 
 
 def one_run(request: PageRequest, run_id: int) -> HttpResponse | FileResponse:
@@ -89,7 +100,9 @@ def one_run(request: PageRequest, run_id: int) -> HttpResponse | FileResponse:
         return table_download(access.finished_result(request.user, run_id), request.GET["table"])
     run = access.run_to_read(request.user, run_id)
     with_rows = access.sees_rows(request.user, run.team_id)
-    context = {"run": run, "result": access.result_for(request.user, run), "with_rows": with_rows}
+    result = access.result_for(request.user, run)
+    steps = next_steps(run, result) if result and with_rows else []
+    context = {"run": run, "result": result, "with_rows": with_rows, "steps": steps}
     return render(request, "analysis/runs/run.html", context | (_for_editors(run) if with_rows else {}))
 
 
@@ -111,6 +124,15 @@ def repeat(request: PageRequest, run_id: int) -> HttpResponse:
 
 
 @require_POST
+def use_draws(request: PageRequest, run_id: int, name: str) -> HttpResponse:
+    run = access.run_to_edit(request.user, run_id)
+    result = access.finished_result(request.user, run_id)
+    step = _step_after(run, result, name, DRAWS)
+    dataset = draws_dataset(run=run, result=result, by=request.user)
+    return redirect(reverse("runs:new", args=[name], query={"like": run.pk, "use": step.source, "dataset": dataset.pk}))
+
+
+@require_POST
 def delete(request: PageRequest, run_id: int) -> HttpResponse:
     delete_run(run_id=run_id, by=request.user)
     messages.success(request, "The analysis was deleted.")
@@ -128,5 +150,6 @@ urlpatterns = [
     path("<int:run_id>/", one_run, name="run"),
     path("<int:run_id>/data/", data, name="data"),
     path("<int:run_id>/repeat/", repeat, name="repeat"),
+    path("<int:run_id>/draws/<slug:name>/", use_draws, name="draws"),
     path("<int:run_id>/delete/", delete, name="delete"),
 ]

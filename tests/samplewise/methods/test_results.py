@@ -17,6 +17,7 @@ RESULT = Result(
         "groups": pd.DataFrame({"=group": ["=1+1", " @x", "Ærø", *["a"] * 60], "mean": [-1 / 3, None, 2, *[0] * 60]}),
         "outliers": pd.DataFrame({"who": ["Ada"]}),
     },
+    notes=["Few rows."],
     draw=lambda: {"dots": {"title": "Every person"}},
     row_level=["outliers", "dots"],
 )
@@ -40,3 +41,9 @@ def test_a_download_is_whole_and_unrounded_and_holds_no_formula():
 
     assert rows[:4] == [["'=group", "mean"], ["'=1+1", repr(-1 / 3)], ["' @x", ""], ["Ærø", "2"]]
     assert len(rows) == 64
+
+
+def test_notes_come_before_the_charts():
+    page = drawn('<c-result :result="result" with_rows />')
+
+    assert page.index("is slowest") < page.index("Few rows.") < page.index("Every person")

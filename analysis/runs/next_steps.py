@@ -1,0 +1,105 @@
+"""Carrying a result into another analysis. Results and methods meet by the names of values and by kinds."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import samplestats
+from analysis.datasets.access import datasets_of
+from analysis.datasets.models import Dataset
+from analysis.datasets.services import simulated_dataset
+from analysis.runs.models import Run
+from samplestats import Result
+from samplestats.core import kinds
+from samplestats.core.registry import Method
+from samplestats.distributions.catalog import FAMILIES
+from samplewise.accounts.models import User
+
+DRAWS = "draws"
+_PRIOR, _NEXT_PRIOR, _VARIABLE = "prior", "next_prior", "x"
+
+
+@dataclass(frozen=True)
+class Step:
+    """A form to open with `params` filled in, from the value or table `source`."""
+
+    source: str
+    method: Method
+    params: dict[str, Any]
+    label: str
+    advice: str
+
+
+def next_steps(run: Run, result: Result) -> list[Step]:
+    return [*_as_next_prior(run, result), *_as_prior(result), *_as_variable(result), *_from_draws(result)]
+
+
+def draws_dataset(*, run: Run, result: Result, by: User) -> Dataset:
+    """The run's draws as a data set. Asking again gives the same one."""
+    mark = f"{DRAWS} of {run.pk}"
+    return datasets_of(by, run.team_id).filter(example=mark).first() or simulated_dataset(
+        team_id=run.team_id, by=by, name=f"Draws from {run.title}"[:180], frame=result.tables[DRAWS], example=mark
+    )
+
+
+def _as_next_prior(run: Run, result: Result) -> Iterator[Step]:
+    method = samplestats.find_method(run.method)
+    if method and (posterior := _notation(result, _NEXT_PRIOR)) and _takes_prior(method, posterior):
+        # Only choices carry over: the earlier observations are in the posterior, and would count twice.
+        choices = [name for name, each in method.parameters.items() if isinstance(each.kind, kinds.Choice)]
+        params = {name: value for name, value in run.params.items() if name in choices} | {_PRIOR: posterior}
+        advice = "Its posterior is the prior here. Give only new data, or the earlier ones will count twice."
+        yield Step(_NEXT_PRIOR, method, params, "Use as the next prior", advice)
+
+
+def _as_prior(result: Result) -> Iterator[Step]:
+    if prior := _notation(result, _PRIOR):
+        for method in samplestats.all_methods():
+            if _takes_prior(method, prior):
+                yield Step(_PRIOR, method, {_PRIOR: prior}, f"{method.title} with this prior", "Add your data.")
+
+
+def _as_variable(result: Result) -> Iterator[Step]:
+    for source in ("notation", _PRIOR):
+        if (notation := _notation(result, source)) and _family(notation) in FAMILIES:
+            what = result.shown_values()[source].label
+            advice = f"The variable {_VARIABLE} is its “{what}”. Add other variables and write your formula."
+            for method, variables, formula in _simulators():
+                params = {variables: {_VARIABLE: notation}, formula: _VARIABLE}
+                yield Step(source, method, params, "Simulate from this distribution", advice)
+
+
+def _from_draws(result: Result) -> Iterator[Step]:
+    if DRAWS in result.tables and len(draws := result.tables[DRAWS]):
+        names = [str(name) for name in draws.columns]
+        start = next((name for name in names if name.startswith("prediction")), names[0])
+        advice = f"Its draws are the data set, so your formula can use {', '.join(names)}."
+        for method, _, formula in _simulators():
+            yield Step(DRAWS, method, {formula: start}, "Simulate from the draws", advice)
+
+
+def _simulators() -> Iterator[tuple[Method, str, str]]:
+    """Methods that need only named distributions and a formula, with the names of those two parameters."""
+    for method in samplestats.all_methods():
+        variables = formula = None
+        for name, parameter in method.parameters.items():
+            match parameter.kind:
+                case kinds.Mapping(value=kinds.Distribution()):
+                    variables = name
+                case kinds.Formula():
+                    formula = name
+        if variables and formula and method.takes_data and not method.needs_data:
+            yield method, variables, formula
+
+
+def _takes_prior(method: Method, notation: str) -> bool:
+    kind = method.parameters[_PRIOR].kind if _PRIOR in method.parameters else None
+    return isinstance(kind, kinds.Distribution) and _family(notation) in (kind.families or FAMILIES)
+
+
+def _notation(result: Result, name: str) -> str | None:
+    return value if isinstance(value := result.values.get(name), str) else None
+
+
+def _family(notation: str) -> str:
+    return notation.partition("(")[0]

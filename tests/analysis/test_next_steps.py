@@ -1,0 +1,53 @@
+import pytest
+
+import samplestats
+from analysis.runs.services import start_example, start_run
+
+
+@pytest.fixture
+def example(editor, team, run_jobs):
+    def finished(name):
+        run = start_example(team_id=team.pk, by=editor, method=samplestats.find_method(name))
+        run_jobs()
+        run.refresh_from_db()
+        return run
+
+    return finished
+
+
+@pytest.mark.parametrize(
+    ("name", "offered"),
+    [
+        ("describe", []),
+        ("fit", [("notation", "simulate")]),
+        ("elicit_prior", [("prior", "bayes_update"), ("prior", "simulate")]),
+        ("bayes_update", [("next_prior", "bayes_update")]),
+    ],
+)
+def test_a_result_offers_editors_the_forms_that_take_it(example, pages_as, editor, viewer, name, offered):
+    run = example(name)
+    steps = pages_as(editor).get(run.get_absolute_url()).context["steps"]
+
+    assert [(step.source, step.method.name) for step in steps] == offered
+    assert "Take it further" not in pages_as(viewer).get(run.get_absolute_url()).text
+    for source, method in offered:
+        assert "Filled in from" in pages_as(editor).get(f"/analyses/new/{method}/?like={run.pk}&use={source}").text
+    assert pages_as(editor).get(f"/analyses/new/describe/?like={run.pk}&use=notation").status_code == 404
+
+
+def test_a_posteriors_draws_become_one_data_set_to_simulate(example, pages_as, editor, viewer, stranger, run_jobs):
+    run = example("bayes_fit")
+    url = f"/analyses/{run.pk}/draws/simulate/"
+    first, again = (pages_as(editor).post(url, follow=True).context for _ in range(2))
+    step, dataset = first["step"], first["dataset"]
+    simulation = start_run(
+        team_id=run.team_id, by=editor, method=step.method, params=step.params, dataset_id=dataset.pk
+    )
+    run_jobs()
+    simulation.refresh_from_db()
+    drawn = run.result().tables["draws"]["prediction"]
+
+    assert url in pages_as(editor).get(run.get_absolute_url()).text
+    assert again["dataset"] == dataset
+    assert simulation.result().values["mean"] == pytest.approx(drawn.mean(), abs=0.02 * drawn.std())
+    assert [pages_as(user).post(url).status_code for user in (viewer, stranger)] == [403, 404]
