@@ -5,10 +5,11 @@ import pandas as pd
 
 from samplestats.core import charts
 from samplestats.core.charts import Spec
+from samplestats.core.display import figure
 from samplestats.core.errors import InputError
-from samplestats.distributions.family import Family
+from samplestats.distributions.family import Family, Parametric
 from samplestats.distributions.joint import Dirichlet, Joint
-from samplestats.distributions.notation import parse, write
+from samplestats.distributions.notation import parse
 
 _POINTS = 200
 _MOST_CURVES = len(charts.PALETTE)
@@ -30,6 +31,15 @@ def curve(distribution: Family, low: float | None = None, high: float | None = N
     return pd.DataFrame({"value": values, "density": density})[np.isfinite(density)]
 
 
+def in_words(distribution: Parametric, *, digits: int) -> str:
+    """Such as "Gamma with shape 2 and rate 0.5"."""
+    labels = {name: kind.label.lower() for name, kind in distribution.parameters().items()}
+    *others, last = (
+        f"{labels.get(name, name)} {figure(value, digits)}" for name, value in distribution.values().items()
+    )
+    return f"{distribution.label} with {', '.join(others)}{' and ' if others else ''}{last}"
+
+
 def preview(notation: str, parameter: str = "distribution") -> Spec:
     """A density chart: of each share for a Dirichlet, and of the mean for a normal-inverse-gamma."""
     distribution = parse(notation, parameter)
@@ -47,7 +57,7 @@ def preview(notation: str, parameter: str = "distribution") -> Spec:
     else:
         area = {"type": "area", "line": {"color": charts.ACCENT}, "fillOpacity": 0.2}
         marks = charts.layer(area, x=x, y=charts.number("density", "Density"))
-    return charts.chart(write(distribution, 4), marks, data=points, height=180)
+    return charts.chart(in_words(distribution, digits=4), marks, data=points, height=180)
 
 
 def _shares(prior: Dirichlet) -> Spec:

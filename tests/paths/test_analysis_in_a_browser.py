@@ -64,7 +64,7 @@ def test_from_a_messy_file_to_a_description_a_fit_a_bootstrap_and_a_posterior(an
     assert_sound(page)
     with page.expect_download() as download:
         page.get_by_role("link", name="Download Histogram as CSV").click()
-    assert download.value.path().read_text("utf-8-sig").startswith("bin,lower,upper,count")
+    assert download.value.path().read_text("utf-8-sig").replace('"', "").startswith("bin,lower,upper,count")
 
     ask(page, dataset, "Which distribution fits?")
     page.get_by_label("Column", exact=True).select_option("Hours")
@@ -89,14 +89,14 @@ def test_from_a_messy_file_to_a_description_a_fit_a_bootstrap_and_a_posterior(an
     page.locator("#id_distribution").select_option("poisson")
     page.locator("#id_column").select_option("Faults")
     page.get_by_label("Prior: family").select_option("beta")
-    page.get_by_label("Alpha").fill("2")
+    page.get_by_label("Alpha", exact=True).fill("2")
     page.get_by_label("Beta", exact=True).fill("4")
-    expect(page.locator(".distribution-preview")).to_contain_text("beta(alpha=2, beta=4)")
+    expect(page.locator(".distribution-preview")).to_contain_text("Beta with alpha 2 and beta 4")
     assert_sound(page)
     run(page)
     expect(page.locator("[data-field=prior] .field-error")).to_contain_text("gamma")
     page.get_by_label("Prior: family").select_option("gamma")
-    page.get_by_label("Shape").fill("20")
+    page.get_by_label("Shape", exact=True).fill("20")
     page.get_by_label("Rate", exact=True).fill("4")
     expect(run(page)).to_contain_text(
         "1.245"
@@ -126,3 +126,39 @@ def test_grids_lay_out_a_columns_levels_and_take_a_paste(analyst, site):
     assert [cell.input_value() for cell in cells.all()] == ["5", "", "", "10", "0", "2", "30", "2", "3"]
     run(page).wait_for()
     expect(page.locator(".workbench-facts")).to_contain_text("30")
+
+
+def test_a_range_becomes_a_prior_and_its_posterior_the_next_prior(analyst, site):
+    page = analyst
+    page.goto(f"{site.url}/analyses/new/bayes_update/")
+    page.locator("#id_distribution").select_option("binomial")
+    page.get_by_label("Prior: family").select_option("beta")
+    page.get_by_text("Work these out from a range").click()
+    page.get_by_label("Low end").fill("0.025")
+    page.get_by_label("High end").fill("0.975")
+    expect(page.get_by_label("Alpha", exact=True)).to_have_value("1")  # Only the flat beta has this central 95%.
+    expect(page.locator(".distribution-preview")).to_contain_text("Beta with alpha 1 and beta 1")
+    assert_sound(page)
+    page.get_by_label("Alpha", exact=True).fill("2")
+    expect(page.get_by_label("Low end")).to_have_value("")
+    page.locator("#id_successes").fill("3")
+    page.locator("#id_trials").fill("10")
+    run(page).wait_for()
+
+    page.get_by_role("link", name="Use as the next prior").click()
+    expect(page.get_by_label("Alpha", exact=True)).to_have_value("5")
+    expect(page.get_by_label("Beta", exact=True)).to_have_value("8")
+    expect(page.locator("#id_trials")).to_have_value("")
+
+
+def test_each_model_is_offered_its_own_familys_parameters(analyst, site):
+    page = analyst
+    page.goto(f"{site.url}/analyses/new/bayes_compare/")
+    page.get_by_role("button", name="Run the example").click()
+    page.get_by_role("link", name="Change and run again").click()
+    models = page.locator("[data-field=models] > fieldset > .items > .items-rows > .items-row")
+    models.first.get_by_role("combobox").first.select_option("exponential")
+    models.last.get_by_role("combobox").first.select_option("weibull")
+    offered = models.last.get_by_role("group", name="Fixed parameters").get_by_role("combobox")
+
+    assert [field.input_value() for field in offered.all()] == ["shape", "scale"]

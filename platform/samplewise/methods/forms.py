@@ -15,7 +15,7 @@ from samplestats.core.registry import Method
 from samplestats.distributions.catalog import NOTATIONS
 from samplewise.methods.controls.base import Control, Typed
 from samplewise.methods.controls.choosing import control_for
-from samplewise.methods.controls.distribution import parameters_of
+from samplewise.methods.controls.distribution import fields_of
 from samplewise.methods.controls.single import Checkbox
 from samplewise.methods.slots import kinds_within
 from samplewise.methods.wording import parameter_at_fault, reworded
@@ -174,7 +174,7 @@ class MethodForm(forms.Form):
         """Each family's empty fields, for the browser to put in when the family is chosen."""
         if not any(isinstance(kind, kinds.Distribution) for kind in self._kinds()):
             return {}
-        return {family: parameters_of(family).render("@name@.with", Typed(), {}) for family in NOTATIONS}
+        return {family: fields_of(family, "@name@", Typed()) for family in NOTATIONS}
 
 
 def refusal_for(method: Method, error: InputError) -> str:

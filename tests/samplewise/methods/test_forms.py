@@ -6,9 +6,12 @@ from django.template.loader import render_to_string
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import samplestats
 from samplestats import InputError
 from samplestats.core import kinds
+from samplestats.distributions.notation import parse
 from samplewise.methods.controls.base import Typed
+from samplewise.methods.controls.distribution import Distribution
 from samplewise.methods.controls.single import Number
 from samplewise.methods.forms import MethodForm, settings_in_words
 from tests.browsing import inputs_of
@@ -118,5 +121,30 @@ def test_a_prior_is_drawn_as_it_is_filled_in(editor, pages_as):
         query = {"family": "beta"} | {f"with.{name}": number for name, number in numbers.items()}
         return pages_as(editor).get("/controls/preview/", query).text
 
-    assert "beta(alpha=2, beta=5)" in preview(alpha=2, beta=5)
+    assert "Beta with alpha 2 and beta 5" in preview(alpha=2, beta=5)
     assert "Alpha is 0. Give a number above 0." in preview(alpha=0, beta=5)
+
+
+def stated_as_a_range(family, lower, upper):
+    inputs = {"family": family, "range.lower": lower, "range.upper": upper, "range.confidence": "95", "with.sd": "7"}
+    return Distribution("Prior", ()).read(Typed.sent((name, [text]) for name, text in inputs.items()))
+
+
+def test_a_range_decides_the_parameters():
+    prior = parse(stated_as_a_range("normal", "80.4", "119.6"), "prior")
+
+    assert prior.values() == pytest.approx({"mean": 100, "sd": 10}, rel=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("ends", "problem"), [(("5", "2"), "High end is 2"), (("5", ""), "Fill in High end"), (("0", "2"), "Low end is 0")]
+)
+def test_a_bad_range_is_refused_in_the_forms_words(ends, problem):
+    with pytest.raises(InputError, match=problem):
+        stated_as_a_range("gamma", *ends)
+
+
+def test_distributions_are_stated_in_words():
+    stated = settings_in_words(samplestats.find_method("simulate"), {"variables": {"a": "gamma(shape=9, rate=1.5)"}})
+
+    assert stated == [("Variables", "a: Gamma with shape 9 and rate 1.5")]

@@ -46,6 +46,8 @@ class Control:
     """Whether it has several inputs, and so needs a fieldset."""
     compact = True
     """Whether it fits in a table's cell."""
+    one_phrase = False
+    """Whether, though not compact, it is stated without brackets within a list."""
 
     def __init__(self, label: str) -> None:
         self.label = label

@@ -10,8 +10,10 @@ from samplestats import InputError
 from samplestats.core import kinds
 from samplestats.distributions import notation
 from samplestats.distributions.catalog import FAMILIES, NOTATIONS
+from samplestats.distributions.preview import in_words
 from samplewise.methods.controls.base import Attributes, Control, Typed
 from samplewise.methods.controls.nested import Grid, Group, Record
+from samplewise.methods.controls.ranges import range_of
 from samplewise.methods.controls.single import Number, Select, Text
 
 
@@ -23,7 +25,23 @@ def parameters_of(family: str) -> Control:
     return Grid("Weights", Text("Label"), Number(kinds.Number("Weight", above=0)))
 
 
+def fields_of(family: str, name: str, typed: Typed) -> str:
+    """The family's parameters, and the range that may stand in for them."""
+    context: dict[str, Any] = {"parameters": parameters_of(family).render(f"{name}.with", typed["with"], {})}
+    if stated := range_of(family):
+        given = stated.is_given(typed["range"])
+        context |= {
+            "range": stated.render(f"{name}.range", typed["range"] if given else stated.blank(), {}),
+            "open": given,
+        }
+    return render_to_string("methods/controls/family.html", context)
+
+
 class Distribution(Group):
+    """A range, if one is given, decides the parameters. The browser empties it when a parameter is typed."""
+
+    one_phrase = True
+
     def __init__(self, label: str, families: Collection[str]) -> None:
         super().__init__(label)
         self.family = Select("Family", {name: NOTATIONS[name].label for name in families or FAMILIES})
@@ -40,6 +58,8 @@ class Distribution(Group):
     def read(self, typed: Typed) -> Any:
         if not (name := self.family.read(typed["family"])):
             return None
+        if (stated := range_of(name)) and stated.is_given(typed["range"]):
+            return stated.read(typed["range"])
         values = parameters_of(name).read(typed["with"]) or {}
         if missing := [kind.label for each, kind in NOTATIONS[name].parameters().items() if each not in values]:
             raise InputError(None, f"Fill in {' and '.join(missing)}.")
@@ -53,8 +73,12 @@ class Distribution(Group):
         context = {
             "name": name,
             "family": self.family.render(f"{name}.family", typed["family"], {"aria-label": f"{self.label}: family"}),
-            "parameters": parameters_of(chosen).render(f"{name}.with", typed["with"], {})
-            if chosen in NOTATIONS
-            else "",
+            "parameters": fields_of(chosen, name, typed) if chosen in NOTATIONS else "",
         }
         return render_to_string("methods/controls/distribution.html", context)
+
+    def in_words(self, value: Any) -> str:
+        try:
+            return in_words(notation.parse(value, self.label), digits=10)
+        except InputError:
+            return str(value)

@@ -139,6 +139,6 @@ class Grid(Items):
         return [self.item.write({"key": key}) for key in self.offered]
 
     def in_words(self, value: Any) -> str:
-        form = "{}: {}" if self.value.compact else "{}: ({})"
+        form = "{}: {}" if self.value.compact or self.value.one_phrase else "{}: ({})"
         given = {key: item for key, item in value.items() if item is not None}
         return "; ".join(form.format(self.key.in_words(key), self.value.in_words(item)) for key, item in given.items())

@@ -43,6 +43,7 @@ function offerLevels(input) {
 
 const keysOf = (grid) => rowsOf(grid).map((row) => inputsOf(row)[0]);
 const listAround = (element) => element.parentElement.closest(".items");
+const rowAround = (element) => element.closest(".items-row");
 
 // The names that a grid is likely to need: its column's levels, the parameters of the family chosen beside it,
 // or the names in an earlier grid of the same things.
@@ -51,9 +52,10 @@ function namesFor(grid) {
   if (!key || grid.closest(".distribution")) return [];
   if (key.dataset.levelOf) return levelsFor(key);
   const beside = (element) => listAround(element) === listAround(grid);
-  const family = all("select:not(.distribution *)").find((select) => beside(select) && families.has(select.value));
+  const chosenFamilies = all("select:not(.distribution *)").filter((select) => beside(select) && families.has(select.value));
+  const family = chosenFamilies.find((select) => rowAround(select) === rowAround(grid));
   const first = all("[data-keyed]").find((other) => beside(other) && keysOf(other)[0]?.ariaLabel === key.ariaLabel);
-  const names = families.get(family?.value) ?? (first === grid ? [] : keysOf(first).map((each) => each.value));
+  const names = families.get(family?.value) ?? (first === grid || chosenFamilies.length ? [] : keysOf(first).map((each) => each.value));
   return names.filter((name) => name && (!key.options || [...key.options].some((option) => option.value === name)));
 }
 
@@ -68,14 +70,25 @@ function refresh() {
   all(".distribution").forEach(draw);
 }
 
+const endsOf = (control) => [...control.querySelectorAll('[name$=".range.lower"], [name$=".range.upper"]')];
+const parametersOf = (control) => [...control.querySelectorAll(".distribution-parameters > .record input")];
+const hasRange = (control) => endsOf(control).some((input) => input.value.trim());
+
+// While a range is given, the parameters only show what it comes to.
 async function draw(control) {
   const { name, preview } = control.dataset;
-  const query = new URLSearchParams(inputsOf(control).map((input) => [input.name.slice(name.length + 1), input.value])).toString();
+  const derived = hasRange(control) ? parametersOf(control) : [];
+  const stated = inputsOf(control).filter((input) => !derived.includes(input));
+  const query = new URLSearchParams(stated.map((input) => [input.name.slice(name.length + 1), input.value])).toString();
   if (query === (control.dataset.drawn ?? "family=")) return;
   control.dataset.drawn = query;
   const reply = await fetch(`${preview}?${query}`);
   const html = reply.ok && !reply.redirected ? await reply.text() : "";
-  if (control.dataset.drawn === query) control.querySelector(".distribution-preview").innerHTML = html.trim();
+  if (control.dataset.drawn !== query) return;
+  control.querySelector(".distribution-preview").innerHTML = html.trim();
+  if (!hasRange(control)) return;
+  const numbers = JSON.parse(control.querySelector("[data-numbers]")?.dataset.numbers ?? "{}");
+  for (const input of derived) input.value = numbers[input.name.split(".").pop()] ?? "";
 }
 
 root.addEventListener("change", ({ target }) => {
@@ -88,7 +101,9 @@ root.addEventListener("change", ({ target }) => {
 });
 
 let pause;
-root.addEventListener("input", () => {
+root.addEventListener("input", ({ target }) => {
+  const control = target.closest(".distribution");
+  if (control && parametersOf(control).includes(target)) for (const end of endsOf(control)) end.value = "";
   clearTimeout(pause);
   pause = setTimeout(() => all(".distribution").forEach(draw), 250);
 });
