@@ -36,7 +36,7 @@ def test_an_installed_copy_serves_the_demo_and_analyses_a_file(source, tmp_path)
     pins = uv("export", "--frozen", "--no-hashes", "--no-emit-project", "--no-dev", cwd=ROOT)
     (tmp_path / "pins.txt").write_text(pins)
     uv("venv", "--no-project", "env", cwd=tmp_path)
-    uv("pip", "install", "--python", "env", "--compile-bytecode", "-c", "pins.txt", source(tmp_path), cwd=tmp_path)
+    uv("pip", "install", "--python", "env", "-c", "pins.txt", source(tmp_path), cwd=tmp_path)
     (tmp_path / "waits.csv").write_text("minutes\n3\n5\n10\n")
 
     with Site(tmp_path, command=tmp_path / "env/bin/samplewise") as site:

@@ -36,6 +36,7 @@ def test_the_api_reference_loads_from_this_site_alone(site, page):
     asked = []
     page.on("request", lambda request: asked.append(request.url))
     page.goto(f"{site.url}/api/v1/docs/")
+    page.get_by_placeholder("Filter by tag").fill("jobs")
 
     expect(page.get_by_text("/api/v1/jobs/{job_id}/").first).to_be_visible()
     assert [url for url in asked if not url.startswith((site.url, "data:"))] == []

@@ -1,2 +1,2 @@
 const reference = document.getElementById("reference");
-SwaggerUIBundle({ url: reference.dataset.schema, domNode: reference, deepLinking: true, validatorUrl: null });
+SwaggerUIBundle({ url: reference.dataset.schema, domNode: reference, deepLinking: true, filter: true, validatorUrl: null });
