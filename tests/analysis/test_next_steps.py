@@ -21,7 +21,7 @@ def example(editor, team, run_jobs):
         ("describe", []),
         ("fit", [("notation", "simulate")]),
         ("elicit_prior", [("prior", "bayes_update"), ("prior", "simulate")]),
-        ("bayes_update", [("next_prior", "bayes_update")]),
+        ("bayes_update", [("next_prior", "bayes_update"), ("draws", "simulate")]),
     ],
 )
 def test_a_result_offers_editors_the_forms_that_take_it(example, pages_as, editor, viewer, name, offered):

@@ -72,7 +72,7 @@ def test_the_stated_call_and_command_give_the_same_result(run, editor, api_as, t
     stated = api_as(editor).get(f"/api/v1/analyses/{run.pk}/").json()
     monkeypatch.chdir(tmp_path)
     (tmp_path / f"analysis-{run.pk}.parquet").write_bytes(
-        api_as(editor).get(f"/api/v1/analyses/{run.pk}/data/").content
+        api_as(editor).get(f"/api/v1/analyses/{run.pk}/data/").getvalue()
     )
     (tmp_path / "call.py").write_text(stated["python"])
 
