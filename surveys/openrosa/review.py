@@ -10,7 +10,7 @@ from samplewise.documents.replies import download
 from samplewise.errors import Conflict
 from surveys.openrosa.access import submission_to_review
 from surveys.openrosa.models import Submission
-from surveys.openrosa.reading import interview_in
+from surveys.openrosa.reading import interview_if_readable
 from surveys.openrosa.recording import record, response_for
 from surveys.waves.access import wave_for
 
@@ -25,8 +25,12 @@ def accept_submission(*, submission_id: int, by: User) -> Submission:
     """
     submission = _locked(by, submission_id)
     if not submission.revision:
+        if (interview := interview_if_readable(submission)) is None:
+            raise Conflict(
+                "It still cannot be checked against its form. It is kept: download its XML to see the answers."
+            )
         submission.response = response_for(submission)
-        record(submission, interview_in(submission), by=by, status=Status.ACCEPTED)
+        record(submission, interview, by=by, status=Status.ACCEPTED)
         trail.record("submission.accepted", submission, by=by, team=submission.wave.survey.team_id)
     return submission
 

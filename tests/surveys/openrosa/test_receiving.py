@@ -152,3 +152,25 @@ def test_deleting_a_response_takes_all_that_was_sent_of_it(phone):
     Response.objects.get().delete()
 
     assert (Submission.objects.count(), Attachment.objects.count()) == (0, 0)
+
+
+def test_one_that_still_cannot_be_checked_is_refused_and_kept(api, phone, waiting, responses, monkeypatch):
+    monkeypatch.setattr("surveys.logic.check_answers", lambda *given, **options: 1 / 0)
+    phone.send()
+
+    reply = api.post(f"/api/v1/submissions/{waiting()[0]['id']}/accept/")
+
+    assert (reply.status_code, len(waiting()), responses()) == (409, 1, [])
+
+
+def test_the_history_reads_each_revision_by_its_own_version(api, survey, phone, phone_in, waiting, pages_as, editor):
+    phone.send()
+    api.post(f"/api/v1/surveys/{survey}/questionnaire/", {"xlsform": file_of(small_xlsform(QUESTIONS[:-2]), "f.xlsx")})
+    later = api.post(f"/api/v1/surveys/{survey}/waves/", {"name": "Two"}, format="json").json()["id"]
+    phone.post(filled(phone_in(later).form, 2, edits=1).replace("<rating>3</rating><thanks/>", ""))
+    for held in waiting():
+        api.post(f"/api/v1/submissions/{held['id']}/accept/")
+
+    page = pages_as(editor).get(f"/interviews/{Response.objects.get().pk}/")
+
+    assert page.context["history"][0][1] == [("How is the city run?", "Well", "Not asked")]
