@@ -35,12 +35,14 @@ def answer_cells(
             elif column.role == "answer":
                 # The columns that derive from an answer follow it.
                 answer, given = column, [row.get(question.name) for row in own]
-                codes = _stored(given, column)
-                cells = _in_words(codes, question, column.kind) if column.in_words else codes
+                stored = _stored(given, column)
+                moved = column.recoded.get(version)
+                codes = _replaced(stored, moved, column.kind, " ") if moved else stored
+                cells = _in_words(stored, question, column.kind) if column.in_words else codes
             elif column.role == "twin":
                 cells = pc.add(pc.index_in(codes, pa.array(answer.labels, pa.string())), 1).cast(pa.float64())
             elif column.role == "tick":
-                cells = _ticks(codes, question, column.source)
+                cells = _ticks(codes, answer.as_written(question, labels_of(question)), column.source)
             else:
                 cells = pa.array(
                     [each if isinstance(each, str) and not is_number(each) else None for each in given], pa.string()
@@ -57,16 +59,21 @@ def _stored(given: list[object], column: Column) -> pa.Array:
     return column_of(given, column.kind, ())
 
 
-def _ticks(codes: pa.Array, question: Question, code: str) -> pa.Array:
-    if code not in labels_of(question):
+def _ticks(codes: pa.Array, offered: Mapping[str, str], code: str) -> pa.Array:
+    if code not in offered:
         return pa.nulls(len(codes), pa.float64())
     return pc.match_substring(pc.binary_join_element_wise("", codes, "", " "), f" {code} ").cast(pa.float64())
 
 
 def _in_words(codes: pa.Array, question: Question, kind: Kind) -> pa.Array:
     """A label that several choices share is followed by the code."""
-    uses, coded = Counter(labels_of(question).values()), codes.dictionary_encode()
+    uses = Counter(labels_of(question).values())
     labels = {code: f"{text} ({code})" if uses[text] > 1 else text for code, text in labels_of(question).items()}
+    return _replaced(codes, labels, kind, _BETWEEN_LABELS)
+
+
+def _replaced(codes: pa.Array, texts: Mapping[str, str], kind: Kind, between: str) -> pa.Array:
+    coded = codes.dictionary_encode()
     picks = (text.split() if kind == Kind.CHOICES else [text] for text in coded.dictionary.to_pylist())
-    words = [_BETWEEN_LABELS.join(labels.get(code, code) for code in pick) for pick in picks]
+    words = [between.join(texts.get(code, code) for code in pick) for pick in picks]
     return pa.array(words, pa.string()).take(coded.indices)

@@ -24,7 +24,10 @@ def _lines(column: Column) -> Iterator[tuple[str, ...]]:
         yield "", kind, column.label, "", "", "", ""
     versions: dict[tuple[str, ...], list[str]] = {}
     for question in column.asked.values():
-        labels, missing = labels_of(question), meanings(question)
+        labels, missing = (
+            column.as_written(question, labels_of(question)),
+            column.as_written(question, meanings(question)),
+        )
         if column.role == "answer":
             lines = [(question.label, "", "", "")]
             lines += [("", code, labels.get(code, ""), missing.get(code, "")) for code in labels | missing]

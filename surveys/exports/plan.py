@@ -9,7 +9,7 @@ from surveys import logic
 from surveys.exports.names import Naming
 from surveys.questionnaire.engine import form_of
 from surveys.questionnaire.models import Kind, Question, Survey, Version
-from surveys.questionnaire.recoding import labels_of
+from surveys.questionnaire.recoding import labels_of, moved_codes
 
 MOST_TICKS = 100
 """A multiple choice with more choices gets no column for each."""
@@ -60,10 +60,17 @@ class Column:
     """By code, in the words of the latest version that has the code."""
     missing: list[str] = field(default_factory=list)
     """The codes that stand for no answer in every version that has them."""
+    recoded: dict[int, dict[str, str]] = field(default_factory=dict)
+    """By version id: its codes that are written as others, so that a choice has one code in all versions."""
     derived: bool = False
     """Whether it is never asked but worked out for the results, as the categories of open answers are."""
     in_words: bool = False
     """Whether its choices are written by their labels."""
+
+    def as_written(self, question: Question, by_code: dict[str, str]) -> dict[str, str]:
+        """`by_code` has the codes of that question's version, and the result has the export's."""
+        moved = self.recoded.get(question.version_id, {})
+        return {moved.get(code, code): text for code, text in by_code.items()}
 
 
 @dataclass(eq=False)
@@ -129,7 +136,12 @@ def _table(name: str, path: Path, answers: list[Column], naming: Naming, contact
 
 
 def _with_derived(column: Column, naming: Naming) -> Iterator[Column]:
-    codes = [(meanings(question), labels_of(question)) for question in column.asked.values()]
+    if column.kind in (Kind.CHOICE, Kind.CHOICES):
+        column.recoded = dict(moved_codes((pk, labels_of(question)) for pk, question in column.asked.items()))
+    codes = [
+        (column.as_written(question, meanings(question)), column.as_written(question, labels_of(question)))
+        for question in column.asked.values()
+    ]
     for missing, labels in codes:
         for code, label in (labels or missing).items():
             column.labels.setdefault(code, label)
@@ -148,4 +160,6 @@ def _with_derived(column: Column, naming: Naming) -> Iterator[Column]:
     if column.kind == Kind.CHOICES and len(column.labels) <= MOST_TICKS:
         for code, label in column.labels.items():
             ticks = {"0": "Not chosen", "1": "Chosen"}
-            yield Column(f"{column.name}_{code}", f"{label}: {title}", Kind.NUMBER, "tick", code, column.asked, ticks)
+            tick = Column(f"{column.name}_{code}", f"{label}: {title}", Kind.NUMBER, "tick", code, column.asked, ticks)
+            tick.recoded = column.recoded
+            yield tick

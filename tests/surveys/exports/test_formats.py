@@ -203,3 +203,20 @@ def test_only_editors_export(request, survey, fielded, api_as, pages_as, role, s
 
     assert api_as(user).post(f"/api/v1/surveys/{survey}/exports/", {}, format="json").status_code == status
     assert pages_as(user).get(f"/surveys/{survey}/exports/").status_code == status
+
+
+def test_a_recoded_choice_has_one_code_under_its_label(api, survey, export):
+    questions = [["select_one colour", "best", "Best?"], ["select_multiple colour", "liked", "Liked?"]]
+    for name, colours in (("One", {"1": "Red", "2": "Blue"}), ("Two", {"1": "Blue", "2": "Red"})):
+        new_wave(api, survey, name, xlsform(questions, {"colour": colours}), [{"best": "1", "liked": ["1"]}])
+
+    archive = export()
+
+    assert picked(rows_in(archive), "best", "liked", "liked_1", "liked_2") == [
+        ("2", "2", "0", "1"),
+        ("1", "1", "1", "0"),
+    ]
+    assert ("best", "2", "Red", "1, 2") in picked(
+        rows_in(archive, "codebook"), "column", "code", "code_label", "versions"
+    )
+    assert picked(rows_in(export(labels=True)), "best", "liked") == [("Red", "Red"), ("Blue", "Blue")]
