@@ -12,6 +12,7 @@ from surveys.designer.editing.palette import FROM_FILE, WITH_LIST, is_table
 from surveys.logic import Group, Item, Question, limits
 from surveys.logic.document import Cell, Text
 from surveys.logic.form.nodes import UNSEEN
+from surveys.logic.xlsform.non_answers import typed_codes
 
 _FAMILIES = (WITH_LIST, FROM_FILE, ("integer", "decimal"))
 
@@ -64,6 +65,23 @@ class Update(Command):
             _fit_to_type(bench, item, before)
         elif item.missing != before.missing and item.constraint == before.constraint and (kept := Limits.of(before)):
             item.constraint = kept.expression(item.type, item.missing)
+        _mark_worded_codes(item, before)
+
+
+def _mark_worded_codes(question: Question, before: Question) -> None:
+    """Wording such as "Enter -99 if refused" marks its code, until the designer gives another for that meaning."""
+    now, earlier = typed_codes(question), typed_codes(before)
+    replaced = {code for code in earlier.keys() - now.keys() if earlier[code] in now.values()}
+    kept = {code: meaning for code, meaning in question.missing.items() if code not in replaced}
+    worded = {
+        code: meaning
+        for code, meaning in now.items()
+        if code not in earlier or (code in before.missing and meaning not in kept.values())
+    }
+    if (missing := worded | kept) != question.missing:
+        if bounds := Limits.of(question):
+            question.constraint = bounds.expression(question.type, missing)
+        question.missing = missing
 
 
 def _fit_to_type(bench: Bench, question: Question, before: Question) -> None:

@@ -93,6 +93,17 @@ def test_limits_let_the_missing_codes_through(ada, save):
     assert "Swap them" in save("age", check__from="menus", least="200")["error"]
 
 
+def test_a_code_in_the_wording_is_marked_as_missing(ada, save):
+    save("age", label="Age? Enter -9 if refused.", check__from="menus", least="18", most="110")
+    save("age", label="Age? Enter -99 if refused.")
+    assert ada.items["age"].missing == {"-99": "refused"}
+
+    save("age", hint="In years", refused="")
+
+    assert ada.items["age"].missing == {"-99": "refused"}
+    assert ada.items["age"].constraint == "(. >= 18 and . <= 110) or . = -99"
+
+
 def test_choices_cascade_from_an_earlier_answer(ada, save):
     ada.add("select_one", "reason", choices=[{"label": {"": "Honest"}}, {"label": {"": "Slow"}}])
     save("reason", parent="trust")
