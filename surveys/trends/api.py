@@ -68,6 +68,9 @@ class TrendChange(_Figure):
 class TrendBreak(serializers.Serializer[Any]):
     wave_from = serializers.CharField()
     wave_to = serializers.CharField()
+    question = serializers.CharField(
+        help_text="The split or filter question that changed, or empty for the trend's own."
+    )
     differences = serializers.ListField(
         child=serializers.DictField(), help_text="Each has `what`, `before` and `after`."
     )
@@ -117,7 +120,11 @@ class OneTrend(Api):
 
 def _break(found: Break, trend: Trend) -> Row:
     between = {"wave_from": trend.waves[found.before].name, "wave_to": trend.waves[found.after].name}
-    return between | {"differences": found.differences, "declared": Declaration(found.declared, many=True).data}
+    return between | {
+        "question": found.question,
+        "differences": found.differences,
+        "declared": Declaration(found.declared, many=True).data,
+    }
 
 
 def named_row(row: Row, trend: Trend) -> Row:

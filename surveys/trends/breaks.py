@@ -1,7 +1,7 @@
 """Where a question's wording, choices or mode changed from one wave to the next."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Literal, TypedDict
 
@@ -30,10 +30,13 @@ class Break:
     differences: list[Difference]
     declared: list[Comparability]
     """The declarations that cover all the differences between them, if there are such."""
+    question: str = ""
+    """The name of the split or filter question that changed. Empty for the trend's own."""
 
     @property
     def what(self) -> str:
-        return " and ".join(difference["what"] for difference in self.differences)
+        what = " and ".join(difference["what"] for difference in self.differences)
+        return f"{what} of {self.question}" if self.question else what
 
 
 def find_breaks(
@@ -60,6 +63,35 @@ def find_breaks(
             covered = all(any(difference in each.differences for each in declared) for difference in differences)
             breaks.append(Break(before, after, differences, declared if covered else []))
     return breaks
+
+
+def breaks_in_grouping(
+    name: str,
+    variable_id: int,
+    waves: Sequence[Wave],
+    facts: Sequence[WaveFacts],
+    questions: Mapping[int, Question],
+    declarations: Sequence[Comparability],
+    smallest_cell: int,
+) -> list[Break]:
+    """Those of a question that splits or filters the trend with these `facts`, which has its own for modes."""
+    own = [each.copy() for each in facts]
+    for each in own:
+        each["answered"], each["modes"] = not questions.keys().isdisjoint(each["versions"]), {}
+    shown = [at for at, each in enumerate(facts) if each["answered"]]
+    return [
+        replace(found, question=name)
+        for found in find_breaks(variable_id, waves, own, questions, declarations, smallest_cell)
+        if shown and shown[0] < found.after and found.before < shown[-1]
+    ]
+
+
+def changed_within(facts: WaveFacts, questions: Mapping[int, Question], smallest_cell: int) -> str:
+    """What differs between the versions that one wave's responses used, in words."""
+    used = [questions[pk] for pk in sorted(facts["versions"]) if pk in questions]
+    notable = max(smallest_cell, _NOTABLE_CODE * facts["rows"])
+    found = (each for old, new in pairwise(used) for each in (_wording([old], [new]), _choices([old], [new], notable)))
+    return " and ".join(sorted({each["what"] for each in found if each}, reverse=True))
 
 
 def crosses(breaks: Iterable[Break], before: int, after: int) -> Break | None:

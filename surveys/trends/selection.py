@@ -77,7 +77,7 @@ def _numbers(table: pa.Table, entry: Entry) -> Floats:
     name = column_name(entry.variable_id)
     if entry.kind == Kind.NUMBER and name in table.column_names:
         return np.asarray(table[name].to_numpy(), dtype=np.float64)
-    codes = labels_in(table, name)
+    codes = codes_in(table, entry.variable_id, entry.recoded)
     # A code that the questionnaire does not offer was stored with a flag, and is no point on the scale.
     offered = codes.categories.to_series().where(codes.categories.isin(list(entry.choices)))
     values = pd.to_numeric(offered, errors="coerce").to_numpy(np.float64)

@@ -14,7 +14,7 @@ from samplewise.accounts.roles import EDITORS
 from surveys.questionnaire.access import survey_to_read
 from surveys.questionnaire.codebook import Codebook, Entry, codebook_of
 from surveys.questionnaire.models import Question, Survey
-from surveys.trends.breaks import Break, crosses, find_breaks
+from surveys.trends.breaks import Break, breaks_in_grouping, changed_within, crosses, find_breaks
 from surveys.trends.cache import figures_for
 from surveys.trends.figures import Figures, Row, WaveFacts
 from surveys.trends.models import Annotation, Grouping
@@ -115,16 +115,27 @@ class Reading:
     ) -> list[Trend | InputError]:
         found = figures_for(self.survey, self.codebook, queries, waves, release)
         asked: dict[int, dict[int, Question]] = defaultdict(dict)
-        if len(waves) > 1:
-            variables = {query.question.variable_id for query in queries}
+        variables = {entry.variable_id for query in queries for entry in query.entries}
+        if len(waves) > 1 or len(self.codebook.versions) > 1:
             for question in Question.objects.filter(variable__in=variables).order_by("version"):
                 asked[question.variable_id][question.version_id] = question
         declared = list(self.survey.comparabilities.select_related("by")) if len(waves) > 1 else []
 
         def read(query: Query, figures: Figures) -> Trend:
-            pk = query.question.variable_id
-            breaks = find_breaks(pk, waves, figures["waves"], asked[pk], declared, self.survey.smallest_cell)
-            return self.shown(query, figures, waves, breaks)
+            own, facts, fewest = query.question.variable_id, figures["waves"], self.survey.smallest_cell
+            names = {entry.variable_id: self.name_of(entry) for entry in query.entries}
+            breaks = find_breaks(own, waves, facts, asked[own], declared, fewest)
+            for pk, name in names.items():
+                if pk != own:
+                    breaks += breaks_in_grouping(name, pk, waves, facts, asked[pk], declared, fewest)
+            trend = self.shown(query, figures, waves, sorted(breaks, key=lambda each: each.after))
+            pooled = [
+                f"The {what} of {name} changed during {waves[at].name}. Answers from before and after are pooled."
+                for pk, name in names.items()
+                for at in figures["steps"]
+                if (what := changed_within(facts[at], asked[pk], fewest))
+            ]
+            return replace(trend, notes=[*trend.notes, *pooled])
 
         pairs = zip(queries, found, strict=True)
         return [each if isinstance(each, InputError) else read(query, each) for query, each in pairs]

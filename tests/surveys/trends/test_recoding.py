@@ -4,6 +4,10 @@ import pandas as pd
 import pytest
 
 from samplewise.tables import Table
+from surveys.interviews.models import Response
+from surveys.waves.models import Wave
+from tests.surveys.household import new_wave
+from tests.surveys.samples import small_xlsform
 
 
 @pytest.fixture
@@ -72,3 +76,34 @@ def test_a_net_stays_with_its_choices(api, survey, brought, trend):
 
     assert [shares(trend("party"), wave)["Left"] for wave in "12"] == [0.7, 0.5]
     assert api.get(f"/api/v1/surveys/{survey}/groupings/").json()[0]["nets"][0]["codes"] == ["2", "3"]
+
+
+@pytest.mark.parametrize("labels", [["Bad", "Poor", "Fair", "Good"], ["Bad", None, None, "Good"]])
+def test_a_mean_follows_a_reversed_scale(bring, trend, labels):
+    for name, codes, words in (("1", [1, 2, 2, 2, 3, 4], labels), ("2", [4, 3, 3, 3, 2, 1], labels[::-1])):
+        worded = {code: text or str(code) for code, text in enumerate(words, 1)}
+        table = Table(pd.DataFrame({"rating": codes * 10}), value_labels={"rating": worded})
+        bring(table.to_parquet(), "poll.parquet", wave_name=name)
+
+    assert [row["estimate"] for row in trend("rating", statistic="mean")["estimates"]] == pytest.approx([16 / 6] * 2)
+
+
+@pytest.mark.parametrize("asked", [{"by": "party"}, {"where": "party:1"}])
+def test_a_change_in_the_split_or_filter_breaks_the_line(api, survey, brought, trend, asked):
+    brought("1", {"Red": 60, "Blue": 40})
+    brought("2", {"Red": 60, "Blue": 40}, wording="Which party did you once support?")
+
+    found = trend("score", **asked)
+    assert ([each["question"] for each in found["breaks"]], found["changes"]) == (["party"], [])
+    word = {"question": "party", "reason": "Read alike", "wave_from": "1", "wave_to": "2"}
+    api.post(f"/api/v1/surveys/{survey}/comparable/", word, format="json")
+    assert trend("score", **asked)["changes"]
+
+
+def test_a_question_reworded_during_a_wave_is_noted(api, survey, pages_as, editor):
+    first = new_wave(api, survey, "One", small_xlsform([["integer", "age", "Age?"]]), [{"age": 30}, {"age": 40}])
+    second = new_wave(api, survey, "Two", small_xlsform([["integer", "age", "Age next year?"]]), [{"age": 50}])
+    Response.objects.filter(wave=second).update(wave=first)
+    Wave.objects.get(pk=first).touch(counted=1)
+
+    assert "The wording of age changed during One." in pages_as(editor).get(f"/surveys/waves/{first}/").text
