@@ -5,6 +5,8 @@ UV := $(or $(shell command -v uv),.uv/bin/uv)
 # Every process of the site and the tests would otherwise compile the source again as it starts.
 unexport PYTHONDONTWRITEBYTECODE
 
+SPREAD := -n 2 --dist loadfile --no-loadscope-reorder
+
 .PHONY: run test check
 
 # Pass options like this: make run ARGS="--port 8080"
@@ -13,8 +15,8 @@ run: $(UV)
 	@exec .venv/bin/samplewise serve --demo $(ARGS)
 
 test: $(UV)
-	$(UV) run --frozen pytest -n 2 --dist loadfile
-	$(UV) run --frozen python -m tests.postgres -n 2 --dist loadfile -m database
+	$(UV) run --frozen pytest $(SPREAD)
+	$(UV) run --frozen python -m tests.postgres $(SPREAD) -m database
 
 check: $(UV)
 	$(UV) lock --check

@@ -20,6 +20,8 @@ from tests.programs import program
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """`-m database` picks the tests that are worth running again on PostgreSQL."""
+    # Long files go first, so that neither core is left with one at the end.
+    items.sort(key=lambda item: not (item.path.parent.name in ("tests", "paths") or item.path.name == "test_demo.py"))
     for item in items:
         uses = set(item.fixturenames)
         stores = uses & {"db", "transactional_db", "site"} or item.get_closest_marker("django_db")

@@ -64,7 +64,7 @@ def test_from_a_messy_file_to_a_description_a_fit_a_bootstrap_and_a_posterior(an
     assert_sound(page)
     with page.expect_download() as download:
         page.get_by_role("link", name="Download Histogram as CSV").click()
-    assert download.value.path().read_text("utf-8-sig").replace('"', "").startswith('"bin","lower","upper","count"')
+    assert download.value.path().read_text("utf-8-sig").startswith('"bin","lower","upper","count"')
 
     ask(page, dataset, "Which distribution fits?")
     page.get_by_label("Column", exact=True).select_option("Hours")
