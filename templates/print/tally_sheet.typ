@@ -20,7 +20,8 @@
       stroke: rule,
       inset: (x: size * 0.25, y: 0pt),
       align: center + horizon,
-      ..sheet.headers.map(header => header.replace(" ", "\n")),
+      // A box for each word, so that a narrow column never breaks one.
+      ..sheet.headers.map(header => header.split(" ").map(word => context box(width: measure(word).width + 1pt, word)).join(linebreak())),
       ..part.map(((items, accept, reject)) => (box(items), [], [], text(good, accept), text(bad, reject))).flatten(),
     )),
   )
