@@ -1,4 +1,4 @@
-"""Times the table reader beside pandas on simulated files: `python benchmarks/tables.py [ROWS]`."""
+"""Times the table reader beside pandas on simulated files: `python -m benchmarks.tables [ROWS]`."""
 
 import io
 import sys
@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 import pandas as pd
-from timing import Comparison, print_table, seconds
 
+from benchmarks.timing import Comparison, print_table, seconds
 from samplewise.tables import Table, read_table
 
 
