@@ -52,7 +52,7 @@ def read_xlsform(data: bytes) -> Questionnaire:
         choice_comments=reader.choice_comments,
         other_sheets=sheets,
     )
-    if faults := reader.faults + find_faults(questionnaire, reader.rows, through_pyxform=not reader.faults):
+    if faults := find_faults(questionnaire, reader.rows, known=reader.faults):
         raise FormError(sorted(faults, key=lambda fault: (fault.sheet != "survey", fault.sheet, fault.row or 0)))
     return questionnaire
 

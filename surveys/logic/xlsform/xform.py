@@ -3,7 +3,7 @@
 import re
 import time
 from bisect import bisect_left
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Collection, Container, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from pyxform.errors import PyXFormError
@@ -38,20 +38,29 @@ def write_xform(questionnaire: Questionnaire, *, form_id: str = "", version: str
 
 
 def find_faults(
-    questionnaire: Questionnaire, rows: Mapping[int, int] | None = None, *, through_pyxform: bool = True
+    questionnaire: Questionnaire,
+    rows: Mapping[int, int] | None = None,
+    *,
+    through_pyxform: bool = True,
+    known: Sequence[Fault] = (),
 ) -> list[Fault]:
-    """Every reason that it cannot be published. pyxform, which is slower, has the last word."""
+    """Every reason that it cannot be published, `known` ones first. pyxform, which is slower, has the last word."""
+    faults = list(known)
     try:
         if not Form(questionnaire, rows).nodes:
-            return [Fault("The form has no questions. Add at least one.", "survey")]
-        if through_pyxform:
-            return _pyxform_faults(questionnaire, rows or {})
+            return [*faults, Fault("The form has no questions. Add at least one.", "survey")]
     except FormError as error:
-        return error.faults
-    return []
+        faults += error.faults
+    if not through_pyxform:
+        return faults
+    faulty = {fault.name for fault in faults}
+    more = _pyxform_faults(questionnaire, rows or {}, faulty)
+    # What pyxform cannot pin on a question that is otherwise sound may only echo a fault that is listed already.
+    new = [fault for fault in more if fault.sheet == "survey" and fault.name and fault.name not in faulty]
+    return faults + new if faults else more
 
 
-def _pyxform_faults(questionnaire: Questionnaire, rows: Mapping[int, int]) -> list[Fault]:
+def _pyxform_faults(questionnaire: Questionnaire, rows: Mapping[int, int], faulty: Collection[str]) -> list[Fault]:
     """pyxform stops at its first fault, so each faulty question is set aside in turn to reach the next."""
     questions = [item for item in walk(questionnaire.items) if isinstance(item, Question)]
     names = [question.name for question in questions]
@@ -60,7 +69,7 @@ def _pyxform_faults(questionnaire: Questionnaire, rows: Mapping[int, int]) -> li
 
     def first_fault(set_aside: Sequence[str] = ()) -> Fault | None:
         try:
-            _convert(questionnaire, {}, rows, set_aside={*faults, *set_aside})
+            _convert(questionnaire, {}, rows, set_aside={*faulty, *faults, *set_aside})
         except FormError as error:
             return error.faults[0]
         return None

@@ -67,6 +67,7 @@ def test_faults_that_only_pyxform_finds_get_their_rows_too():
     ]
 
     assert [fault.row for fault in faults(workbook(survey=survey))] == [3, 5]
+    assert [fault.row for fault in faults(workbook(survey=[*survey, ["txet", "c", "C"]]))] == [3, 5, 6]
 
 
 @pytest.mark.parametrize(
