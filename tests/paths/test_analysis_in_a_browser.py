@@ -155,6 +155,7 @@ def test_each_model_is_offered_its_own_familys_parameters(analyst, site):
     page = analyst
     page.goto(f"{site.url}/analyses/new/bayes_compare/")
     page.get_by_role("button", name="Run the example").click()
+    page.locator("sw-chart .chart-view svg").first.wait_for()  # The page reloads when the job ends.
     page.get_by_role("link", name="Change and run again").click()
     models = page.locator("[data-field=models] > fieldset > .items > .items-rows > .items-row")
     models.first.get_by_role("combobox").first.select_option("exponential")
