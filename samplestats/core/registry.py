@@ -22,7 +22,12 @@ from samplestats.core.result import Result
 
 P = ParamSpec("P")
 
-AREAS = {"inference": "Fitting and inference", "surveys": "Surveys", "quality": "Quality"}
+AREAS = {
+    "inference": "Fitting and inference",
+    "models": "Comparisons and models",
+    "surveys": "Surveys",
+    "quality": "Quality",
+}
 
 
 @dataclass(frozen=True)
