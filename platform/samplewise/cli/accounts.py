@@ -6,7 +6,7 @@ import click
 
 from samplewise.accounts.roles import Role
 from samplewise.cli.main import start_django
-from samplewise.site.folder import last_address
+from samplewise.site.address import absolute
 
 if TYPE_CHECKING:
     from samplewise.accounts.models import User
@@ -65,4 +65,4 @@ def _existing(name: str) -> "User":
 def _print_link(member: "User") -> None:
     from samplewise.accounts.users import sign_in_path
 
-    click.echo(f"Sign in (the link works once, for a day): {last_address()}{sign_in_path(member)}")
+    click.echo(f"Sign in (the link works once, for a day): {absolute(sign_in_path(member))}")

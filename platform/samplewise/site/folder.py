@@ -49,6 +49,6 @@ def remember_address(address: str) -> None:
 
 
 def last_address() -> str:
-    """Where the site was last served, for commands that print a link."""
+    """Where the site was last served."""
     path = data_dir() / "address"
     return path.read_text() if path.exists() else f"http://{DEFAULT_HOST}:{DEFAULT_PORT}"
