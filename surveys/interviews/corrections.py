@@ -1,7 +1,6 @@
 """Changing a finished response, which keeps its id and every earlier revision."""
 
 from collections.abc import Mapping
-from dataclasses import asdict
 from datetime import date
 
 from django.db import transaction
@@ -10,11 +9,11 @@ from django.utils import timezone
 from samplestats import InputError
 from samplewise.accounts.models import User
 from samplewise.accounts.roles import EDITORS
-from samplewise.audit import trail
 from samplewise.errors import Conflict
 from surveys import logic
 from surveys.interviews.access import response_to_correct
 from surveys.interviews.models import Response, Revision
+from surveys.interviews.revisions import add_revision
 from surveys.interviews.services import unstorable
 from surveys.questionnaire.engine import form_of
 from surveys.waves.access import wave_for
@@ -42,20 +41,7 @@ def correct_response(
         return current
     if revision not in (None, current.number):
         raise Conflict(f"{response} was corrected while you were working on it. Look at it again first.")
-    response.revision += 1
-    response.save(update_fields=["revision"])
-    added = response.revisions.create(
-        number=response.revision,
-        answers=checked.answers,
-        flags=[asdict(flag) for flag in checked.flags],
-        reason=reason,
-        by=by,
-        created_at=timezone.now(),
-    )
-    response.wave.touch()
-    # The reason may quote an answer, so it stays with the revision, where erasure reaches it.
-    trail.record("response.corrected", response, by=by, team=response.wave.survey.team_id, revision=added.number)
-    return added
+    return add_revision(response, checked.answers, checked.flags, by=by, reason=reason)
 
 
 def form_to_correct(response: Response) -> logic.Form:

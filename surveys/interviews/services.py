@@ -2,8 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict
+from collections.abc import Mapping
 from datetime import date, datetime
 from uuid import UUID
 
@@ -18,8 +17,8 @@ from samplewise.errors import Conflict
 from surveys import logic
 from surveys.attachments.services import drop_unused
 from surveys.interviews.access import response_to_use
-from surveys.interviews.gates import apply_ending
 from surveys.interviews.models import Progress, Response
+from surveys.interviews.revisions import add_revision
 from surveys.questionnaire.engine import form_of
 from surveys.waves.access import wave_for
 from surveys.waves.models import Case, Wave
@@ -56,7 +55,8 @@ def submit_response(
             wave=wave, version_id=version_id, key=key, digest=digest, mode=mode, by=by, interviewed_on=day
         )
         response.paradata = {"device_time": device_time.isoformat()} if device_time else None
-        _complete(response, checked.answers, checked.flags, by=by)
+        response.received_at = timezone.now()
+        add_revision(response, checked.answers, checked.flags, by=by)
     return response, True
 
 
@@ -170,7 +170,8 @@ def finish_interview(response: Response, *, device_time: datetime | None = None)
         }
         response.progress.delete()
         drop_unused(response, answers)
-        _complete(response, answers, interview.waived(), by=response.by)
+        response.received_at = timezone.now()
+        add_revision(response, answers, interview.waived(), by=response.by)
     return None
 
 
@@ -199,15 +200,3 @@ def _locked_wave(wave_id: int) -> Wave:
 def require_open(wave: Wave) -> None:
     if not wave.is_open:
         raise Conflict(f"Wave {wave.name} is closed and takes no more responses. Ask an editor to reopen it.")
-
-
-def _complete(response: Response, answers: logic.Answers, flags: Sequence[logic.Flag], *, by: User | None) -> None:
-    apply_ending(response, answers)
-    response.status, response.revision, response.received_at = Response.Status.COMPLETE, 1, timezone.now()
-    response.save()
-    response.revisions.create(
-        number=1, answers=answers, flags=[asdict(flag) for flag in flags], by=by, created_at=response.received_at
-    )
-    wave = response.wave
-    wave.touch(counted=0 if response.excluded else 1)
-    trail.record("response.completed", response, by=by, team=wave.survey.team_id, wave=wave.name, revision=1)

@@ -1,15 +1,11 @@
 """Turning a submission into a response, or into its next revision. The caller holds the wave's lock."""
 
-from dataclasses import asdict
-
 from django.db.models import Q, QuerySet
-from django.utils import timezone
 
 from samplewise.accounts.models import User
-from samplewise.audit import trail
 from samplewise.errors import Conflict
-from surveys.interviews.gates import apply_ending
 from surveys.interviews.models import Response
+from surveys.interviews.revisions import add_revision
 from surveys.openrosa.models import Submission
 from surveys.openrosa.reading import Interview
 
@@ -36,24 +32,8 @@ def record(submission: Submission, interview: Interview, *, by: User | None, sta
         raise Conflict(f"{response} has this id and is still being filled in. Finish or discard it first.")
     response.version_id, response.interviewed_on = submission.version_id, interview.day
     response.paradata = (response.paradata or {}) | interview.times | {"device": submission.device.name}
-    if not response.revision:
-        apply_ending(response, interview.answers)
-    response.revision += 1
-    response.save()
-    flags = [asdict(flag) for flag in interview.flags]
-    reason = f"{submission} from {submission.device}" if response.revision > 1 else ""
-    response.revisions.create(
-        number=response.revision,
-        answers=interview.answers,
-        flags=flags,
-        reason=reason,
-        by=by,
-        created_at=timezone.now(),
-    )
-    wave, first = submission.wave, response.revision == 1
-    wave.touch(counted=int(first and not response.excluded))
-    action = "response.completed" if first else "response.corrected"
-    trail.record(action, response, by=by, team=wave.survey.team_id, wave=wave.name, revision=response.revision)
+    reason = f"{submission} from {submission.device}" if response.revision else ""
+    add_revision(response, interview.answers, interview.flags, by=by, reason=reason)
 
     submission.response, submission.revision, submission.status = response, response.revision, status
     submission.save(update_fields=["response", "revision", "status"])
