@@ -4,6 +4,7 @@ import numpy as np
 from scipy import special
 
 from samplestats.core.columns import Floats
+from samplestats.core.proportions import exact_limits
 from samplestats.distributions.counts import Binomial
 from samplestats.distributions.family import Real
 from samplestats.inference.fitting.sample import Sample
@@ -27,10 +28,8 @@ def quantiles(sample: Sample, levels: Floats, confidence: float) -> tuple[Floats
 
 def exceedances(sample: Sample, thresholds: Floats, confidence: float) -> tuple[Floats, Floats, Floats]:
     """The shares above the thresholds, with Clopper-Pearson limits."""
-    n, tail = sample.n, (1 - confidence) / 2
     above = np.array([sample.counts[sample.values[0] > threshold].sum() for threshold in thresholds])
-    lower = np.where(above > 0, special.betaincinv(above, n - above + 1, tail), 0)
-    return above / n, lower, np.where(above < n, special.betaincinv(above + 1, n - above, 1 - tail), 1)
+    return above / sample.n, *exact_limits(above, sample.n - above, confidence)
 
 
 def plotting_points(sample: Sample) -> tuple[Real, Floats, Floats]:

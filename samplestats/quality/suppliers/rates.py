@@ -5,9 +5,10 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import betainccinv, betaincinv, ndtr
+from scipy.special import ndtr
 
 from samplestats.core.columns import Floats
+from samplestats.core.proportions import exact_limits
 
 
 class Interval(NamedTuple):
@@ -25,11 +26,7 @@ def mean_rate(lots_at: Mapping[float, int]) -> float:
 
 def pooled_interval(defective: int, items: int, confidence: float = 0.95) -> Interval:
     """Clopper-Pearson limits on all items together. They hold only if every lot has the same quality."""
-    tail, good = (1 - confidence) / 2, items - defective
-    return Interval(
-        float(betaincinv(defective, good + 1, tail)) if defective else 0.0,
-        float(betainccinv(defective + 1, good, tail)) if good else 1.0,
-    )
+    return Interval(*map(float, exact_limits(defective, items - defective, confidence)))
 
 
 def gaffke_interval(lots_at: Mapping[float, int], confidence: float = 0.95) -> Interval:

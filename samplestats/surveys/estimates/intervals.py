@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from samplestats.core.columns import Codes, Floats
+from samplestats.core.proportions import exact_limits
 from samplestats.surveys.design.codes import divide
 
 
@@ -43,12 +44,7 @@ def proportion_limits(
 
 
 def _korn_graubard(p: Floats, se: Floats, df: Codes, n: Codes, confidence: float) -> dict[str, Floats]:
-    from scipy.special import betainccinv, betaincinv
-
     size = np.where(se == 0, n, divide(p * (1 - p), se**2))
     size *= (t_multiplier(n - 1, confidence) / t_multiplier(df, confidence)) ** 2
-    events, others, tail = size * p, size * (1 - p), (1 - confidence) / 2
-    return {
-        "lower": np.where(events == 0, 0, betaincinv(events, others + 1, tail)),
-        "upper": np.where(others == 0, 1, betainccinv(events + 1, others, tail)),
-    }
+    lower, upper = exact_limits(size * p, size * (1 - p), confidence)
+    return {"lower": lower, "upper": upper}
