@@ -1,0 +1,1 @@
+"""Randomised layouts of experiments."""

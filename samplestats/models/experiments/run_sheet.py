@@ -1,0 +1,78 @@
+"""A layout as a table to fill in, and the formula that analyses it."""
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+from itertools import product
+
+import numpy as np
+import pandas as pd
+
+from samplestats.core.columns import level_text
+from samplestats.core.errors import InputError
+from samplestats.core.kinds import LevelValue
+from samplestats.models.experiments.layouts import Layout
+
+Factors = Mapping[str, Sequence[LevelValue]]
+RESPONSE = "response"
+
+
+def check_factors(factors: Factors) -> None:
+    if not factors:
+        raise InputError("factors", "is empty. Name something to vary, and give its levels.")
+    for name, levels in factors.items():
+        if not name.strip() or "`" in name:
+            raise InputError("factors", f'has one named "{name}". Give it a name without backticks.')
+        texts = [level_text(level).strip() for level in levels]
+        if len(texts) < 2:
+            raise InputError("factors", f'gives "{name}" fewer than two levels. Give at least two to compare.')
+        if "" in texts or len(set(texts)) < len(texts):
+            raise InputError("factors", f'gives "{name}" a blank level or the same level twice. Name each level once.')
+
+
+def treatment_names(factors: Factors) -> list[str]:
+    names = [":".join(parts) for parts in product(*([*map(level_text, levels)] for levels in factors.values()))]
+    if len(set(names)) < len(names):
+        raise InputError("factors", "gives two treatments the same name. Take the colons out of the levels.")
+    return names
+
+
+def factor_columns(factors: Factors, layout: Layout) -> dict[str, str]:
+    """Each factor's column: its own name, unless the sheet needs that for something else."""
+    taken = {"unit", RESPONSE, *layout.places, *(["treatment"] if len(factors) > 1 else [])}
+    columns = {}
+    for name in factors:
+        column = name
+        while column in taken or (column != name and column in factors):
+            column += "_factor"
+        columns[name] = column
+    return columns
+
+
+def run_sheet(layout: Layout, factors: Factors, columns: Mapping[str, str], names: Sequence[str]) -> pd.DataFrame:
+    given = layout.treatments.ravel()
+    settings = np.unravel_index(given, [len(levels) for levels in factors.values()])
+    sheet = pd.DataFrame({"unit": np.arange(1, len(given) + 1), **layout.places})
+    for (name, levels), setting in zip(factors.items(), settings, strict=True):
+        sheet[columns[name]] = pd.Series(levels).take(setting).to_numpy()
+    return sheet.assign(treatment=pd.Series(names).take(given).to_numpy())
+
+
+def balance(sheet: pd.DataFrame, within: Sequence[str]) -> pd.DataFrame:
+    counts = [
+        sheet.groupby([place, "treatment"]).size().rename_axis(["level", "treatment"]).reset_index(name="n")
+        for place in within
+    ]
+    return pd.concat(counts, keys=within, names=["within", "at"]).reset_index("within").reset_index(drop=True)
+
+
+def analysis_formula(columns: Collection[str], layout: Layout, whole_plot: Sequence[str]) -> str:
+    terms = [" * ".join(map(_quoted, columns))]
+    if len(layout.treatments) > 1 and whole_plot:
+        terms.append(f"Error(block/{_quoted(whole_plot[0]) if len(whole_plot) == 1 else 'whole_plot'})")
+    elif len(layout.treatments) > 1:
+        terms = [*layout.balanced_within, *terms]
+    return f"{RESPONSE} ~ {' + '.join(terms)}"
+
+
+def _quoted(name: str) -> str:
+    return name if re.fullmatch(r"[^\W\d]\w*", name) else f"`{name}`"
