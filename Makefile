@@ -5,26 +5,34 @@ UV := $(or $(shell command -v uv),.uv/bin/uv)
 # Every process of the site and the tests would otherwise compile the source again as it starts.
 unexport PYTHONDONTWRITEBYTECODE
 
-SPREAD := -n 2 --dist loadfile --no-loadscope-reorder
-
-.PHONY: run test check
+.PHONY: run test check tools test-sqlite test-postgres
 
 # Pass options like this: make run ARGS="--port 8080"
 run: $(UV)
 	@$(UV) sync --frozen --no-dev --inexact --quiet
 	@exec .venv/bin/samplewise serve --demo $(ARGS)
 
-test: $(UV)
-	$(UV) run --frozen pytest $(SPREAD)
-	$(UV) run --frozen python -m tests.postgres $(SPREAD) -m database
+tools: $(UV)
+	@$(UV) sync --frozen --inexact --quiet
 
-check: $(UV)
+# Side by side, since each spends part of its time waiting for a server or a browser.
+test: tools
+	@$(MAKE) --no-print-directory -j2 test-sqlite test-postgres
+
+test-sqlite: tools
+	.venv/bin/pytest -n 2 --dist loadfile --no-loadscope-reorder
+
+# Its report is held back until it ends, so that the two do not mix.
+test-postgres: tools
+	@report=$$(.venv/bin/python -m tests.postgres -m database 2>&1); status=$$?; printf '\nOn PostgreSQL:\n%s\n' "$$report"; exit $$status
+
+check: tools
 	$(UV) lock --check
-	$(UV) run --frozen ruff check
-	$(UV) run --frozen ruff format --check
-	$(UV) run --frozen mypy
-	$(UV) run --frozen lint-imports
-	$(UV) run --frozen python manage.py makemigrations --check --dry-run --settings tests.settings
+	.venv/bin/ruff check
+	.venv/bin/ruff format --check
+	.venv/bin/mypy
+	.venv/bin/lint-imports
+	.venv/bin/python manage.py makemigrations --check --dry-run --settings tests.settings
 
 .uv/bin/uv:
 	$(PYTHON) -m venv .uv

@@ -1,5 +1,6 @@
 """Fixtures for every test: a team with each role, clients for pages and the API, a running site and a browser."""
 
+import gc
 import os
 
 import pytest
@@ -15,6 +16,8 @@ from samplewise.jobs.running import run_queued_jobs
 from tests.live import Site
 from tests.mail_server import mail_server
 from tests.programs import program
+
+gc.set_threshold(50_000)  # As the `samplewise` command does.
 
 
 @pytest.hookimpl(tryfirst=True)

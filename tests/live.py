@@ -1,5 +1,6 @@
 """A real `samplewise serve`, with its workers, on a free port and in a folder of its own."""
 
+import json
 import os
 import re
 import signal
@@ -33,13 +34,15 @@ class Site:
         self.folder, self.command, self.port = folder, command, free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.environment = os.environ | {"SAMPLEWISE_DATA_DIR": str(folder / "data"), "DATABASE_URL": new_database()}
-        self.process = None
+        self.process = self._clerk = None
 
     def __enter__(self):
         return self
 
     def __exit__(self, *exception):
         self.stop()
+        if self._clerk:
+            self._clerk.communicate()
 
     @property
     def output(self):
@@ -65,10 +68,18 @@ class Site:
         assert not (check and done.returncode), done.stderr
         return done
 
+    def ask(self, *arguments):
+        """What a quick command prints. Unlike `run`, it starts no new process each time."""
+        if not self._clerk:
+            command, pipe = [sys.executable, "-P", Path(__file__).with_name("clerk.py")], subprocess.PIPE
+            self._clerk = subprocess.Popen(command, env=self.environment, stdin=pipe, stdout=pipe, text=True)
+        print(json.dumps(arguments), file=self._clerk.stdin, flush=True)
+        return json.loads(self._clerk.stdout.readline())
+
     def member(self, role="admin", team=None):
         """A new user, in a new team unless one is named."""
         name, team = f"{role}-{uuid.uuid4().hex[:6]}", team or f"Team {uuid.uuid4().hex[:6]}"
-        printed = self.run("user", "add", name, "--team", team, "--role", role).stdout
+        printed = self.ask("user", "add", name, "--team", team, "--role", role)
         return Member(self, name, team, link_in(printed))
 
 
@@ -85,7 +96,7 @@ class Member:
     """Signs them in, once."""
 
     def api(self):
-        token = self.site.run("token", self.name).stdout.strip()
+        token = self.site.ask("token", self.name).strip()
         headers = {"Authorization": f"Bearer {token}"}
         return httpx.Client(base_url=f"{self.site.url}/api/v1/", headers=headers, timeout=60, trust_env=False)
 

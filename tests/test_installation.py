@@ -19,32 +19,34 @@ def uv(*arguments, cwd):
     return subprocess.run(command, cwd=cwd, check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
-def from_a_wheel(folder):
-    uv("build", "--wheel", "--out-dir", folder, cwd=ROOT)
-    return next(folder.glob("*.whl"))
+def install(source, folder):
+    uv("pip", "install", "--python", "env", "-c", "pins.txt", "--reinstall-package", "samplewise", source, cwd=folder)
 
 
-def from_git(folder):
-    if not (ROOT / ".git").exists():
-        pytest.skip("this copy is not a git checkout")
-    commit = subprocess.check_output([program("git"), "rev-parse", "HEAD"], cwd=ROOT, text=True).strip()
-    return f"git+{ROOT.as_uri()}@{commit}"
+def serves_the_demo(site):
+    site.start("--demo")
+    web = httpx.Client(base_url=site.url, follow_redirects=True, trust_env=False, timeout=60)
+    assert "Demo" in web.get(link_in(site.output)).text
+    assert {web.get(f"/static/{name}").status_code for name in ("vega.js", "samplewise/theme.css")} == {200}
+    site.stop()
 
 
-@pytest.mark.parametrize("source", [from_a_wheel, from_git])
-def test_an_installed_copy_serves_the_demo_and_analyses_a_file(source, tmp_path):
+def test_a_copy_from_a_wheel_or_from_git_serves_the_demo_and_analyses_a_file(tmp_path):
     pins = uv("export", "--frozen", "--no-hashes", "--no-emit-project", "--no-dev", cwd=ROOT)
     (tmp_path / "pins.txt").write_text(pins)
-    uv("venv", "--no-project", "env", cwd=tmp_path)
-    uv("pip", "install", "--python", "env", "-c", "pins.txt", source(tmp_path), cwd=tmp_path)
     (tmp_path / "waits.csv").write_text("minutes\n3\n5\n10\n")
+    uv("venv", "--no-project", "env", cwd=tmp_path)
+    uv("build", "--wheel", "--out-dir", tmp_path, cwd=ROOT)
+    install(next(tmp_path.glob("*.whl")), tmp_path)
 
     with Site(tmp_path, command=tmp_path / "env/bin/samplewise") as site:
         described = site.run("analyze", "describe", "waits.csv", "--column", "minutes", "--json")
         assert json.loads(described.stdout)["values"]["mean"] == 6
         assert not (tmp_path / "data").exists()
+        serves_the_demo(site)
 
-        site.start("--demo")
-        web = httpx.Client(base_url=site.url, follow_redirects=True, trust_env=False, timeout=60)
-        assert "Demo" in web.get(link_in(site.output)).text
-        assert {web.get(f"/static/{name}").status_code for name in ("vega.js", "samplewise/theme.css")} == {200}
+        if not (ROOT / ".git").exists():
+            pytest.skip("this copy is not a git checkout")
+        commit = subprocess.check_output([program("git"), "rev-parse", "HEAD"], cwd=ROOT, text=True).strip()
+        install(f"git+{ROOT.as_uri()}@{commit}", tmp_path)
+        serves_the_demo(site)

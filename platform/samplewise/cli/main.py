@@ -1,5 +1,6 @@
 """The `samplewise` command, whose subcommands load only when they are called."""
 
+import gc
 import os
 from pkgutil import resolve_name
 
@@ -28,6 +29,8 @@ class Commands(click.Group):
 @click.version_option(package_name="samplewise")
 def main() -> None:
     """Surveys, lot inspection and statistical analysis for people who decide from samples."""
+    # At Python's default of 700, collecting takes a fifth of start-up, and frees next to nothing.
+    gc.set_threshold(50_000)
 
 
 def choose_settings() -> None:
