@@ -52,6 +52,7 @@ def read_xlsform(data: bytes) -> Questionnaire:
         choice_comments=reader.choice_comments,
         other_sheets=sheets,
     )
+    reader.rows[id(questionnaire.settings)] = next(iter(records["settings"].rows), 2)
     if faults := find_faults(questionnaire, reader.rows, known=reader.faults):
         raise FormError(sorted(faults, key=lambda fault: (fault.sheet != "survey", fault.sheet, fault.row or 0)))
     return questionnaire

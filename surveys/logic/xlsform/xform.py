@@ -3,13 +3,14 @@
 import re
 import time
 from bisect import bisect_left
-from collections.abc import Collection, Container, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Container, Mapping, Sequence
+from dataclasses import dataclass
 
 from pyxform.errors import PyXFormError
+from pyxform.parsing.expression import is_xml_tag
 from pyxform.xls2xform import convert
 
-from surveys.logic.document import Comment, Group, Question, Questionnaire, walk, wording, yes_or_no
+from surveys.logic.document import Choice, Comment, Group, Question, Questionnaire, Settings, wording, yes_or_no
 from surveys.logic.faults import Fault, FormError
 from surveys.logic.form.compiled import Form
 from surveys.logic.form.texts import texts_of
@@ -20,6 +21,7 @@ from surveys.logic.xlsform.writer import Line, choice_lines, settings_cells, sur
 _UNSERVED_SETTINGS = ("public_key", "submission_url", "omit_instanceid", "flat")
 _UNSERVED_COLUMNS = ("missing_as", "exclusive", "save_to", "dont_know_code", "refused_code")
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_ROW = re.compile(r"\[row : ([0-9]+)\] ?")
 _SECONDS_FOR_MORE_FAULTS = 10
 
 
@@ -30,9 +32,32 @@ class XForm:
     """The CSV files that its manifest must list, by name."""
 
 
+@dataclass(frozen=True, eq=False)
+class _Row:
+    """A row for pyxform. Each setting is one of its own."""
+
+    sheet: str
+    part: Question | Group | Choice | Settings
+    cells: dict[str, str]
+    plain: dict[str, str]
+    """A stand-in that pyxform has nothing against."""
+
+    @property
+    def name(self) -> str:
+        return self.cells.get("list_name", "") if isinstance(self.part, Choice | Settings) else self.part.name
+
+    def fault(self, message: str, numbers: Mapping[int, int]) -> Fault:
+        column = next(iter(self.cells)) if self.sheet == "settings" else ""
+        return Fault(_ROW.sub("", message), self.sheet, numbers.get(id(self.part)), column, self.name)
+
+
 def write_xform(questionnaire: Questionnaire, *, form_id: str = "", version: str = "") -> XForm:
     """`form_id` and `version` replace the form's own. Raises FormError if pyxform refuses it."""
-    xml, itemsets = _convert(questionnaire, {"form_id": form_id, "version": version}, {})
+    rows = _rows(questionnaire, {"form_id": form_id, "version": version})
+    try:
+        xml, itemsets = _convert(rows)
+    except PyXFormError:
+        raise FormError(_pyxform_faults(rows, {}, set())) from None
     files = {name: write_lookup(table) for name, table in questionnaire.lookups.items()}
     return XForm(xml, files | ({"itemsets.csv": itemsets.encode()} if itemsets else {}))
 
@@ -45,7 +70,7 @@ def find_faults(
     known: Sequence[Fault] = (),
 ) -> list[Fault]:
     """Every reason that it cannot be published, `known` ones first. pyxform, which is slower, has the last word."""
-    faults = list(known)
+    faults, numbers = list(known), rows or {}
     try:
         if not Form(questionnaire, rows).nodes:
             return [*faults, Fault("The form has no questions. Add at least one.", "survey")]
@@ -53,62 +78,96 @@ def find_faults(
         faults += error.faults
     if not through_pyxform:
         return faults
-    faulty = {fault.name for fault in faults}
-    more = _pyxform_faults(questionnaire, rows or {}, faulty)
-    # What pyxform cannot pin on a question that is otherwise sound may only echo a fault that is listed already.
-    new = [fault for fault in more if fault.sheet == "survey" and fault.name and fault.name not in faulty]
-    return faults + new if faults else more
+    served, places = _rows(questionnaire, {}), {(fault.sheet, fault.row or fault.name) for fault in faults}
+    faulty = {row for row in served if (row.sheet, numbers.get(id(row.part)) or row.name) in places}
+    return faults + _pyxform_faults(served, numbers, faulty)
 
 
-def _pyxform_faults(questionnaire: Questionnaire, rows: Mapping[int, int], faulty: Collection[str]) -> list[Fault]:
-    """pyxform stops at its first fault, so each faulty question is set aside in turn to reach the next."""
-    questions = [item for item in walk(questionnaire.items) if isinstance(item, Question)]
-    names = [question.name for question in questions]
-    faults: dict[str, Fault] = {}
-    deadline = time.monotonic() + _SECONDS_FOR_MORE_FAULTS
+def _pyxform_faults(rows: list[_Row], numbers: Mapping[int, int], faulty: set[_Row]) -> list[Fault]:
+    """pyxform stops at its first fault, so each faulty row is set aside in turn to reach the next."""
+    faults, aside, deadline = list[Fault](), set(faulty), time.monotonic() + _SECONDS_FOR_MORE_FAULTS
 
-    def first_fault(set_aside: Sequence[str] = ()) -> Fault | None:
+    def refusal(also_aside: Sequence[_Row] = ()) -> str:
         try:
-            _convert(questionnaire, {}, rows, set_aside={*faulty, *faults, *set_aside})
-        except FormError as error:
-            return error.faults[0]
-        return None
+            _convert(rows, {*aside, *also_aside})
+        except PyXFormError as error:
+            return str(error)
+        return ""
 
-    while fault := first_fault():
-        if not fault.name and first_fault(names) != fault:
-            # Some messages name no row. The culprit is the first question that brings the message back.
-            at = bisect_left(range(len(names)), True, key=lambda kept: first_fault(names[kept + 1 :]) == fault)
-            fault = replace(fault, name=names[at], row=rows.get(id(questions[at])))
-        if faults.setdefault(fault.name, fault) is not fault or time.monotonic() > deadline:
+    def cause_of(message: str) -> _Row | None:
+        """For a message that names no row: the first row that brings it back."""
+        suspects = [row for row in rows if row not in aside and row.cells != row.plain]
+
+        def returns(last_kept: int) -> bool:
+            return time.monotonic() > deadline or refusal(suspects[last_kept + 1 :]) == message
+
+        at = -1 if returns(-1) else bisect_left(range(len(suspects)), True, key=returns)
+        return suspects[at] if at >= 0 and time.monotonic() <= deadline else None
+
+    while message := refusal():
+        if not (row := _named_in(message, rows, aside) or cause_of(message)):
+            # It lies in no one row, and so may only echo a fault that is listed already.
+            return faults if faulty else [*faults, Fault(message, "survey")]
+        faults.append(row.fault(message, numbers))
+        aside.add(row)
+        if time.monotonic() > deadline:
             break
-    return list(faults.values())
+    return faults
 
 
-def _convert(
-    questionnaire: Questionnaire, overrides: dict[str, str], rows: Mapping[int, int], set_aside: Container[str] = ()
-) -> tuple[str, str | None]:
-    lines = {
-        "survey": [line for line in survey_lines(questionnaire.items) if not isinstance(line[0], Comment)],
-        "choices": list(choice_lines(questionnaire.choice_lists)),
-        "external_choices": list(choice_lines(questionnaire.external_choice_lists)),
-    }
-    sheets = {name: [_served(line, questionnaire) for line in sheet] for name, sheet in lines.items()}
-    for at, (part, _) in enumerate(lines["survey"]):
-        if isinstance(part, Question) and part.name in set_aside:
-            sheets["survey"][at] = {"type": "text", "name": part.name, "label": part.name}
+def _named_in(message: str, rows: list[_Row], aside: Container[_Row]) -> _Row | None:
+    """pyxform counts the rows that it was given, which leave out empty and disabled ones."""
+    sheet = next((name for name in ("choices", "settings") if f"On the '{name}' sheet" in message), "survey")
+    numbers, listed = _ROW.findall(message)[:1], [row for row in rows if row.sheet == sheet != "settings"]
+    return next((row for at, row in enumerate(listed, 2) if str(at) in numbers and row not in aside), None)
+
+
+def _rows(questionnaire: Questionnaire, overrides: Mapping[str, str]) -> list[_Row]:
+    """Choices come last: of a question and a choice that do not go together, the choice is then the one at fault."""
     settings = settings_cells(questionnaire.settings) | {name: value for name, value in overrides.items() if value}
-    sheets["settings"] = [
-        {name: _NOT_XML.sub(" ", value) for name, value in settings.items() if name.lower() not in _UNSERVED_SETTINGS}
+    rows = [
+        _Row("settings", questionnaire.settings, {name: _NOT_XML.sub(" ", value)}, {})
+        for name, value in settings.items()
+        if name.lower() not in _UNSERVED_SETTINGS
     ]
+    lines = {
+        "survey": survey_lines(questionnaire.items),
+        "choices": choice_lines(questionnaire.choice_lists),
+        "external_choices": choice_lines(questionnaire.external_choice_lists),
+    }
+    names = {"meta"}
+    for sheet, (part, written) in ((name, line) for name in lines for line in lines[name]):
+        if isinstance(part, Comment):
+            continue
+        cells, spare = _served((part, written), questionnaire), f"stand_in_{len(rows)}"
+        if isinstance(part, Choice):
+            plain = {"list_name": cells["list_name"], "name": spare, "label": spare}
+        elif cells["type"].startswith("end_"):
+            plain = cells
+        else:
+            # It keeps its name where it can, so that what refers to it stays sound.
+            usable = is_xml_tag(part.name) and part.name.lower() not in names
+            kind = cells["type"] if isinstance(part, Group) else "text"
+            plain = {"type": kind, "name": part.name if usable else spare, "label": spare}
+            names.add(part.name.lower())
+        rows.append(_Row(sheet, part, cells, plain))
+    return rows
+
+
+def _convert(rows: Sequence[_Row], aside: Container[_Row] = ()) -> tuple[str, str | None]:
+    sheets: dict[str, list[dict[str, str]]] = {"survey": [], "choices": [], "external_choices": [], "settings": []}
+    for row in rows:
+        sheets[row.sheet].append(dict(row.plain if row in aside else row.cells))
+    sheets["settings"] = [{name: value for cells in sheets["settings"] for name, value in cells.items()}]
     headers = {f"{name}_header": [dict.fromkeys(key for row in sheet for key in row)] for name, sheet in sheets.items()}
     try:
         result = convert({**sheets, **headers, "sheet_names": list(sheets)})
-    except PyXFormError as error:
-        raise FormError([_located(str(error), lines, rows)]) from None
+    except PyXFormError:
+        raise
     except Exception as error:
         # pyxform reads unknown columns as parts of its own objects, and fails on them in many ways.
-        message = f"The form cannot be converted for devices ({error}). Rename or remove its unusual columns."
-        raise FormError([Fault(message, "survey")]) from error
+        message = f"It cannot be converted for devices ({error}). Rename or remove its unusual columns."
+        raise PyXFormError(message) from error
     return result.xform, result.itemsets
 
 
@@ -133,16 +192,3 @@ def _served(line: Line, questionnaire: Questionnaire) -> dict[str, str]:
             rule = f"count-selected(.) = 1 or not({alone})"
             cells["constraint"] = f"({part.constraint}) and ({rule})" if part.constraint else rule
     return {name: _NOT_XML.sub(" ", cell) for name, cell in cells.items()}
-
-
-def _located(message: str, lines: Mapping[str, list[Line]], rows: Mapping[int, int]) -> Fault:
-    """pyxform counts the rows that it was given, which leave out empty and disabled ones."""
-    sheet = next((name for name in ("choices", "settings") if f"On the '{name}' sheet" in message), "survey")
-    found = re.search(r"\[row : ([0-9]+)\] ?", message)
-    parts = [part for part, _ in lines.get(sheet, []) if not isinstance(part, Comment)]
-    if found and 0 <= int(found[1]) - 2 < len(parts):
-        part = parts[int(found[1]) - 2]
-        return Fault(message.replace(found[0], ""), sheet, rows.get(id(part)), name=part.name)
-    if mentioned := next((part for part in parts if f"'{part.name}'" in message), None):
-        return Fault(message, sheet, rows.get(id(mentioned)), name=mentioned.name)
-    return Fault(message, sheet)

@@ -70,6 +70,27 @@ def test_faults_that_only_pyxform_finds_get_their_rows_too():
     assert [fault.row for fault in faults(workbook(survey=[*survey, ["txet", "c", "C"]]))] == [3, 5, 6]
 
 
+def test_faults_in_groups_choices_and_settings_are_listed_along_with_the_rest():
+    survey = [
+        ["type", "name", "label", "parameters", "appearance"],
+        ["text", "a b", "No name"],
+        ["text", "twice", "Once"],
+        ["text", "twice", "Again"],
+        ["begin_group", "meta", "Reserved"],
+        ["select_one fruit", "b", "B"],
+        ["end_group"],
+        ["text", "c", "C", "rows=many"],
+    ]
+    choices = [["list_name", "name", "label"], ["fruit", "fig", "Fig"], ["fruit", "red", "${nowhere}"]]
+    settings = [[], ["form_title", "name"], ["Poll", "not a tag"]]
+
+    found = faults(workbook(survey=survey, choices=choices, settings=settings))
+
+    assert [(fault.sheet, fault.row) for fault in found] == [
+        ("survey", 2), ("survey", 4), ("survey", 5), ("survey", 8), ("choices", 3), ("settings", 3),
+    ]  # fmt: skip
+
+
 @pytest.mark.parametrize(
     ("data", "words"),
     [
