@@ -20,8 +20,11 @@ from surveys.designer.review import review
 from surveys.designer.services import attach_lookup, edit_draft
 from surveys.logic.advice import length_of
 from surveys.questionnaire.access import survey_to_edit
+from surveys.questionnaire.api import FormMedia, media_state
 from surveys.questionnaire.drafts import Work, step_back
+from surveys.questionnaire.media import add_media, names_in
 from surveys.questionnaire.models import Change, Version
+from surveys.questionnaire.renames import mark_renames, new_names
 from surveys.questionnaire.services import publish
 
 _LANGUAGE = OpenApiParameter("language", str, description="A language's name or code. The default one unless given.")
@@ -38,6 +41,12 @@ class NewEdit(AtRevision):
 class NewLookup(AtRevision):
     file = serializers.FileField()
     name = serializers.CharField(max_length=100, required=False, help_text="The file's own name unless given.")
+
+
+class NewRenames(AtRevision):
+    was = serializers.DictField(
+        child=serializers.CharField(allow_blank=True), help_text="By new name: the old one, or an empty text for none."
+    )
 
 
 class RemarkSerializer(serializers.Serializer[Any]):
@@ -131,6 +140,35 @@ class Lookups(Api):
         return _state(attach_lookup(survey_id=survey_id, by=self.user, **self.parsed(NewLookup))[0])
 
 
+class Renames(Api):
+    @extend_schema(responses=QuestionnaireRows)
+    def get(self, request: Request, survey_id: int) -> Response:
+        """The draft's questions with new names, and the earlier variables that each could continue."""
+        return Response({"results": [asdict(each) for each in new_names(work_for(self.user, survey_id))], "next": None})
+
+    @extend_schema(request=NewRenames, responses=QuestionnaireState)
+    def post(self, request: Request, survey_id: int) -> Response:
+        """Say which of them are earlier questions renamed."""
+        survey_to_edit(self.user, survey_id)
+        return _state(mark_renames(survey_id=survey_id, by=self.user, **self.parsed(NewRenames)))
+
+
+class DraftMedia(Api):
+    parser_classes = [MultiPartParser]
+
+    @extend_schema(responses=FormMedia)
+    def get(self, request: Request, survey_id: int) -> Response:
+        """The pictures, sounds and films that the draft names."""
+        return media_state(names_in(work_for(self.user, survey_id).draft.questionnaire), survey_id)
+
+    @extend_schema(request=FormMedia, responses=FormMedia)
+    def post(self, request: Request, survey_id: int) -> Response:
+        """Upload some of them, under the names that the draft gives."""
+        named = names_in(work_for(self.user, survey_id).draft.questionnaire)
+        add_media(survey_id=survey_id, by=self.user, named=named, **self.parsed(FormMedia))
+        return media_state(named, survey_id)
+
+
 class Codebook(Api):
     @extend_schema(parameters=[_LANGUAGE], responses=QuestionnaireRows)
     def get(self, request: Request, survey_id: int, version: str) -> Response:
@@ -160,6 +198,8 @@ routes = [
     path("undo/", Steps.as_view(), {"stack": Change.Stack.UNDO}),
     path("redo/", Steps.as_view(), {"stack": Change.Stack.REDO}),
     path("lookups/", Lookups.as_view()),
+    path("renames/", Renames.as_view()),
+    path("media/", DraftMedia.as_view()),
     path("versions/", Versions.as_view()),
     path("versions/<str:version>/", OneVersion.as_view()),
     path("versions/<str:version>/codebook/", Codebook.as_view()),

@@ -7,12 +7,10 @@ from surveys import logic
 from surveys.designer.editing.palette import is_table
 from surveys.designer.rules import Subjects
 from surveys.logic import Choice, Group, Question
-from surveys.logic.document import Text, yes_or_no
+from surveys.logic.document import MediaKind, Text, yes_or_no
 from surveys.logic.form.nodes import UNSEEN
 
 _MOST_QUESTIONS, _MOST_CHOICES = 12, 40
-_ACROSS = ("likert", "list", "list-nolabel")
-"""The preview is as narrow as a phone, on which these and tables are drawn as plain lists."""
 
 
 def preview_of(item: Question | Group, subjects: Subjects) -> logic.Interview | None:
@@ -27,6 +25,9 @@ def preview_of(item: Question | Group, subjects: Subjects) -> logic.Interview | 
         words = subjects.say(text) or otherwise
         return {"": words} if words else {}
 
+    def media(part: Question | Group | Choice) -> dict[MediaKind, Text]:
+        return {kind: {"": logic.wording(names, subjects.language)} for kind, names in part.media.items()}
+
     def bare(question: Question, at: int) -> Question:
         known = source.choice_lists.get(question.choices) or question.choices in source.lookups
         return Question(
@@ -34,21 +35,22 @@ def preview_of(item: Question | Group, subjects: Subjects) -> logic.Interview | 
             name=f"preview_{at}",
             label=said(question.label, "Your question"),
             hint=said(question.hint),
+            media=media(question),
             choices=question.choices if known else "",
             or_other=bool(known) and question.or_other,
             required="yes" if yes_or_no(question.required) else "",
-            appearance=" ".join(word for word in question.appearance.split() if word not in _ACROSS),
+            appearance=question.appearance,
             parameters={name: value for name, value in question.parameters.items() if name != "seed"},
             missing=question.missing,
         )
 
     def listed(choice: Choice) -> Choice:
-        return choice.model_copy(update={"label": said(choice.label)})
+        return choice.model_copy(update={"label": said(choice.label), "media": media(choice)})
 
     items: list[logic.Item] = [bare(question, at) for at, question in enumerate(asked)]
     if isinstance(shown, Group):
         page = Group(type="group", name="preview", label=said(shown.label), hint=said(shown.hint), items=items)
-        page.appearance, items = "field-list", [page]
+        page.appearance, page.media, items = "table-list" if is_table(shown) else "field-list", media(shown), [page]
     used = {question.choices for question in asked}
     alone = logic.Questionnaire(
         settings=logic.Settings(default_language=subjects.language),

@@ -12,6 +12,6 @@ Self-completion, for a caller that has checked the respondent's link:
 
 A page without a stored response, as in a preview:
 
-    conductor.sheet_of(interview)                  # the context for surveys/interviews/sheet.html
+    conductor.sheet_of(interview, version_id)      # the context for surveys/interviews/sheet.html
     interview.submit(posted.answers_in(request.POST))
 """

@@ -16,6 +16,7 @@ from surveys import logic
 from surveys.attachments.services import attach, storable_name
 from surveys.interviews.controls import controls_on
 from surveys.interviews.markup import markup
+from surveys.interviews.media import Gallery
 from surveys.interviews.models import Progress, Response, Sitting
 from surveys.interviews.posted import device_time_in
 from surveys.interviews.services import PAPER, finish_interview
@@ -36,10 +37,10 @@ def in_language(form: logic.Form, name: str) -> dict[str, Any]:
     return {"languages": form.languages, "language": language, "words": words_for(language)}
 
 
-def sheet_of(interview: logic.Interview) -> dict[str, Any]:
+def sheet_of(interview: logic.Interview, version_id: int) -> dict[str, Any]:
     """What `surveys/interviews/sheet.html` needs to draw the interview's page. It needs no stored response."""
     page, spoken = interview.page(), in_language(interview.form, interview.state["language"])
-    controls = controls_on(page, spoken["words"])
+    controls = controls_on(page, spoken["words"], gallery := Gallery(version_id))
     inputs = [control for control in controls if control.takes_input]
     return spoken | {
         "page": page,
@@ -47,6 +48,7 @@ def sheet_of(interview: logic.Interview) -> dict[str, Any]:
         "focus": next((control for control in inputs if control.field.error), inputs[0] if inputs else None),
         "title": markup(page.title),
         "hint": markup(page.hint),
+        "page_media": gallery.addresses(page.media),
         "trail": [markup(each) for each in page.trail],
         "drawn_at": f"{time.time():.2f}",
     }
@@ -60,7 +62,7 @@ class Conductor(ABC, Generic[S]):
     """A typist cannot ask again, so they may enter an answer that breaks a rule."""
 
     def __init__(self, request: HttpRequest, version_id: int) -> None:
-        self.request, self.form = request, form_of(version_id)
+        self.request, self.version_id, self.form = request, version_id, form_of(version_id)
 
     @abstractmethod
     def sitting(self, *, lock: bool = False) -> S | None:
@@ -137,7 +139,7 @@ class Conductor(ABC, Generic[S]):
 
     def _draw(self, interview: logic.Interview, *, revealed: bool = False) -> HttpResponse:
         waivable = self.on_paper and any(error.waivable for error in interview.errors.values())
-        context = sheet_of(interview) | self.context() | {"revealed": revealed, "waivable": waivable}
+        context = sheet_of(interview, self.version_id) | self.context() | {"revealed": revealed, "waivable": waivable}
         return render(self.request, self.template, context)
 
 

@@ -7,8 +7,9 @@ from itertools import count
 
 from surveys import logic
 from surveys.interviews.markup import markup
+from surveys.interviews.media import Gallery
 from surveys.interviews.posted import ANSWER, fingerprint
-from surveys.interviews.words import Words, words_for
+from surveys.interviews.words import Words
 
 LONGEST_LIST = 30
 """A longer single choice is a drop-down list."""
@@ -38,6 +39,7 @@ class Option:
     exclusive: bool = False
     place: int = 0
     """In a ranking, from 1."""
+    media: dict[str, str] | None = None
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,7 @@ class Control:
     words: Words
     in_grid: bool = False
     heads_grid: bool = False
+    gallery: Gallery | None = None
 
     @property
     def name(self) -> str:
@@ -59,9 +62,10 @@ class Control:
     @property
     def template(self) -> str:
         field, looks = self.field, {"minimal", "autocomplete", "search"} & set(self.field.appearance)
+        drops_down = looks or len(field.choices) > LONGEST_LIST
         if not self.takes_input:
             name = "note"
-        elif field.kind == "select_one" and not self.in_grid and (looks or len(field.choices) > LONGEST_LIST):
+        elif field.kind == "select_one" and not (self.in_grid or _is_illustrated(field)) and drops_down:
             name = "dropdown"
         elif field.kind in ("select_one", "select_multiple") or self._steps:
             name = "choices"
@@ -76,6 +80,10 @@ class Control:
     @property
     def hint(self) -> str:
         return markup(self.field.hint)
+
+    @property
+    def media(self) -> dict[str, str]:
+        return self.gallery.addresses(self.field.media) if self.gallery else {}
 
     @property
     def guidance(self) -> str:
@@ -112,6 +120,7 @@ class Control:
                 selected=offer.selected,
                 exclusive=offer.exclusive,
                 place=places.get(offer.code, 0),
+                media=self.gallery.addresses(offer.media) if self.gallery else None,
             )
             # A list made from a repeat's answers can hold a code twice.
             for offer in {offer.code: offer for offer in field.choices}.values()
@@ -183,25 +192,33 @@ class Control:
         """Changes when the control must be drawn again, which what is typed in it does not call for."""
         field = self.field
         value = field.value if field.automatic or field.read_only else ""
-        parts = [field.label, field.hint, self.error, value, self.template, self.heads_grid]
+        parts = [field.label, field.hint, self.error, value, self.template, self.heads_grid, field.media]
         return fingerprint(field, repr([parts, [(offer.code, offer.label) for offer in field.choices]]))
 
 
-def controls_on(page: logic.Page, words: Words | None = None) -> list[Control]:
-    return controls_for(page.fields, words or words_for(None), table=page.table)
+def controls_on(page: logic.Page, words: Words, gallery: Gallery) -> list[Control]:
+    return controls_for(page.fields, words, table=page.table, gallery=gallery)
 
 
-def controls_for(fields: list[logic.Field], words: Words, *, table: bool = False) -> list[Control]:
+def controls_for(
+    fields: list[logic.Field], words: Words, *, table: bool = False, gallery: Gallery | None = None
+) -> list[Control]:
     """Neighbours in a table that have the same choices share one row of headings."""
     controls: list[Control] = []
     above: list[str] = []
     for field in fields:
         gridded = (table or bool({"list", "list-nolabel"} & set(field.appearance))) and not field.read_only
         columns = [offer.label for offer in field.choices] if gridded and field.kind != "rank" else []
-        columns = columns if len(columns) <= LONGEST_SCALE else []
-        controls.append(Control(field, f"question-{field.path}", words, bool(columns), columns not in ([], above)))
+        columns = columns if len(columns) <= LONGEST_SCALE and not _is_illustrated(field) else []
+        heads_grid = columns not in ([], above)
+        controls.append(Control(field, f"question-{field.path}", words, bool(columns), heads_grid, gallery))
         above = columns
     return controls
+
+
+def _is_illustrated(field: logic.Field) -> bool:
+    """A drop-down list and the cells of a table have no room for its choices' media."""
+    return any(offer.media for offer in field.choices)
 
 
 def _number(value: float) -> str:

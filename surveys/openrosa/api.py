@@ -13,10 +13,11 @@ from samplewise.accounts.roles import EDITORS
 from samplewise.api.views import Api, lists
 from surveys.openrosa.access import devices_in, submissions_in
 from surveys.openrosa.devices import add_device, address_of, revoke_device, settings_code
-from surveys.openrosa.media import add_media, media_of
 from surveys.openrosa.models import Device, Submission
 from surveys.openrosa.review import accept_submission, dismiss_submission, xml_of
 from surveys.openrosa.xforms import form_for_devices
+from surveys.questionnaire.api import FormMedia, media_state
+from surveys.questionnaire.media import add_media
 from surveys.waves.access import wave_for
 
 
@@ -37,12 +38,6 @@ class NewDevice(serializers.Serializer[Any]):
     mode = serializers.CharField(required=False, write_only=True, max_length=50, help_text="`in person` unless given.")
     url = serializers.URLField(read_only=True, help_text="The OpenRosa base address. It is not shown again.")
     settings = serializers.CharField(read_only=True, help_text="The text of the QR code that sets up ODK Collect.")
-
-
-class FormMedia(serializers.Serializer[Any]):
-    files = serializers.ListField(child=serializers.FileField(), write_only=True)
-    named = serializers.ListField(child=serializers.CharField(), read_only=True)
-    missing = serializers.ListField(child=serializers.CharField(), read_only=True)
 
 
 class SubmissionSerializer(serializers.ModelSerializer[Submission]):
@@ -88,15 +83,15 @@ class Media(Api):
     def get(self, request: Request, wave_id: int) -> Response:
         """The pictures, sounds and films that a wave's questionnaire names."""
         wave = wave_for(self.user, wave_id, EDITORS)
-        media = media_of(form_for_devices(wave.version_id), wave.survey_id)
-        return Response({"named": list(media), "missing": [name for name, file in media.items() if not file]})
+        return media_state(form_for_devices(wave.version_id).media, wave.survey_id)
 
     @extend_schema(request=FormMedia, responses=FormMedia)
     def post(self, request: Request, wave_id: int) -> Response:
-        """Upload some of them for devices, under the names that the questionnaire gives."""
-        wave_for(self.user, wave_id, EDITORS)
-        add_media(wave_id=wave_id, by=self.user, **self.parsed(FormMedia))
-        return self.get(request, wave_id)
+        """Upload some of them, under the names that the questionnaire gives."""
+        wave = wave_for(self.user, wave_id, EDITORS)
+        named = form_for_devices(wave.version_id).media
+        add_media(survey_id=wave.survey_id, by=self.user, named=named, **self.parsed(FormMedia))
+        return media_state(named, wave.survey_id)
 
 
 class Submissions(Api):

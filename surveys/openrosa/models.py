@@ -6,7 +6,6 @@ from django.dispatch import receiver
 from django.urls import reverse
 
 from samplewise.accounts.models import Secret
-from surveys.questionnaire.models import stored_name
 
 
 class Device(Secret):
@@ -44,18 +43,6 @@ class FormFile(models.Model):
     name = models.TextField()
     content = models.BinaryField()
     md5 = models.CharField(max_length=32)
-
-
-class MediaFile(models.Model):
-    """A picture, sound or film that a survey's questions show. Of those with one name, the latest is in force."""
-
-    survey = models.ForeignKey("questionnaire.Survey", models.PROTECT, related_name="+")
-    name = models.TextField()
-    file = models.FileField(upload_to=stored_name)
-    md5 = models.CharField(max_length=32)
-
-    def __str__(self) -> str:
-        return self.name
 
 
 class Submission(models.Model):

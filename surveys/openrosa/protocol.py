@@ -21,11 +21,12 @@ from samplewise.errors import Conflict
 from surveys.openrosa.access import device_at
 from surveys.openrosa.devices import address_of
 from surveys.openrosa.headers import PREFIX
-from surveys.openrosa.media import media_of
-from surveys.openrosa.models import Device, DeviceForm, MediaFile
+from surveys.openrosa.models import Device, DeviceForm
 from surveys.openrosa.posts import read_post
 from surveys.openrosa.receiving import receive
 from surveys.openrosa.xforms import form_for_devices
+from surveys.questionnaire.media import media_of
+from surveys.questionnaire.models import MediaFile
 
 P = ParamSpec("P")
 _XML = "text/xml; charset=utf-8"
@@ -83,7 +84,9 @@ def manifest(request: HttpRequest, device: Device, address: str, form_id: int) -
     served = _form(device, form_id)
     files = [(each.name, each.md5, f"files/{each.pk}") for each in served.files.defer("content").order_by("pk")]
     files += [
-        (each.name, each.md5, f"media/{each.pk}") for each in media_of(served, device.wave.survey_id).values() if each
+        (each.name, each.md5, f"media/{each.pk}")
+        for each in media_of(served.media, device.wave.survey_id).values()
+        if each
     ]
     entries = [
         {"filename": name, "hash": f"md5:{md5}", "downloadUrl": f"{address}/forms/{form_id}/{place}"}

@@ -18,11 +18,11 @@ from surveys.openrosa import protocol
 from surveys.openrosa.access import devices_in, submission_to_review, submissions_in
 from surveys.openrosa.comparison import compared
 from surveys.openrosa.devices import add_device, address_of, interviewers_for, revoke_device, settings_code
-from surveys.openrosa.media import add_media, media_of
 from surveys.openrosa.models import Device, Submission
 from surveys.openrosa.reading import interview_if_readable
 from surveys.openrosa.review import accept_submission, dismiss_submission, xml_of
 from surveys.openrosa.xforms import form_for_devices
+from surveys.questionnaire.media import add_media, media_of
 from surveys.waves.access import wave_for
 from surveys.waves.models import Wave
 
@@ -53,7 +53,7 @@ def devices(request: PageRequest, wave_id: int) -> HttpResponse:
         "page": page_of(request, devices_in(request.user, wave_id).order_by("-id")),
         "waiting": submissions.filter(status=Submission.Status.WAITING).count(),
         "held": submissions.exclude(status=Submission.Status.STORED).exists(),
-        "media": media_of(form_for_devices(wave.version_id), wave.survey_id) if in_use else {},
+        "media": media_of(form_for_devices(wave.version_id).media, wave.survey_id).items() if in_use else (),
         "new": _set_up(request, wave),
     }
     return shown_once(request, "surveys/devices/list.html", context)
@@ -81,8 +81,10 @@ def revoke(request: PageRequest, device_id: int) -> HttpResponse:
 
 @require_POST
 def upload_media(request: PageRequest, wave_id: int) -> HttpResponse:
+    wave = wave_for(request.user, wave_id, EDITORS)
     try:
-        add_media(wave_id=wave_id, by=request.user, files=request.FILES.getlist("files"))
+        named = form_for_devices(wave.version_id).media
+        add_media(survey_id=wave.survey_id, by=request.user, named=named, files=request.FILES.getlist("files"))
     except InputError as error:
         messages.error(request, error.naming("The upload"))
     return redirect("surveys:devices", wave_id)

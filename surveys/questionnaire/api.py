@@ -11,9 +11,21 @@ from samplewise.accounts.roles import EDITORS, READERS
 from samplewise.api.views import Api, InTeam, lists
 from surveys.questionnaire.access import survey_to_edit, survey_to_read, surveys_of
 from surveys.questionnaire.codebook import Entry
+from surveys.questionnaire.media import media_of
 from surveys.questionnaire.models import Survey
 from surveys.questionnaire.services import change_survey, create_survey, upload_questionnaire
 from surveys.trends.services import read_survey
+
+
+class FormMedia(serializers.Serializer[Any]):
+    files = serializers.ListField(child=serializers.FileField(), write_only=True)
+    named = serializers.ListField(child=serializers.CharField(), read_only=True)
+    missing = serializers.ListField(child=serializers.CharField(), read_only=True)
+
+
+def media_state(named: list[str], survey_id: int) -> Response:
+    missing = [name for name, file in media_of(named, survey_id).items() if not file]
+    return Response({"named": named, "missing": missing})
 
 
 class SurveySerializer(serializers.ModelSerializer[Survey]):

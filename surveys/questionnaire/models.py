@@ -79,6 +79,18 @@ class Change(models.Model):
         return self.summary
 
 
+class MediaFile(models.Model):
+    """A picture, sound or film that a survey's questions show. Of those with one name, the latest is in force."""
+
+    survey = models.ForeignKey(Survey, models.PROTECT, related_name="+")
+    name = models.TextField()
+    file = models.FileField(upload_to=stored_name)
+    md5 = models.CharField(max_length=32)
+
+    def __str__(self) -> str:
+        return self.name
+
+
 class Kind(models.TextChoices):
     """What a variable holds. Question types that hold the same, such as integer and decimal, share a kind."""
 

@@ -83,7 +83,7 @@ class Screen:
             "length": lambda: length_of(work.draft.questionnaire),
             "undo": lambda: work.next_on(Change.Stack.UNDO),
             "redo": lambda: work.next_on(Change.Stack.REDO),
-            **(sheet_of(interview) if interview else {}),
+            **(sheet_of(interview, work.version.pk) if interview and work.version else {}),
             "languages": languages,
             "language": language,
         }

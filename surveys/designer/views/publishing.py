@@ -7,6 +7,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
+from samplestats import InputError
 from samplewise.accounts.current import PageRequest
 from samplewise.errors import Conflict
 from surveys.designer.access import work_for
@@ -22,6 +23,7 @@ from surveys.logic.advice import length_of
 from surveys.logic.form.texts import languages_of
 from surveys.logic.translations import keyed
 from surveys.questionnaire.drafts import work_on
+from surveys.questionnaire.renames import mark_renames, new_names
 from surveys.questionnaire.services import publish
 
 
@@ -29,7 +31,7 @@ from surveys.questionnaire.services import publish
 def review_page(request: PageRequest, survey_id: int) -> HttpResponse:
     work = work_for(request.user, survey_id)
     if request.method == "POST":
-        return _publish_or_dismiss(request, survey_id)
+        return _act(request, survey_id)
     questionnaire = work.draft.questionnaire
     subjects, items = Subjects(questionnaire, writing_language(questionnaire)), keyed(questionnaire)
     remarks = [
@@ -46,21 +48,28 @@ def review_page(request: PageRequest, survey_id: int) -> HttpResponse:
         "dismissed": [pair for pair in remarks if pair[0].dismissed],
         "length": length_of(questionnaire),
         "latest": latest,
+        "new_names": new_names(work),
         "differences": compare(work_on(work.survey, latest), work) if latest and work.is_draft else [],
     }
     return render(request, "surveys/designer/review.html", context)
 
 
-def _publish_or_dismiss(request: PageRequest, survey_id: int) -> HttpResponse:
+def _act(request: PageRequest, survey_id: int) -> HttpResponse:
     posted, revision = request.POST, revision_in(request.POST)
     try:
         if advice := posted.get("dismiss") or posted.get("restore"):
             edit = read_edit({"action": "dismiss", "advice": advice, "restore": "restore" in posted})
             edit_draft(survey_id=survey_id, by=request.user, revision=revision, edit=edit)
+        elif "renames" in posted:
+            was = {key.removeprefix("was:"): str(posted[key]) for key in posted if key.startswith("was:")}
+            mark_renames(survey_id=survey_id, by=request.user, revision=revision, was=was)
+            messages.success(request, "Saved. Renamed questions will keep their trends.")
         else:
             version = publish(survey_id=survey_id, by=request.user, revision=revision)
             messages.success(request, f"{version} is published. The next wave that you open will ask it.")
             return redirect("surveys:versions", survey_id)
+    except InputError as error:
+        messages.error(request, error.naming("Your choice"))
     except Conflict as conflict:
         messages.error(request, str(conflict))
     return redirect(request.path)

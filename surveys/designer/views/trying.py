@@ -20,7 +20,7 @@ from surveys.interviews.turning import turn
 def try_out(request: PageRequest, survey_id: int) -> HttpResponse:
     """An address that names no page starts again, as does a change to the draft."""
     work = work_for(request.user, survey_id)
-    if logic.find_faults(work.draft.questionnaire, through_pyxform=False):
+    if not work.version or logic.find_faults(work.draft.questionnaire, through_pyxform=False):
         messages.warning(request, "The questionnaire can be tried once its faults are corrected.")
         return redirect("surveys:review", survey_id)
     form, draft = logic.Form(work.draft.questionnaire), [survey_id, work.revision]
@@ -30,7 +30,9 @@ def try_out(request: PageRequest, survey_id: int) -> HttpResponse:
     found = resumed and interview.go_to(page or "")
     onward = _act(request, interview) if found and request.method == "POST" else None
     request.session["trial"] = [draft, interview.state]
-    return onward or render(request, "surveys/designer/try.html", {"survey": work.survey, **sheet_of(interview)})
+    if onward:
+        return onward
+    return render(request, "surveys/designer/try.html", {"survey": work.survey, **sheet_of(interview, work.version.pk)})
 
 
 def _act(request: PageRequest, interview: logic.Interview) -> HttpResponse | None:

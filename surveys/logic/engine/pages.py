@@ -79,6 +79,7 @@ class Page:
     first: bool
     title: str = ""
     hint: str = ""
+    media: dict[MediaKind, str] = field(default_factory=dict)
     trail: list[str] = field(default_factory=list)
     """The labels of the groups and rows around it, outermost first."""
     fields: list[Field] = field(default_factory=list)
@@ -101,6 +102,7 @@ def draw_page(page: Cell, typed: Mapping[str, str], errors: Mapping[str, Flag]) 
         first=next(routing.pages_from(page, -1), None) is None,
         title="" if page.node.shown else _heading(page),
         hint="" if page.node.shown else page.say(item.hint, _quote),
+        media={} if page.node.shown or prompt else _media(page, item.media),
         trail=_trail(page),
         fields=[draw_field(cell, typed.get(cell.path), errors.get(cell.path)) for cell in routing.questions_on(page)],
         table=page.node.one_page and not prompt and "table-list" in item.appearance.split(),

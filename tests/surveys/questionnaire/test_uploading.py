@@ -1,4 +1,4 @@
-from surveys.questionnaire.models import Survey, Version
+from surveys.questionnaire.models import Survey, Variable, Version
 from tests.surveys.samples import QUESTIONS, file_of, small_xlsform
 
 FAULTY = [["txet", "a", "A?"], ["text", "b", "B?"], ["integer", "c", "C?", "", "${nowhere} = 1"]]
@@ -35,3 +35,32 @@ def test_new_drafts_leave_the_published_version_as_it_was(api, survey, wave):
     assert [api.post(f"/api/v1/surveys/{survey}/waves/", {"name": name}).json()["version"] for name in "AB"] == [2, 2]
     assert Version.objects.get(number=1).definition == frozen
     assert Version.objects.get(number=2).questions.count() == 2
+
+
+def test_a_question_renamed_in_a_file_can_keep_its_variable(api, api_as, pages_as, editor, collector, survey):
+    pages, base = pages_as(editor), f"/surveys/{survey}/questionnaire/"
+
+    def upload(revision, *rows):
+        file = file_of(small_xlsform([[kind, name, f"{name}?"] for kind, name in rows]), "form.xlsx")
+        return pages.post(base + "files/", {"action": "import", "revision": revision, "xlsform": file})["Location"]
+
+    def say(client=api, **was):
+        return client.post(f"/api/v1{base}renames/", {"revision": 2, "was": was}, format="json").status_code
+
+    assert upload(0, ("integer", "age"), ("integer", "size"), ("text", "town")) == base
+    pages.post(base + "review/", {"revision": 1})
+    age = Variable.objects.get(name="age").pk
+    assert upload(1, ("decimal", "years"), ("integer", "size"), ("integer", "rooms"), ("date", "day")).endswith(
+        "review/"
+    )
+
+    offered = {each["name"]: list(each["could_be"]) for each in api.get(f"/api/v1{base}renames/").json()["results"]}
+    assert offered == {"years": ["age"], "rooms": ["age"]}
+    assert [say(years="town"), say(years="size"), say(day="age"), say(years="age", rooms="age")] == [400] * 4
+    assert say(api_as(collector), years="age") == 403
+    pages.post(base + "review/", {"revision": 2, "renames": "", "was:years": "age", "was:rooms": ""})
+    assert '<option value="age" selected>' in pages.get(base + "review/").text
+    pages.post(base + "review/", {"revision": 3})
+
+    asked = dict(Version.objects.get(number=2).questions.values_list("name", "variable"))
+    assert asked["years"] == age != asked["rooms"]

@@ -1,0 +1,49 @@
+"""The pictures, sounds and films that a questionnaire names but does not hold."""
+
+import hashlib
+from collections.abc import Iterable, Sequence
+
+from django.core.files import File
+from django.db import transaction
+
+from samplestats import InputError
+from samplewise.accounts.models import User
+from samplewise.audit import trail
+from surveys import logic
+from surveys.attachments.services import FILE_BYTES
+from surveys.questionnaire.access import survey_to_edit
+from surveys.questionnaire.models import MediaFile
+
+
+def names_in(questionnaire: logic.Questionnaire) -> list[str]:
+    lists = (questionnaire.external_choice_lists | questionnaire.choice_lists).values()
+    parts: list[logic.Question | logic.Group | logic.Choice] = [*logic.walk(questionnaire.items)]
+    parts += [choice for choices in lists for choice in choices]
+    return sorted({name for part in parts for text in part.media.values() for name in text.values()} - {"", "-"})
+
+
+def media_of(names: Iterable[str], survey_id: int) -> dict[str, MediaFile | None]:
+    """None for one that nobody has uploaded yet."""
+    stored = {each.name: each for each in MediaFile.objects.filter(survey=survey_id).order_by("pk")}
+    return {name: stored.get(name) for name in names}
+
+
+def add_media(*, survey_id: int, by: User, files: Sequence["File[bytes]"], named: Sequence[str]) -> None:
+    """All or none, each under one of the `named`. They serve every version that names them."""
+    survey = survey_to_edit(by, survey_id)
+    names = {name.casefold(): name for name in named}
+    if not files:
+        raise InputError("files", "has no file. Choose at least one.")
+    for file in files:
+        if str(file.name).casefold() not in names:
+            raise InputError("files", f'has "{file.name}", which the questionnaire does not name. Check its spelling.')
+        if file.size > FILE_BYTES:
+            raise InputError("files", f'has "{file.name}", which is over {FILE_BYTES // 2**20} MB. Make it smaller.')
+    added = []
+    for file in files:
+        md5 = hashlib.md5(file.read(), usedforsecurity=False).hexdigest()
+        added.append(media := MediaFile(survey=survey, name=names[str(file.name).casefold()], md5=md5))
+        media.file.save("media", file, save=False)
+    with transaction.atomic():
+        MediaFile.objects.bulk_create(added)
+        trail.record("media.uploaded", survey, by=by, team=survey.team_id, files=len(added))
