@@ -1,5 +1,6 @@
 """A simulated quarterly poll, imported with its design and weighted, and a visitor survey that is in the field."""
 
+from typing import Any
 from uuid import uuid4
 
 import numpy as np
@@ -21,6 +22,7 @@ from surveys.waves.releases import release_wave
 from surveys.waves.services import open_wave, set_status
 from surveys.weighting.services import set_targets
 
+VISITOR_SURVEY = "Library visitor survey (simulated)"
 AREAS, PER_AREA = 80, 14
 TRUST = [0.25, 0.28, 0.22, 0.3, 0.33, 0.3, 0.27, -0.12]
 """How each quarter leans. Trust holds, then drops in the last."""
@@ -96,21 +98,27 @@ def _poll(rng: np.random.Generator, quarters: pd.PeriodIndex) -> list[pd.DataFra
 
 def _visitor_survey(admin: User, team: Team, rng: np.random.Generator) -> None:
     xlsform = ContentFile(logic.write_xlsform(_questionnaire()), name="visitors.xlsx")
-    survey = create_survey(team_id=team.pk, by=admin, name="Library visitor survey (simulated)", xlsform=xlsform)
+    survey = create_survey(team_id=team.pk, by=admin, name=VISITOR_SURVEY, xlsform=xlsform)
     for name, count, found_share in (("Wave 1", 60, 0.66), ("Wave 2", 45, 0.84)):
         wave = open_wave(survey_id=survey.pk, by=admin, name=name)
         for _ in range(count):
-            found = rng.random() < found_share
-            answers = {
-                "found": "yes" if found else "no",
-                "purpose": rng.choice(["borrow", "study", "computer", "event"], 2, p=[0.5, 0.25, 0.15, 0.1]).tolist(),
-                "rating": str(np.clip(round(rng.normal(4.1 if found else 2.9, 0.8)), 1, 5)),
-                "visits": int(rng.poisson(3)),
-                "age": int(rng.integers(16, 85)),
-            }
+            answers = visit(rng, found_share=found_share)
             submit_response(wave_id=wave.pk, by=admin, key=uuid4(), answers=answers, mode="in person")
         if name == "Wave 1":
             set_status(wave_id=wave.pk, by=admin, status=Wave.Status.CLOSED)
+
+
+def visit(rng: np.random.Generator, *, found_share: float) -> dict[str, Any]:
+    """One visitor's answers."""
+    found = rng.random() < found_share
+    purposes = rng.choice(["borrow", "study", "computer", "event"], 2, p=[0.5, 0.25, 0.15, 0.1])
+    return {
+        "found": "yes" if found else "no",
+        "purpose": sorted(set(purposes.tolist())),
+        "rating": str(np.clip(round(rng.normal(4.1 if found else 2.9, 0.8)), 1, 5)),
+        "visits": int(rng.poisson(3)),
+        "age": int(rng.integers(16, 85)),
+    }
 
 
 def _questionnaire() -> logic.Questionnaire:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from django.db import transaction
 
-from analysis.demo import analyses, fieldwork, lots, polls, suppliers
+from analysis.demo import analyses, collecting, fieldwork, lots, polls, suppliers
 from samplewise.accounts.models import Team, User
 from samplewise.accounts.teams import found_team
 
@@ -13,6 +13,7 @@ NAME = "Demo"
 PARTS: list[Callable[[User, Team], None]] = [
     # Surveys
     polls.fill,
+    collecting.fill,
     fieldwork.fill,
     # Inspection
     lots.fill,
