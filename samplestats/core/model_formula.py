@@ -1,9 +1,10 @@
 """Model formulas, such as `log(ozone) ~ month * temp + I(wind^2)`. They are parsed and never evaluated."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import product
+from typing import Literal
 
 from lark import Lark, Token, Transformer, UnexpectedInput
 
@@ -18,10 +19,14 @@ formula: variable "~" sum
 ?crossing: interaction | crossing "*" interaction -> cross
 ?interaction: atom | interaction ":" atom -> interact
 ?atom: variable -> single | "0" -> zero | "1" -> one | "(" sum ")"
+    | _ERROR (sum | nesting) ")" -> error | "(" sum "|" name ")" -> random | _SMOOTH variable ")" -> smooth
+nesting: (atom | nesting) "/" atom
 variable: name -> plain | _LOG name ")" -> log | _POWER name "^" EXPONENT ")" -> power
 name: NAME | QUOTED
 _LOG.2: /log\s*\(/
 _POWER.2: /I\s*\(/
+_ERROR.2: /Error\s*\(/
+_SMOOTH.2: /s\s*\(/
 NAME: /[^\W\d][\w.]*/
 QUOTED: /`[^`]+`/
 EXPONENT: /[2-9]/
@@ -44,6 +49,25 @@ class Variable:
 
 
 Term = tuple[Variable, ...]
+Extension = Literal["strata", "random", "smooths"]
+
+_EXTENSIONS: dict[Extension, tuple[str, str]] = {
+    "strata": ("Error(block/plot)", "Analysis of variance (anova)"),
+    "random": ("(1 | group)", "Mixed model (mixed_model)"),
+    "smooths": ("s(x)", "Additive model (additive_model)"),
+}
+
+
+def term_name(term: Term) -> str:
+    return ":".join(map(str, term))
+
+
+@dataclass(frozen=True)
+class RandomPart:
+    """Each level of `group` has its own intercept, and its own `slope` if there is one."""
+
+    group: str
+    slope: Variable | None
 
 
 @dataclass(frozen=True)
@@ -52,6 +76,10 @@ class ModelFormula:
     terms: tuple[Term, ...]
     """Main effects first, then interactions by their size; otherwise in the order written."""
     intercept: bool
+    strata: tuple[Term, ...] = ()
+    """What `Error(...)` expands to, largest units first."""
+    random: RandomPart | None = None
+    smooths: tuple[Variable, ...] = ()
 
     @property
     def predictors(self) -> list[Variable]:
@@ -59,11 +87,17 @@ class ModelFormula:
 
     @property
     def columns(self) -> list[str]:
-        return list(dict.fromkeys(variable.column for variable in (self.response, *self.predictors)))
+        variables = [self.response, *self.predictors, *self.smooths, *(each for term in self.strata for each in term)]
+        if self.random:
+            variables += [Variable(self.random.group), *filter(None, [self.random.slope])]
+        return list(dict.fromkeys(variable.column for variable in variables))
 
 
-def parse_formula(text: str) -> ModelFormula:
-    """Errors name the parameter `formula`. A column name with spaces or signs goes between backticks."""
+def parse_formula(text: str, allow: Extension | None = None) -> ModelFormula:
+    """Errors name the parameter `formula`. A column name with spaces or signs goes between backticks.
+
+    `Error(a/b)`, `(x | g)` and `s(x)` are refused, but for the one that the method can `allow`.
+    """
     if len(text) > _LONGEST:
         raise InputError("formula", f"is longer than {_LONGEST:,} characters.")
     try:
@@ -74,9 +108,15 @@ def parse_formula(text: str) -> ModelFormula:
         raise InputError(
             "formula",
             f"{fault}. Write it like y ~ x + group, with + * : -, brackets, 0, 1, log(x) and I(x^2). "
+            f"{f'This method also takes {_EXTENSIONS[allow][0]}. ' if allow else ''}"
             "Put a name with spaces between backticks.",
         ) from None
     assert isinstance(formula, ModelFormula)
+    for extension, (written, taker) in _EXTENSIONS.items():
+        if getattr(formula, extension) and extension != allow:
+            raise InputError(
+                "formula", f"has a part like {written}, which this method does not take. Remove it, or use {taker}."
+            )
     return formula
 
 
@@ -87,6 +127,17 @@ class _Part:
     terms: tuple[frozenset[Variable], ...] = ()
     variables: tuple[Variable, ...] = ()
     intercept: bool | None = None
+    strata: tuple[Term, ...] = ()
+    random: RandomPart | None = None
+    smooths: tuple[Variable, ...] = ()
+
+    def ordered_terms(self) -> tuple[Term, ...]:
+        return tuple(tuple(each for each in self.variables if each in term) for term in sorted(self.terms, key=len))
+
+
+def _require_ordinary(*parts: _Part) -> None:
+    if any(part.strata or part.random or part.smooths for part in parts):
+        raise InputError("formula", "can only add Error(...), (1 | group) or s(x) with +, as a term of its own.")
 
 
 def _joined(left: _Part, right: _Part, terms: Iterable[frozenset[Variable]], intercept: bool | None) -> _Part:
@@ -96,7 +147,16 @@ def _joined(left: _Part, right: _Part, terms: Iterable[frozenset[Variable]], int
         if len(distinct) > _MOST_TERMS:
             raise InputError("formula", f"expands to more than {_MOST_TERMS} terms. Cross fewer columns.")
     variables = tuple(dict.fromkeys(left.variables + right.variables))
-    return _Part(tuple(distinct), variables, left.intercept if intercept is None else intercept)
+    if (left.strata and right.strata) or (left.random and right.random):
+        raise InputError("formula", f"has more than one {'random part' if left.random else 'Error(...)'}. Keep one.")
+    return _Part(
+        tuple(distinct),
+        variables,
+        left.intercept if intercept is None else intercept,
+        left.strata or right.strata,
+        left.random or right.random,
+        tuple(dict.fromkeys(left.smooths + right.smooths)),
+    )
 
 
 class _Expand(Transformer[Token, ModelFormula]):
@@ -121,12 +181,34 @@ class _Expand(Transformer[Token, ModelFormula]):
     def one(self, _: list[Token]) -> _Part:
         return _Part(intercept=True)
 
+    def smooth(self, variables: list[Variable]) -> _Part:
+        return _Part(smooths=tuple(variables))
+
+    def nesting(self, parts: list[_Part]) -> _Part:
+        outer, inner = parts
+        return self.plus([outer, self.interact([replace(outer, terms=(frozenset(outer.variables),)), inner])])
+
+    def error(self, parts: list[_Part]) -> _Part:
+        _require_ordinary(*parts)
+        if not parts[0].terms:
+            raise InputError("formula", "has no column in Error(...). Write it like Error(block/variety).")
+        return _Part(strata=parts[0].ordered_terms())
+
+    def random(self, sides: tuple[_Part, str]) -> _Part:
+        varying, group = sides
+        _require_ordinary(varying)
+        slopes = [variable for term in varying.terms for variable in term]
+        if varying.intercept is False or len(slopes) > 1:
+            raise InputError("formula", "has a random part that is neither like (1 | group) nor like (x | group).")
+        return _Part(random=RandomPart(group, slopes[0] if slopes else None))
+
     def plus(self, parts: list[_Part]) -> _Part:
         left, right = parts
         return _joined(left, right, left.terms + right.terms, right.intercept)
 
     def minus(self, parts: list[_Part]) -> _Part:
         left, right = parts
+        _require_ordinary(right)
         kept = (term for term in left.terms if term not in right.terms)
         return _joined(left, right, kept, None if right.intercept is None else not right.intercept)
 
@@ -135,6 +217,7 @@ class _Expand(Transformer[Token, ModelFormula]):
 
     def interact(self, parts: list[_Part]) -> _Part:
         left, right = parts
+        _require_ordinary(left, right)
         if left.intercept is not None or right.intercept is not None:
             raise InputError("formula", "crosses 0 or 1 with a column. Add them with + instead.")
         return _joined(left, right, (one | other for one, other in product(left.terms, right.terms)), None)
@@ -144,12 +227,13 @@ class _Expand(Transformer[Token, ModelFormula]):
 
     def formula(self, sides: tuple[Variable, _Part]) -> ModelFormula:
         response, right = sides
-        if any(response in term for term in right.terms):
+        grouping = (Variable(right.random.group), right.random.slope) if right.random else ()
+        if any(response in term for term in (*right.terms, *right.strata, right.smooths, grouping)):
             raise InputError("formula", f'has "{response}" on both sides of ~. Remove it from the right.')
-        if not right.terms and right.intercept is False:
+        if not right.terms and not right.smooths and right.intercept is False:
             raise InputError("formula", "has nothing on the right of ~. Add a column, or 1.")
-        terms = (tuple(each for each in right.variables if each in term) for term in sorted(right.terms, key=len))
-        return ModelFormula(response, tuple(terms), right.intercept is not False)
+        intercept = right.intercept is not False
+        return ModelFormula(response, right.ordered_terms(), intercept, right.strata, right.random, right.smooths)
 
 
 @cache

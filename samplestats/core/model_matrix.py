@@ -1,7 +1,7 @@
 """The design matrix of a model formula, with the library's names for its columns."""
 
 import math
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from itertools import product
@@ -21,6 +21,15 @@ _MOST_CELLS = 100_000_000
 
 
 @dataclass(frozen=True)
+class Factor:
+    codes: Codes
+    levels: list[Any]
+
+
+Values = Mapping[Variable, Floats | Factor]
+
+
+@dataclass(frozen=True)
 class DesignMatrix:
     formula: ModelFormula
     used: NDArray[np.bool_]
@@ -31,6 +40,10 @@ class DesignMatrix:
     y: Floats
     response_levels: list[Any] | None
     """The two levels that `y` codes as 0 and 1, where the response was read as binary."""
+    terms: list[Term]
+    """The term that each column of `x` belongs to. That of the intercept is empty."""
+    values: Values
+    """The predictors that `x` is made from."""
 
     def require_full_rank(self) -> None:
         """Refuse a model whose coefficients the data cannot tell apart."""
@@ -45,14 +58,8 @@ class DesignMatrix:
             raise InputError("formula", f'has collinear terms: "{name}" follows from those before it. Remove one.')
 
 
-@dataclass(frozen=True)
-class _Factor:
-    codes: Codes
-    levels: list[Any]
-
-
 def design_matrix(
-    formula: str,
+    formula: str | ModelFormula,
     data: pd.DataFrame,
     categorical: Collection[str] = (),
     *,
@@ -64,54 +71,84 @@ def design_matrix(
     Text columns and those in `categorical` get an indicator for each level but the first. A `binary` response
     is 0 or 1, or has two levels of which the later is the event.
     """
-    model = parse_formula(formula)
+    model = parse_formula(formula) if isinstance(formula, str) else formula
+    used = complete_rows(model, data, among)
+    values = {variable: read_predictor(variable, data, used, categorical) for variable in model.predictors}
+    names, terms, x = coded_columns(model, values, int(used.sum()))
+    if binary:
+        return DesignMatrix(model, used, names, x, *_binary(model.response, data, used), terms, values)
+    return DesignMatrix(model, used, names, x, read_number(model.response, data, used), None, terms, values)
+
+
+def require_columns(model: ModelFormula, data: pd.DataFrame) -> None:
     for column in model.columns:
         if column not in data.columns:
             raise InputError("formula", f'names "{column}", which is not a column. {suggest(column, data.columns)}')
-    used = data[model.columns].notna().all(axis=1).to_numpy() & (True if among is None else among)
+
+
+def complete_rows(model: ModelFormula, data: pd.DataFrame, among: NDArray[np.bool_] | None = None) -> NDArray[np.bool_]:
+    require_columns(model, data)
+    used = np.ones(len(data), dtype=bool) if among is None else among.copy()
+    for column in model.columns:
+        used &= data[column].notna().to_numpy()
     if not used.any():
         raise InputError("formula", "has no row with a value in every one of its columns.")
-    values = {variable: _predictor(variable, data, used, categorical) for variable in model.predictors}
+    return used
+
+
+def coded_columns(
+    model: ModelFormula, values: Values, rows: int, *, sum_to_zero: bool = False
+) -> tuple[list[str], list[Term], Floats]:
+    """The names, terms and matrix of the model's columns. With `sum_to_zero`, a first level is coded -1, not 0."""
     codings = list(_codings(model, values))
     width = model.intercept + sum(math.prod(len(kept) for kept in coding.values()) for _, coding in codings)
-    if width > _MOST_COLUMNS or width * int(used.sum()) > _MOST_CELLS:
+    if width > _MOST_COLUMNS or width * rows > _MOST_CELLS:
         raise InputError(
             "formula",
-            f"needs {width:,} coefficients for {used.sum():,} rows; the limits are {_MOST_COLUMNS} coefficients and "
+            f"needs {width:,} coefficients for {rows:,} rows; the limits are {_MOST_COLUMNS} coefficients and "
             f"{_MOST_CELLS:,} cells. Leave out a column with many levels, or check that numbers were not read as text.",
         )
     names = ["Intercept"] if model.intercept else []
-    x = np.ones((int(used.sum()), width), order="F")
+    terms: list[Term] = [()] * len(names)
+    x = np.empty((rows, width), order="F")
+    x[:, : len(names)] = 1
     with np.errstate(over="ignore", invalid="ignore"):
         for term, coding in codings:
-            for parts in product(*(_columns(variable, values[variable], coding) for variable in term)):
+            for parts in product(*(_columns(variable, values[variable], coding, sum_to_zero) for variable in term)):
                 x[:, len(names)] = reduce(np.multiply, (column for _, column in parts))
                 names.append(":".join(name for name, _ in parts))
-    y, response_levels = _binary(model.response, data, used) if binary else (_number(model.response, data, used), None)
-    if not (np.isfinite(x).all() and np.isfinite(y).all()):
+                terms.append(term)
+    return names, terms, _finite(x)
+
+
+def _finite(values: Floats) -> Floats:
+    if not np.isfinite(values).all():
         raise InputError("formula", "gives numbers too large to work with. Rescale its columns.")
-    return DesignMatrix(model, used, names, x, y, response_levels)
+    return values
 
 
-def _number(variable: Variable, data: pd.DataFrame, used: NDArray[np.bool_]) -> Floats:
+def read_number(variable: Variable, data: pd.DataFrame, used: NDArray[np.bool_]) -> Floats:
     values = numbers(data, variable.column, "formula")
     if variable.log and (wrong := used & (values <= 0)).any():
         row = int(wrong.argmax())
         raise InputError(
             "formula", f"takes {variable}, but row {row + 1} has {values[row]:g}. A log needs more than 0."
         )
+    values = values if used.all() else values[used]
+    if variable.power == 1:
+        return np.log(values) if variable.log else values
     with np.errstate(over="ignore"):
-        return np.log(values[used]) if variable.log else values[used] ** variable.power
+        return _finite(values**variable.power)
 
 
-def _predictor(
+def read_predictor(
     variable: Variable, data: pd.DataFrame, used: NDArray[np.bool_], categorical: Collection[str]
-) -> Floats | _Factor:
+) -> Floats | Factor:
     series = data[variable.column]
     holds_numbers = pd.api.types.is_numeric_dtype(series.infer_objects()) and series.dtype.kind != "b"
     if variable != Variable(variable.column) or (holds_numbers and variable.column not in categorical):
-        return _number(variable, data, used)
-    factor = _Factor(*levels(series[used]))
+        return read_number(variable, data, used)
+    factor = Factor(*levels(series if used.all() else series[used]))
     if len(factor.levels) < 2:
         raise InputError("formula", f'uses "{variable}", which has one level in the complete rows. Leave it out.')
     return factor
@@ -126,15 +163,13 @@ def _binary(variable: Variable, data: pd.DataFrame, used: NDArray[np.bool_]) -> 
     return codes.astype(np.float64), found
 
 
-def _codings(
-    model: ModelFormula, values: dict[Variable, Floats | _Factor]
-) -> Iterator[tuple[Term, dict[Variable, range]]]:
+def _codings(model: ModelFormula, values: Values) -> Iterator[tuple[Term, dict[Variable, range]]]:
     """Each term with the levels its factors keep: all, unless the model also has the term without that factor."""
     present = {frozenset(term) for term in (*model.terms, *([()] if model.intercept else []))}
     for term in model.terms:
         coding = {}
         for variable in term:
-            if isinstance(factor := values[variable], _Factor):
+            if isinstance(factor := values[variable], Factor):
                 coding[variable] = range(int(frozenset(term) - {variable} in present), len(factor.levels))
         if len(term) == 1 and coding:
             present.add(frozenset())  # A factor with all of its levels stands in for the intercept.
@@ -142,8 +177,11 @@ def _codings(
 
 
 def _columns(
-    variable: Variable, value: Floats | _Factor, coding: dict[Variable, range]
+    variable: Variable, value: Floats | Factor, coding: dict[Variable, range], sum_to_zero: bool
 ) -> Sequence[tuple[str, NDArray[Any]]]:
-    if isinstance(value, _Factor):
-        return [(f"{variable}[{level_text(value.levels[at])}]", value.codes == at) for at in coding[variable]]
-    return [(str(variable), value)]
+    if not isinstance(value, Factor):
+        return [(str(variable), value)]
+    columns = [(f"{variable}[{level_text(value.levels[at])}]", value.codes == at) for at in coding[variable]]
+    if sum_to_zero and coding[variable].start:
+        return [(name, column.astype(np.int8) - (value.codes == 0)) for name, column in columns]
+    return columns

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from samplestats import InputError
-from samplestats.core.model_formula import parse_formula
+from samplestats.core.model_formula import RandomPart, Variable, parse_formula, term_name
 from samplestats.core.model_matrix import design_matrix
 
 DATA = pd.DataFrame(
@@ -68,6 +68,13 @@ def test_the_later_level_of_a_binary_outcome_is_the_event():
         ("yield ~ log(`net pay`)", "row 6"),
         ("a ~ x", "must hold numbers"),
         ("yield ~ " + "*".join(f"c{at}" for at in range(40)), "more than 500 terms"),
+        ("yield ~ a + Error(b/a)", "does not take.*anova"),
+        ("yield ~ x + (1 | a)", "does not take.*mixed_model"),
+        ("yield ~ s(x)", "does not take.*additive_model"),
+        ("yield ~ a * s(x)", "term of its own"),
+        ("yield ~ (1 | a) + (1 | b)", "more than one random part"),
+        ("yield ~ (0 + x | a)", "neither like"),
+        ("yield ~ a / b", "cannot be read"),
         ("yield ~ a + double + x", 'collinear terms: "x"'),
     ],
 )
@@ -76,12 +83,28 @@ def test_a_formula_that_cannot_be_fitted_says_why(formula, problem):
         design_matrix(formula, DATA.assign(double=DATA["x"] * 2e9)).require_full_rank()
 
 
+@pytest.mark.parametrize(
+    ("written", "strata"),
+    [("a", "a"), ("b/a/x", "b b:a b:a:x"), ("x/(a*b)", "x x:a x:b x:a:b"), ("b + b:a", "b b:a")],
+)
+def test_error_strata_expand_as_in_r(written, strata):
+    assert " ".join(map(term_name, parse_formula(f"y ~ a + Error({written})", "strata").strata)) == strata
+
+
+def test_random_parts_and_smooths_stand_apart_from_the_terms():
+    mixed = parse_formula("y ~ s + (1 + log(x) | `a b`)", "random")
+    additive = parse_formula("y ~ s(s) + Error", "smooths")
+
+    assert (mixed.random, mixed.columns) == (RandomPart("a b", Variable("x", log=True)), ["y", "s", "a b", "x"])
+    assert (additive.smooths, additive.predictors) == ((Variable("s"),), [Variable("Error")])
+
+
 def test_deep_brackets_need_no_recursion():
     assert parse_formula("y ~ " + "(" * 2000 + "x" + ")" * 2000) == parse_formula("y ~ x")
 
 
 @settings(derandomize=True, deadline=None)
-@given(st.lists(st.sampled_from([*"abx+-*:()01^2`~ ", "log(", "I("]), max_size=9).map("".join))
+@given(st.lists(st.sampled_from([*"abx+-*:()01^2`~ |/", "log(", "I(", "s(", "Error("]), max_size=9).map("".join))
 def test_any_text_gives_a_matrix_or_an_input_error(right):
     with suppress(InputError):
         model = design_matrix(f"yield ~ {right}", DATA)
