@@ -1,12 +1,12 @@
 """Teams, members, invitations and tokens over the API."""
 
 from django.urls import path
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import extend_schema, inline_serializer
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from samplewise.accounts import invitations, teams, tokens, users
+from samplewise.accounts import invitations, resets, teams, tokens, users
 from samplewise.accounts.models import ApiToken, Invitation, Membership, User
 from samplewise.accounts.roles import ADMINS, Role
 from samplewise.api.views import Api, InTeam, lists
@@ -95,6 +95,14 @@ class Member(Api):
         return Response(status=204)
 
 
+class PasswordLink(Api):
+    @extend_schema(request=None, responses={201: inline_serializer("PasswordLink", {"url": serializers.URLField()})})
+    def post(self, request: Request, member_id: int) -> Response:
+        """Make a link by which a member sets a new password, once and within a day."""
+        link = resets.make_link(member_id=member_id, by=self.user)
+        return Response({"url": request.build_absolute_uri(link)}, status=201)
+
+
 class Invitations(Api):
     @lists(InvitationSerializer)
     def get(self, request: Request) -> Response:
@@ -143,6 +151,7 @@ urlpatterns = [
     path("teams/", Teams.as_view()),
     path("members/", Members.as_view()),
     path("members/<int:member_id>/", Member.as_view()),
+    path("members/<int:member_id>/password-link/", PasswordLink.as_view()),
     path("invitations/", Invitations.as_view()),
     path("invitations/<int:invitation_id>/", OneInvitation.as_view()),
     path("tokens/", Tokens.as_view()),

@@ -40,6 +40,14 @@ class JoinForm(forms.Form):
     password = _new_password("Password")
 
 
+class ForgotForm(forms.Form):
+    who = forms.CharField(
+        label="User name or e-mail address",
+        max_length=254,
+        widget=forms.TextInput({"autocomplete": "username", "autocapitalize": "none"}),
+    )
+
+
 class ProfileForm(forms.Form):
     name = forms.CharField(
         label="Your name", max_length=150, required=False, widget=forms.TextInput({"autocomplete": "name"})
@@ -48,7 +56,7 @@ class ProfileForm(forms.Form):
         label="E-mail address",
         max_length=254,
         required=False,
-        help_text="Editors and admins are told here of rejected lots and signals. Leave it empty to get no mail.",
+        help_text="For a forgotten password. Editors and admins are also told here of rejected lots and signals.",
         widget=forms.EmailInput({"autocomplete": "email"}),
     )
 

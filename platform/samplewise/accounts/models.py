@@ -105,3 +105,9 @@ class ApiToken(Secret):
 
     def __str__(self) -> str:
         return self.name
+
+
+class PasswordReset(Secret):
+    user = models.ForeignKey(User, models.PROTECT, related_name="resets")
+    by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    """The admin who made the link, unless it was mailed."""

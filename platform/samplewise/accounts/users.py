@@ -3,6 +3,7 @@
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 from django.urls import reverse
+from django.utils import timezone
 from sesame.utils import get_query_string
 
 from samplestats import InputError
@@ -31,6 +32,7 @@ def create_user(*, username: str, name: str = "", password: str | None = None) -
 def set_password(*, by: User, password: str) -> None:
     by.set_password(password)
     by.save(update_fields=["password"])
+    by.resets.filter(revoked_at=None).update(revoked_at=timezone.now())
     trail.record("user.password_set", by, by=by, team=None)
 
 

@@ -68,8 +68,10 @@ def sweeper() -> None:
     start_django()
     from django.db import close_old_connections
 
+    from samplewise.jobs import presence
     from samplewise.jobs.sweeper import SWEEP_SECONDS, sweep
 
+    presence.keep_reporting(presence.SWEEPER)
     while True:
         close_old_connections()
         sweep()

@@ -50,3 +50,12 @@ def send(job: Job) -> None:
         app.send_task(TASK, args=[job.pk], queue=job.queue, time_limit=int(time_limit))
     except (KombuError, OSError) as error:
         log.warning("Job %s will be sent again: %s", job.pk, error)
+
+
+def is_reachable() -> bool:
+    try:
+        with app.connection_for_write() as connection:
+            connection.ensure_connection(max_retries=0)
+    except (KombuError, OSError):
+        return False
+    return True

@@ -62,3 +62,13 @@ class Job(models.Model):
     @property
     def error(self) -> str | None:
         return f"{self.problem_field} {self.problem}".strip() or None
+
+
+class Process(models.Model):
+    """A worker's process or a sweeper, as it last reported itself."""
+
+    name = models.CharField(max_length=300, primary_key=True)
+    """Its host and process id."""
+    serves = models.CharField(max_length=30)
+    """Its queues, with commas between, or "sweeper"."""
+    seen_at = models.DateTimeField()

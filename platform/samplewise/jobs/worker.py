@@ -15,6 +15,7 @@ from celery.exceptions import SecurityWarning
 from django.db import DatabaseError, close_old_connections, connection
 
 import samplestats
+from samplewise.jobs import presence
 from samplewise.jobs.broker import TASK, app
 from samplewise.jobs.claim import Claim
 from samplewise.jobs.running import carry_out, claim_job
@@ -79,6 +80,7 @@ def work(*, queues: list[str], concurrency: int) -> None:
     for module in ("scipy.stats", "scipy.optimize", "pyarrow.parquet"):
         import_module(module)
     connection.close()
+    signals.worker_process_init.connect(lambda **signal: presence.keep_reporting(*queues), weak=False)
     warnings.simplefilter("ignore", SecurityWarning)  # It is about pickled messages run as root. Ours are JSON.
     alone = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
     app.worker_main(["--quiet", "worker", "--pool=prefork", f"-c{concurrency}", f"-Q{','.join(queues)}", *alone])

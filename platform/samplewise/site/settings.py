@@ -3,24 +3,31 @@
 import os
 from datetime import timedelta
 from pathlib import Path
-from urllib.parse import quote
 
-import dj_database_url
 import django_stubs_ext
 import environ
+from django.http.request import split_domain_port
 from tzlocal import get_localzone_name
 
 import samplewise
-from samplewise.site import folder, logs
+from samplewise.site import address, folder, logs
 
 django_stubs_ext.monkeypatch()
 
 DEBUG = False
 SECRET_KEY = folder.secret_key()
+PUBLIC_URL = address.checked(os.environ.get("SAMPLEWISE_URL", ""))
 # A site on loopback answers to loopback names alone, so that no web page can reach it by rebinding its own name.
 _LOOPBACK = ["127.0.0.1", "localhost", "[::1]"]
 _host = os.environ.get("SAMPLEWISE_HOST", folder.DEFAULT_HOST)
 ALLOWED_HOSTS = _LOOPBACK if {_host, f"[{_host}]"} & set(_LOOPBACK) else ["*"]
+if PUBLIC_URL:
+    ALLOWED_HOSTS = [split_domain_port(PUBLIC_URL.split("://")[1])[0]]
+if PUBLIC_URL.startswith("https:"):
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    # These two would bind other sites under the same domain to HTTPS, which is their owner's to decide.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 ROOT_URLCONF = "samplewise.site.urls"
 
 INSTALLED_APPS = [
@@ -81,6 +88,8 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "samplewise.site.logs.log_requests",
+    "samplewise.site.address.at_public_address",
     "surveys.openrosa.headers.openrosa_headers",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
@@ -99,10 +108,10 @@ MIDDLEWARE = [
 
 # Storage
 
-_database = dj_database_url.parse(
-    os.environ.get("DATABASE_URL") or f"sqlite:///{quote(str(folder.private_file('samplewise.sqlite3')))}",
-    conn_max_age=300,
-    conn_health_checks=True,
+_database = {"CONN_MAX_AGE": 300, "CONN_HEALTH_CHECKS": True} | (
+    environ.Env.db_url_config(_url)
+    if (_url := os.environ.get("DATABASE_URL"))
+    else {"ENGINE": "django.db.backends.sqlite3", "NAME": str(folder.private_file("samplewise.sqlite3"))}
 )
 if _database["ENGINE"] == "django.db.backends.sqlite3":
     _database["OPTIONS"] = {
@@ -224,10 +233,11 @@ SPECTACULAR_SETTINGS = {
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {"json": {"()": logs.Formatter}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "json"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {
+        "samplewise": {"level": os.environ.get("SAMPLEWISE_LOG_LEVEL", "warning").upper()},
         # Their warnings quote addresses, and the address of an invitation is a secret.
         "django": {"handlers": [], "level": "ERROR"},
         "django.request": {"filters": [logs.name_the_route]},

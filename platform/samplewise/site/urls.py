@@ -3,7 +3,7 @@
 from django.urls import URLPattern, URLResolver, include, path
 from drf_spectacular.views import SpectacularJSONAPIView
 
-from samplewise.site import refusals, views
+from samplewise.site import refusals, status, views
 
 api: list[URLPattern | URLResolver] = [
     path("", include("samplewise.accounts.api")),
@@ -14,12 +14,14 @@ api: list[URLPattern | URLResolver] = [
     path("", include("surveys.fieldwork.api_urls")),
     path("", include("qc.api_urls")),
     path("", include("analysis.api_urls")),
+    path("status/", status.StatusApi.as_view()),
     path("schema/", SpectacularJSONAPIView.as_view(), name="api_schema"),
     path("docs/", views.api_docs, name="api_docs"),
 ]
 
 urlpatterns = [
     path("healthz", views.health),
+    path("status/", status.status_page, name="status"),
     path("api/v1/", include(api)),
     path("", include("samplewise.accounts.urls")),
     path("audit/", include("samplewise.audit.views")),

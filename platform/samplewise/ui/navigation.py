@@ -33,6 +33,7 @@ _entries = [
     Entry("Team", "Members", "users", "accounts:members", ADMINS),
     Entry("Team", "Jobs", "activity", "jobs:list", EDITORS),
     Entry("Team", "Audit trail", "scroll-text", "audit:trail", EDITORS),
+    Entry("Team", "Status", "heart-pulse", "status", ADMINS),
 ]
 
 

@@ -5,6 +5,7 @@ from tests.routes import path_of, routes
 
 PUBLIC = {"healthz", "sign-in/", "sign-in/link/", "join/<slug:secret>/", "api/v1/schema/", "api/v1/docs/"}
 PUBLIC |= {"s/<slug:secret>/", "answer/<int:response_id>/<slug:secret>/", "shown/<int:file_id>/<slug:secret>/"}
+PUBLIC |= {"sign-in/forgot/", "sign-in/reset/<slug:secret>/"}
 PUBLIC |= {"p/<int:case_id>/<slug:secret>/", "o/<int:link_id>/<slug:secret>/", "lots/offline.js"}
 
 

@@ -10,8 +10,10 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_GET
 from sesame.backends import ModelBackend as LinkBackend
 
+from samplewise import mail
+from samplewise.accounts import resets
 from samplewise.accounts.current import PageRequest, switch_team
-from samplewise.accounts.forms import JoinForm, SignInForm
+from samplewise.accounts.forms import ForgotForm, JoinForm, PasswordForm, SignInForm
 from samplewise.accounts.invitations import accept_invitation, invitation_with
 from samplewise.accounts.users import create_user
 from samplewise.ui.forms import errors_on, posted
@@ -30,6 +32,26 @@ def sign_in_by_link(request: HttpRequest) -> HttpResponse:
     elif not request.user.is_authenticated:
         messages.error(request, "That sign-in link has been used or has expired.")
         return redirect("accounts:sign_in")
+    return redirect("home")
+
+
+@login_not_required
+def forgot(request: HttpRequest) -> HttpResponse:
+    form = ForgotForm(posted(request))
+    if not (mail.is_configured() and form.is_valid()):
+        return render(request, "accounts/forgot.html", {"form": form, "sends_mail": mail.is_configured()})
+    resets.ask_by_mail(**form.cleaned_data)
+    messages.success(request, "If that account has an e-mail address, a link is on its way to it.")
+    return redirect("accounts:sign_in")
+
+
+@login_not_required
+def reset(request: HttpRequest, secret: str) -> HttpResponse:
+    link = resets.reset_with(secret)
+    form = PasswordForm(posted(request), user=link.user, ask_current=False)
+    if not form.is_valid():
+        return render(request, "accounts/reset.html", {"form": form, "reset": link})
+    login(request, resets.use_link(secret=secret, **form.cleaned_data), backend=_BACKEND)
     return redirect("home")
 
 

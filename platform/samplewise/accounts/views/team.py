@@ -5,7 +5,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from samplewise.accounts import invitations, teams
+from samplewise.accounts import invitations, resets, teams
 from samplewise.accounts.current import PageRequest, current_team, switch_team
 from samplewise.accounts.forms import InvitationForm, MemberForm, TeamForm
 from samplewise.accounts.roles import ADMINS
@@ -45,6 +45,8 @@ def members(request: PageRequest) -> HttpResponse:
 
 def member(request: PageRequest, member_id: int) -> HttpResponse:
     member = teams.member_to_manage(request.user, member_id)
+    if "reset" in request.POST:
+        return show_once(request, request.build_absolute_uri(resets.make_link(member_id=member_id, by=request.user)))
     form = MemberForm(posted(request), initial={"role": member.role})
     if form.is_valid():
         with errors_on(form):
@@ -55,7 +57,8 @@ def member(request: PageRequest, member_id: int) -> HttpResponse:
                 changed = teams.change_role(member_id=member_id, by=request.user, **form.cleaned_data)
                 messages.success(request, f"{member.user} is now {changed.role}.")
             return redirect("home" if member.user == request.user else "accounts:members")
-    return render(request, "accounts/member.html", {"member": member, "form": form})
+    context = {"member": member, "form": form, "may_reset": resets.may_reset(request.user, member.user)}
+    return shown_once(request, "accounts/member.html", context)
 
 
 @require_POST

@@ -1,0 +1,38 @@
+"""Which workers and sweepers are alive, on whatever host."""
+
+import os
+import socket
+import threading
+import time
+from collections import Counter
+from contextlib import suppress
+from datetime import timedelta
+
+from django.db import DatabaseError, connection
+from django.utils import timezone
+
+from samplewise.jobs.models import Process
+
+SWEEPER = "sweeper"
+INTERVAL = timedelta(seconds=20)
+
+
+def keep_reporting(*serves: str) -> None:
+    """Call it only in a process that will not fork: a child must not inherit an open database."""
+
+    def report() -> None:
+        name = f"{socket.gethostname()} {os.getpid()}"
+        while True:
+            with suppress(DatabaseError):
+                Process(name=name, serves=",".join(serves), seen_at=timezone.now()).save()
+                Process.objects.filter(seen_at__lt=timezone.now() - timedelta(days=1)).delete()
+            connection.close()
+            time.sleep(INTERVAL.total_seconds())
+
+    threading.Thread(target=report, daemon=True).start()
+
+
+def alive() -> Counter[str]:
+    """How many processes serve each queue, and how many sweep."""
+    recent = Process.objects.filter(seen_at__gt=timezone.now() - 2 * INTERVAL)
+    return Counter(each for process in recent for each in process.serves.split(","))
