@@ -11,6 +11,13 @@ from tests.qc.inspecting import PNG, WALD
 from tests.qc.wifi import wifi_to
 
 
+def press(page, keys):
+    """As a person does: each key has been dealt with before the next."""
+    for key in keys:
+        page.keyboard.type(key)
+        page.evaluate("new Promise((done) => setTimeout(done, 110))")
+
+
 def test_a_plan_in_the_buyers_words_leads_to_a_verdict_by_keyboard(site, page):
     page.goto(site.member().link)
     page.get_by_role("link", name="Make a plan").click()
@@ -36,9 +43,9 @@ def test_a_plan_in_the_buyers_words_leads_to_a_verdict_by_keyboard(site, page):
     page.keyboard.type("L-1\nCasting\nNordic\n2000\n")
     expect(page.get_by_role("heading", name="At least 22 good items to accept")).to_be_visible()
     assert_sound(page)
-    page.keyboard.type("d" + "g" * 21)
+    press(page, "d" + "g" * 21)
     expect(page.get_by_role("heading", name="At least 7 more good items to accept")).to_be_visible()
-    page.keyboard.type("g" * 7)
+    press(page, "g" * 7)
     expect(page.get_by_role("heading", name="Accept this lot")).to_be_visible()
     expect(page.get_by_text("Decided at item 29, with 1 defect.")).to_be_visible()
     expect(page.get_by_role("button", name="Good")).to_be_hidden()
@@ -133,7 +140,7 @@ def test_an_undo_goes_back_one_item_and_taps_past_the_verdict_are_shown_as_not_c
     page.keyboard.type("d")
     expect(page.get_by_text("1 item inspected, 1 defect.")).to_be_visible()
     wifi.connected = False
-    page.keyboard.type("u" + "g" * 22 + "d")
+    press(page, "u" + "g" * 22 + "d")
     wifi.connected = True
 
     expect(page.get_by_text("Decided at item 22, with no defects.")).to_be_visible()
@@ -151,19 +158,62 @@ def test_readings_a_scanned_serial_a_defect_type_and_a_photo_reach_their_item(pa
 
     page.get_by_role("button", name="Log item").click()
     expect(page.get_by_text("A blank is never a pass")).to_be_visible()
-    page.keyboard.type("10,2\n")
+    bore.fill("10,2")
+    press(page, "\n")
+    expect(page.get_by_text("1 item inspected")).to_be_visible()
     bore.blur()
     page.keyboard.type("SN-0g4d\n")
+    expect(page.get_by_label("Serial number")).to_have_value("SN-0g4d")
     page.get_by_label("Photo").set_input_files({"name": "crack.png", "mimeType": "image/png", "buffer": PNG})
     bore.fill("10.05")
-    page.keyboard.press("d")
+    press(page, "d")
     assert_sound(page)
-    page.keyboard.type("1\n")
+    press(page, "1\n")
 
     expect(page.get_by_text("One critical defect rejects a lot.")).to_be_visible()
     expect(page.get_by_text("All saved")).to_be_visible()
     said = [(item["observations"], item["found"][0]["name"], item["serial"], item["photo"]) for item in items()]
     assert said == [({"Bore": 10.2}, "Bore", "", False), ({"Bore": 10.05}, "Crack", "SN-0g4d", True)]
+
+
+def test_no_scan_logs_or_undoes_an_item_wherever_the_focus_is(page, bench, manager):
+    api = manager[1]
+    part = api.post("parts/", json={"name": "Pin"}).json()["id"]
+    api.post(f"parts/{part}/characteristics/", json={"name": "Bore", "kind": "measurement", "upper": 10.1})
+    # The page's time stands still during a scan, so a busy machine cannot stretch one into single keys.
+    page.clock.install(time=0)
+    items = bench("Pin")
+    wait_for_charts(page)
+    page.clock.pause_at(3600)
+    bore, serial = page.get_by_label("Bore"), page.get_by_label("Serial number")
+
+    def scan(text):
+        for key in text:
+            page.keyboard.press({"\t": "Tab", "\n": "Enter"}.get(key, key))
+        page.clock.run_for(300)
+
+    scan("10.05\n")
+    expect(bore).to_have_value("10.05")
+    expect(page.get_by_text("Press Enter to log the item.")).to_be_visible()
+    page.keyboard.press("g")
+    page.clock.run_for(100)
+    expect(page.get_by_text("1 item inspected")).to_be_visible()
+
+    bore.fill("10")
+    for focus in (bore, page.get_by_role("button", name="Log item"), page.get_by_role("button", name="Undo").last):
+        for text in ("g\n", "u7\t\n", "dug", "\n g1\nu\n", "4006381\n"):
+            focus.focus()
+            scan(text)
+            expect(serial).to_have_value(text.strip().replace("\n", " "))
+    bore.focus()
+    page.keyboard.press("m")
+    page.clock.run_for(100)
+    scan("1\n")
+    expect(page.get_by_role("dialog")).to_be_visible()
+
+    expect(bore).to_have_value("10")
+    expect(page.get_by_text("All saved")).to_be_visible()
+    assert [(item["number"], item["observations"]) for item in items()] == [(1, {"Bore": 10.05})]
 
 
 def test_on_a_phone_the_path_and_both_keys_are_in_view_and_a_colleagues_item_appears(page, bench, manager):

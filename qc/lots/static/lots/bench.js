@@ -3,11 +3,15 @@
 import "../samplewise/charts.js";
 import { bench, lastKey, nextUnit, part, parts, say, show } from "./display.js";
 import { defectsIn, isOutside, Mistake, readingsIn, shrunk } from "./entry.js";
+import { listen } from "./keys.js";
 import { newKey, Outbox } from "./outbox.js";
 
 const POLL_MS = 2000;
 const DOUBLE_TAP_MS = 250;
 const FINGER_PX = 48;
+const SHORTCUTS = { g: "good", d: "bad", m: "sheet", u: "undo" };
+// A gauge may type its reading as a scanner does. A long row of digits is a serial number.
+const GAUGED = /^(?!\d{7})[\d\s.,+−-]*$/;
 
 const outbox = new Outbox(bench.dataset, JSON.parse(document.getElementById("state").textContent));
 const [readings, choices, sheet] = [parts("reading"), parts("choice"), part("sheet")];
@@ -104,37 +108,51 @@ bench.addEventListener("click", (event) => {
   else act(button.dataset.action, button);
 });
 
-addEventListener("keydown", (event) => {
-  if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
-  const { target, key } = event;
-  const typing = target.matches("input, textarea") && !readings.includes(target);
-  const name = event.shiftKey || typing ? null : { g: "good", d: "bad", m: "sheet", u: "undo" }[key.toLowerCase()];
-  // A key that is held down is one press.
-  if (event.repeat && (name || key === "Enter")) return event.preventDefault();
-  if (sheet.open) return onSheetKey(event);
-  if (name) {
-    event.preventDefault();
-    act(name);
-  } else if (key === "Enter" && target.matches("input:not([type=file])")) {
-    event.preventDefault();
-    const next = readings[readings.indexOf(target) + 1];
-    if (next) next.focus();
-    else if (readings.includes(target)) act("good");
-    else target.blur();
-  } else if (/^\S$/.test(key) && !target.matches("input, textarea") && outbox.state.status === "open") {
-    // A scanner types a serial number wherever the focus is.
-    part("extras").open = true;
-    part("serial").select();
-  }
-});
+const isField = (target) => target.matches("input:not([type=file])");
+const isFreeText = (target) => isField(target) && !readings.includes(target);
 
-function onSheetKey(event) {
-  const choice = /^[1-9]$/.test(event.key) && choices[event.key - 1];
-  if (!choice) return;
-  event.preventDefault();
+function commandFor({ target, key, shiftKey }) {
+  if ((key === "Enter" || key === " ") && target.matches(".bench button")) return () => target.click();
+  if (sheet.open) return /^[1-9]$/.test(key) && choices[key - 1] ? () => chooseByKey(choices[key - 1]) : null;
+  if (key === "Enter" && isField(target)) return () => leave(target) || act("good");
+  const name = !shiftKey && !isFreeText(target) && SHORTCUTS[key.toLowerCase()];
+  return name ? () => act(name) : null;
+}
+
+function chooseByKey(choice) {
   act("choose", choice);
   part("confirm").focus();
 }
+
+// False for the last reading, which has no field after it.
+function leave(field) {
+  if (field === readings.at(-1)) return false;
+  if (isFreeText(field)) field.blur();
+  else readings[readings.indexOf(field) + 1].focus();
+  return true;
+}
+
+function isTyped({ target, key }, run) {
+  if (key === "Enter" || !isField(target)) return false;
+  return isFreeText(target) || (key !== "Tab" && GAUGED.test(run.text));
+}
+
+// A scanner types a serial number wherever the focus is. Nothing here logs an item, whatever the text holds.
+function onText({ text, target, before }) {
+  const [said, ended] = [text.trim(), /[\n\t]$/.test(text)];
+  if (!said || outbox.state.status !== "open") return;
+  if (isFreeText(target)) return text.endsWith("\n") && target.blur();
+  if (readings.includes(target)) {
+    if (GAUGED.test(text)) return ended && !leave(target) && say("hint", "Press Enter to log the item.");
+    target.value = before;
+    flagReading(target);
+  }
+  part("extras").open = true;
+  part("serial").value = said.replace(/\s/g, " ").slice(0, part("serial").maxLength);
+  if (!ended) part("serial").focus();
+}
+
+listen({ commandFor, isTyped, onText });
 
 function flagReading(input) {
   input.closest(".reading").classList.toggle("outside", isOutside(input));

@@ -44,7 +44,7 @@ export function show(outbox) {
   say("detail", state.detail);
   say("number", (state.n + coming.length + 1).toLocaleString("en"));
   const unit = nextUnit(outbox);
-  say("unit", unit ? `no. ${unit.toLocaleString("en")}` : "any, at random");
+  say("unit", unit ? `no. ${unit.toLocaleString("en")}` : "any that is left");
   for (const button of parts("undo")) button.disabled = !lastKey(outbox);
   part("pause").disabled = outbox.offline || outbox.steps.some(isUnsaved);
   showRecent(outbox);
