@@ -1,7 +1,7 @@
 """Logging an item beside a bare one-row DRF insert. Run `python -m benchmarks.inspection`.
 
 Both go through the site's whole WSGI application and its token check, and commit to the same database: a scratch
-SQLite file, or the empty PostgreSQL database that BENCHMARK_DATABASE_URL names.
+SQLite file, and then a PostgreSQL server of its own with fsync on.
 """
 
 import json
@@ -10,9 +10,12 @@ import statistics
 import tempfile
 import time
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from uuid import uuid4
 
 from benchmarks.timing import Comparison, print_table
+from tests.postgres import postgres_server
 
 ITEMS, ROUNDS = 40, 25
 PLAN = {"limits": [{"n": n, "accept": None if n < ITEMS else n, "reject": n + 1} for n in range(1, ITEMS + 1)]}
@@ -87,17 +90,26 @@ def measure() -> list[Comparison]:
     return [Comparison(work, statistics.median(ours), "A bare one-row DRF insert", statistics.median(bare), 0.5)]
 
 
-def main() -> None:
+def measure_on(database_url: str) -> list[Comparison]:
     with tempfile.TemporaryDirectory() as folder:
         os.environ["SAMPLEWISE_DATA_DIR"], os.environ["REDIS_URL"] = folder, ""
-        os.environ["DATABASE_URL"] = os.environ.get("BENCHMARK_DATABASE_URL", "")
+        os.environ["DATABASE_URL"] = database_url
         os.environ["DJANGO_SETTINGS_MODULE"] = "samplewise.site.settings"
         import django
         from django.core.management import call_command
 
         django.setup()
         call_command("migrate", verbosity=0)
-        print_table(measure())
+        return measure()
+
+
+def main() -> None:
+    # Django takes its database once, so each gets a new process.
+    with (
+        postgres_server(fsync=True) as url,
+        ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool,
+    ):
+        print_table([row for rows in pool.map(measure_on, ["", url]) for row in rows])
 
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ from tests.programs import free_port, program
 
 
 @contextmanager
-def postgres_server():
+def postgres_server(*, fsync=False):
     """The URL of a new server on loopback."""
     debian = sorted(map(str, Path("/usr/lib/postgresql").glob("*/bin")), reverse=True)
     programs = Path(program("initdb", path=os.pathsep.join([*debian, os.environ["PATH"]]))).resolve().parent
@@ -32,7 +32,7 @@ def postgres_server():
             shutil.chown(folder, owner)
         Path(folder, "password").write_text(password)
         run("initdb", "-U", "tests", "--pwfile=password", "-A", "password", "-E", "UTF8", "--no-sync")
-        options = f"-h 127.0.0.1 -p {port} -k '' -c fsync=off"
+        options = f"-h 127.0.0.1 -p {port} -k '' -c fsync={'on' if fsync else 'off'}"
         run("pg_ctl", "start", "--wait", "-l", "log", "-o", options)
         try:
             yield f"postgresql://tests:{password}@127.0.0.1:{port}/postgres"

@@ -31,14 +31,17 @@ def lots_of(by: User, team_id: int) -> QuerySet[Lot]:
     return lots.filter(Q(status__in=UNDER_WAY) | Q(opened_by=by) | Exists(theirs))
 
 
-def lot_to_log(by: User, lot_id: int) -> Lot:
-    """Locked, and open to any inspector, so that one who loses a race is told of the verdict."""
-    lot, role = locked_lot(lot_id, by) or (None, None)
+def lot_to_log(by: User, lot_id: int, key: UUID) -> tuple[Lot, str | None]:
+    """Locked, and open to any inspector, so that one who loses a race is told of the verdict.
+
+    With it comes the fingerprint of its item with `key`, if it has one.
+    """
+    lot, role, fingerprint = locked_lot(lot_id, by, key) or (None, None, None)
     if lot is None or role is None:
         raise Http404
     if role not in COLLECTORS:
         raise PermissionDenied(f"Your role is {role}, and logging items needs collector or editor. Ask an admin.")
-    return lot
+    return lot, fingerprint
 
 
 def lot_for(by: User, lot_id: int, roles: Roles = COLLECTORS, *, lock: bool = False) -> Lot:

@@ -5,14 +5,13 @@ from collections.abc import Iterable
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import F
 from django.utils import timezone
 
 from qc.lots.access import lot_to_log
 from qc.lots.models import Decision, DefectTally, Item, Lot, Status
 from qc.lots.observations import Entry, judge
 from qc.lots.signals import verdicts_changed
-from qc.lots.statements import insert, inspections_and_fingerprint, update
+from qc.lots.statements import Change, store_item, update
 from qc.lots.verdicts import INSPECTION_COUNTS, LOT_COUNTS, advance
 from samplestats import InputError
 from samplewise.accounts.models import User
@@ -30,8 +29,7 @@ _CLOSED = {
 def record_item(*, lot_id: int, by: User, key: UUID, entry: Entry, unit: int | None = None) -> Lot:
     """Log an item and apply the lot's plans to it. Sending it again changes nothing."""
     # The lock puts inspectors who share a lot in a queue, so exactly one item decides it.
-    lot = lot_to_log(by, lot_id)
-    lot.tests, earlier = inspections_and_fingerprint(lot, key)
+    lot, earlier = lot_to_log(by, lot_id, key)
     fingerprint = entry.fingerprint()
     # Before the check for a verdict, since the reply that was lost may be the one that brought it.
     if earlier is not None:
@@ -44,13 +42,9 @@ def record_item(*, lot_id: int, by: User, key: UUID, entry: Entry, unit: int | N
     item = Item(lot=lot, key=key, fingerprint=fingerprint, number=lot.n + 1, unit=unit, by=by)
     judge(item, lot, entry, lot.part.defect_types.all() if entry.defect_types else ())
     advance(lot, item)
-    insert(item)
-    for tally in tallies_of(lot, [item]):
-        same = lot.tallies.filter(name=tally.name, severity=tally.severity)
-        if not same.update(count=F("count") + tally.count):
-            tally.save()
-    save_counts(lot)
-    trail.record("item.logged", item, by=by, team=lot.team_id, defects=item.defects, decision=lot.decision)
+    details: dict[str, str | int] = {"defects": item.defects, "decision": lot.decision}
+    noted = trail.entry_for("item.logged", item, by=by, team=lot.team_id, details=details)
+    store_item(item, noted, tallies_of(lot, [item]), _new_counts(lot))
     if lot.decision != Decision.CONTINUE:
         announce(lot)
     return lot
@@ -67,12 +61,19 @@ def require_open(lot: Lot) -> None:
 
 def save_counts(lot: Lot) -> None:
     """Store what `advance` or `replay` worked out, and close or reopen the lot to match."""
+    update(_new_counts(lot))
+
+
+def _new_counts(lot: Lot) -> list[Change]:
     if lot.decision != Decision.CONTINUE:
         lot.status, lot.decided_at = Status.DECIDED, lot.decided_at or timezone.now()
     elif lot.decided_at:
         lot.status, lot.decided_at = Status.OPEN, None
     lot.revision += 1
-    update((lot, [*LOT_COUNTS, "status", "decided_at", "revision"]), *((each, INSPECTION_COUNTS) for each in lot.tests))
+    return [
+        (lot, [*LOT_COUNTS, "status", "decided_at", "revision"]),
+        *((each, INSPECTION_COUNTS) for each in lot.tests),
+    ]
 
 
 def save_lot(lot: Lot, *fields: str) -> None:

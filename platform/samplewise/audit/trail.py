@@ -1,5 +1,7 @@
 """Writing and reading the audit trail."""
 
+from collections.abc import Mapping
+
 from django.db import connection
 from django.db.models import Model, QuerySet
 from django.db.transaction import TransactionManagementError
@@ -21,9 +23,23 @@ def record(
     **details: str | float | None,
 ) -> None:
     """Note a change, such as `lot.opened`, inside the transaction that makes it. `str(subject)` is kept."""
+    entry_for(action, subject, by=by, team=team, reason=reason, details=details).save()
+
+
+def entry_for(
+    action: str,
+    subject: Model,
+    /,
+    *,
+    by: User | None,
+    team: int | None,
+    reason: str = "",
+    details: Mapping[str, str | float | None],
+) -> Entry:
+    """Unsaved, for a caller that stores it in one trip with its change."""
     if not connection.in_atomic_block:
         raise TransactionManagementError("An audit entry must share a transaction with its change.")
-    Entry.objects.create(
+    return Entry(
         team_id=team,
         by=by,
         action=action,

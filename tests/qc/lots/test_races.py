@@ -1,6 +1,7 @@
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from threading import Barrier
+from types import SimpleNamespace
 from uuid import uuid4
 
 import pytest
@@ -54,13 +55,13 @@ def test_eight_copies_of_one_item_count_once(lot, collector):
 def test_without_the_lock_the_same_race_loses_count(lot, collector, monkeypatch):
     all_have_read = Barrier(WRITERS)
 
-    def unlocked(by, lot_id):
+    def unlocked(by, lot_id, key):
         found = Lot.objects.get(pk=lot_id)
         all_have_read.wait()
-        return found
+        return found, None
 
     monkeypatch.setattr(items, "lot_to_log", unlocked)
-    monkeypatch.setattr(items.trail, "record", lambda *given, **named: None)
+    monkeypatch.setattr(items.trail, "connection", SimpleNamespace(in_atomic_block=True))
     race(lot, collector, [[uuid4()] for _ in range(WRITERS)], log=items.record_item.__wrapped__)
 
     lot.refresh_from_db()
