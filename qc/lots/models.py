@@ -215,6 +215,17 @@ class Item(models.Model):
         return f"Item {self.number} of {self.lot}" if self.number else f"An undone item of {self.lot}"
 
 
+class Hand(models.Model):
+    """The places in a lot that one inspector is told to draw, in order. Logged ones stay, in case of an undo."""
+
+    lot = models.ForeignKey(Lot, models.CASCADE, related_name="hands", db_index=False)
+    inspector = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+", db_index=False)
+    units = models.JSONField(default=list)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["lot", "inspector"], name="one_hand_per_inspector")]
+
+
 class DefectTally(models.Model):
     """A lot's defects of one name, among the items that count, so that a Pareto chart need read no item."""
 

@@ -52,7 +52,7 @@ class Draws(Api):
     def get(self, request: Request, lot_id: int) -> Response:
         """The next ten items for the caller to draw, and how many good ones would accept the lot."""
         lot = lot_for(self.user, lot_id)
-        units = next_units(lot, self.user.pk, 10) if lot.under_way else []
+        units = next_units(lot, self.user.pk)[:10]
         return Response({"units": units, "good_items_to_accept": good_items_to_accept(lot)})
 
 

@@ -24,8 +24,6 @@ from samplewise.accounts.current import PageRequest
 from samplewise.accounts.models import User
 from samplewise.api.views import Api
 
-DRAWS_AHEAD = 300
-"""So many items can be drawn as told while there is no connection."""
 RECENT = 12
 
 _SCRIPT = {"authentication_classes": [SessionAuthentication], "schema": None}
@@ -65,7 +63,7 @@ def state_of(lot: Lot, user: User) -> dict[str, Any]:
         "decision": lot.decision,
         "n": lot.n,
         "toAccept": good_items_to_accept(lot),
-        "draws": next_units(lot, user.pk, DRAWS_AHEAD) if lot.under_way else [],
+        "draws": next_units(lot, user.pk),
         "recent": [
             {"key": item.key, "number": item.number, "bad": bool(item.found), "text": defects_in_words(item.found)}
             for item in items[-RECENT:]

@@ -1,9 +1,10 @@
+import random
 from uuid import uuid4
 
 import pytest
 
-from qc.lots.draws import next_units
-from qc.lots.models import DefectTally, Lot
+from qc.lots.draws import _shuffled
+from qc.lots.models import DefectTally, Item
 from samplewise.audit.models import Entry
 from tests.qc.inspecting import WALD, table
 
@@ -18,6 +19,7 @@ def test_a_resend_stores_nothing_and_other_content_under_its_key_is_a_conflict(p
     assert plant.log(lot, item, item) == {"decision": "continue", "n": 1, "defects": 1}
     plant.log(lot, item | {"defects": 0}, status=409)
     assert len(plant.items(lot)) == Entry.objects.filter(action="item.logged").count() == 1
+    assert Entry.objects.get(action="item.logged").subject_id == Item.objects.get().pk
 
 
 @pytest.mark.parametrize(
@@ -111,10 +113,26 @@ def test_draws_cover_the_lot_once_and_pass_over_what_a_colleague_logged(plant):
     plant.log(lot, {"defects": 0, "unit": 11}, status=400)
 
 
-def test_each_item_is_as_likely_as_any_other_to_be_drawn_second(plant):
-    lot = Lot.objects.get(pk=plant.lot(plant.plan(), size=5)["id"])
-    lot.seed = 1
-    seconds = [next_units(lot, inspector, 2)[1] for inspector in range(500)]
+@pytest.mark.parametrize("size", [9, 700])
+def test_inspectors_who_share_a_lot_are_never_told_to_draw_the_same_item(plant, inspector, size):
+    lot, drawn = plant.lot(plant.plan(table((9, 0, 1))), size=size), []
+
+    def told(who):
+        return who.get(f"lots/{lot['id']}/draws/")["units"]
+
+    in_hand = told(plant)[0]
+    for _ in range(8):
+        theirs, mine = told(inspector), told(plant)
+        assert mine[0] == in_hand
+        assert not set(mine) & set(theirs)
+        inspector.log(lot, {"defects": 0, "unit": theirs[0]})
+        drawn.append(theirs[0])
+
+    assert len({in_hand, *drawn}) == 9
+
+
+def test_each_item_is_as_likely_as_any_other_to_be_drawn_second():
+    seconds = [list(_shuffled(5, random.Random(seed)))[1] for seed in range(500)]
 
     # 18.5 is the 99.9% point of chi-square with 4 degrees of freedom.
     assert sum((seconds.count(unit) - 100) ** 2 / 100 for unit in range(1, 6)) < 18.5
