@@ -9,8 +9,9 @@ from qc.plans.models import Counts, PlanVersion
 from qc.plans.tables import freeze, limits_of, sum_limits_of
 from samplestats.core.display import percent
 from samplestats.quality.limits import Limits
+from samplestats.quality.plans.requirement import Requirement
 from samplestats.quality.plans.single import single_limits
-from samplestats.quality.plans.small_lots import cut_short, for_exact_lot, full_inspection, tolerated_by
+from samplestats.quality.plans.small_lots import cut_short, for_exact_lot, full_inspection, mean_items, tolerated_by
 
 _ALL = "The lot is too small to sample, so every item is inspected."
 
@@ -47,7 +48,7 @@ def _for_a_mean(version: PlanVersion, table_id: str, size: int) -> Fitted:
     if size == 1 or not (cut := sums.cut_short(size, params["mean_bad"] - params["mean_good"], alpha, beta)):
         return Fitted(freeze(sums.for_whole_lot(size)), size, True, _ALL)
     table, producer, consumer = cut
-    remark = _cut_remark("mean of", size, producer, consumer, missed=producer > alpha or consumer > beta)
+    remark = _cut_remark("mean of", size, producer, consumer)
     return Fitted(freeze(table), min(version.single_n or size, size), True, remark)
 
 
@@ -57,25 +58,29 @@ def _for_another_size(version: PlanVersion, limits: Limits, size: int, *, may_cu
     cut = cut_short(limits, size, wanted, counts_defects=counts_defects) if may_cut else None
     # Early rejections alone would leave a clean lot to be inspected in full, where a plan for its size may not.
     accepts_early = cut is not None and cut.limits.good_items_to_accept(0, 0) != size
-    sequential = version.method == "sequential_plan" and not accepts_early
+    keeps_lines = accepts_early and version.limits_kind != "optimal"
+    sequential = version.method == "sequential_plan" and not keeps_lines
     own = for_exact_lot(wanted, size, sequential=sequential) if wanted and not counts_defects else None
-    if own and not accepts_early:
+    if own and wanted and not keeps_lines and not (cut and _no_longer(cut.limits, own[0], size, wanted)):
         return Fitted(
             freeze(own[0]), own[1], True, f"Worked out for a lot of exactly {size:,} items, with both risks kept."
         )
     if cut:
         single_n = own[1] if own else version.single_n and min(version.single_n, size)
-        risks = cut.producer_risk, cut.consumer_risk
-        remark = _cut_remark("count in", size, *risks, missed=wanted is not None and not wanted.kept_by(*risks))
+        remark = _cut_remark("count in", size, cut.producer_risk, cut.consumer_risk)
         return Fitted(freeze(cut.limits), single_n, True, remark)
     return Fitted(freeze(full_inspection(size, tolerated_by(limits, wanted))), size, True, _ALL)
 
 
-def _cut_remark(measure: str, size: int, producer_risk: float, consumer_risk: float, *, missed: bool) -> str:
+def _no_longer(limits: Limits, other: Limits, size: int, wanted: Requirement) -> bool:
+    return mean_items(limits, size, wanted) <= mean_items(other, size, wanted)
+
+
+def _cut_remark(measure: str, size: int, producer_risk: float, consumer_risk: float) -> str:
     return (
         f"Without an earlier verdict, the {measure} all {size:,} items decides. "
         f"On a lot of this size the supplier's risk is {percent(producer_risk, 2)} "
-        f"and ours {percent(consumer_risk, 2)}{', which misses what was asked' if missed else ''}."
+        f"and ours {percent(consumer_risk, 2)}."
     )
 
 

@@ -31,10 +31,16 @@ class InspectionSerializer(serializers.ModelSerializer[Inspection]):
     plan = serializers.IntegerField(source="version.plan_id", allow_null=True)
     version = serializers.IntegerField(source="version.number", allow_null=True)
     scope = serializers.CharField()
+    misses_risks = serializers.BooleanField(
+        help_text="Whether this lot's table runs more risk than its plan asked for."
+    )
 
     class Meta:
         model = Inspection
-        fields = ["plan", "version", "scope", "counts", "regime", "remark", "decision", "n", "defects", "total"]
+        fields = [
+            *("plan", "version", "scope", "counts", "regime", "remark", "misses_risks"),
+            *("decision", "n", "defects", "total"),
+        ]
 
 
 class CorrectionSerializer(serializers.ModelSerializer[Correction]):

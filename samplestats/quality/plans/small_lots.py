@@ -46,9 +46,9 @@ class _DefectsInLot(Sampling):
 
 @lru_cache(maxsize=256)
 def cut_short(limits: Limits, size: int, wanted: Requirement | None, *, counts_defects: bool) -> CutShort | None:
-    """For a lot shorter than the longest run. None unless each risk is no worse than promised or than the plan's own.
+    """For a lot shorter than the longest run. None unless both risks are kept on that lot.
 
-    A plan that names no levels is held to those that it accepts 95% and 10% of the time.
+    A plan that names no levels is held to its own risks at those that it accepts 95% and 10% of the time.
     """
     early = tuple(row for row in limits.rows if row.n < size)
     if all(row.accept is None and row.reject is None for row in early):
@@ -61,12 +61,19 @@ def cut_short(limits: Limits, size: int, wanted: Requirement | None, *, counts_d
     whole = full_inspection(size, tolerated_by(limits, wanted)).rows[0]
     accept = max(round(good * size), *(row.accept or 0 for row in (*early, whole)))
     cut = Limits((*early, Row(size, accept, accept + 1)))
-    own = Evaluation(limits, Sampling(model))
     on_lot = Evaluation(cut, _DefectsInLot(model, size) if counts_defects else Sampling("hypergeometric", size))
     found = CutShort(cut, max(1 - on_lot.at(good).p_accept, 0), on_lot.at(bad).p_accept)
-    alpha = max(1 - own.at(good).p_accept, wanted.alpha if wanted else 0)
-    beta = max(own.at(bad).p_accept, wanted.beta if wanted else 0)
+    if wanted:
+        return found if wanted.kept_by(found.producer_risk, found.consumer_risk) else None
+    own = Evaluation(limits, Sampling(model))
+    alpha, beta = 1 - own.at(good).p_accept, own.at(bad).p_accept
     return found if found.producer_risk <= allowed(alpha) and found.consumer_risk <= allowed(beta) else None
+
+
+def mean_items(limits: Limits, size: int, wanted: Requirement) -> float:
+    """Drawn from a lot of `size`, averaged over a good lot and a bad one, which is what an optimal plan makes least."""
+    on_lot = Evaluation(limits, Sampling("hypergeometric", size))
+    return (on_lot.at(wanted.p1).asn + on_lot.at(wanted.p2).asn) / 2
 
 
 def tolerated_by(limits: Limits, wanted: Requirement | None) -> float:

@@ -3,10 +3,15 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
+from numpy.typing import NDArray
+
 from samplestats.core.charts import Spec
+from samplestats.core.columns import Floats
 from samplestats.quality.limits import Decision
 from samplestats.quality.plans.mean_plan import MeanPlan
 from samplestats.quality.plans.normal_walk import Walk
+from samplestats.quality.plans.requirement import allowed
 
 
 @dataclass(frozen=True)
@@ -29,10 +34,22 @@ class SumLimits:
         at, accept, reject = self.rows[min(n, len(self.rows)) - 1]
         if n < at:
             return "continue"
-        # A tie accepts, and must survive the rounding in a long sum.
-        if (total - accept) / self.unit <= 1e-9 + 1e-14 * abs(total / self.unit):
+        if self._accepts(total, accept):
             return "accept"
         return "reject" if (total - reject) / self.unit >= 0 else "continue"
+
+    def rejections(self, totals: Floats) -> NDArray[np.bool_]:
+        """For rows of running sums, where each lies on the rejecting side without having been accepted by then."""
+        accept, reject = np.full((2, totals.shape[1]), np.nan)
+        for n, *ends in self.rows[: totals.shape[1]]:
+            if n <= totals.shape[1]:
+                accept[n - 1], reject[n - 1] = ends
+        accepted = np.logical_or.accumulate(self._accepts(totals, accept), axis=1)
+        return np.asarray(((totals - reject) / self.unit >= 0) & ~accepted)
+
+    def _accepts(self, total: Floats | float, limit: Floats | float) -> NDArray[np.bool_]:
+        # A tie accepts, and must survive the rounding in a long sum.
+        return np.asarray((total - limit) / self.unit <= 1e-9 + 1e-14 * np.abs(total / self.unit))
 
     def for_whole_lot(self, size: int) -> "SumLimits":
         """Measure every item, and judge the lot's true mean."""
@@ -41,11 +58,11 @@ class SumLimits:
     def cut_short(self, size: int, apart: float, alpha: float, beta: float) -> "tuple[SumLimits, float, float] | None":
         """The early verdicts and then the lot's true mean, with both risks on that lot, for means `apart`.
 
-        None unless each risk is no worse than promised or than the plan's own.
+        None unless both are kept.
         """
         walk, drift = self._plan.walk, abs(apart / self.unit) / 2
         producer, consumer = walk.errs_on_lot(-drift, size), walk.errs_on_lot(drift, size)
-        if producer > max(alpha, walk.ending(-drift).p_reject) or consumer > max(beta, walk.ending(drift).p_accept):
+        if producer > allowed(alpha) or consumer > allowed(beta):
             return None
         return SumLimits((*self.rows[: size - 1], *self.for_whole_lot(size).rows), self.unit), producer, consumer
 

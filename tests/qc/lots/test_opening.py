@@ -119,6 +119,23 @@ def test_a_lot_shorter_than_the_longest_run_keeps_the_early_verdicts_and_states_
     assert plant.log(short, *[0] * {"poisson": 22, "binomial": 19}[model])["decision"] == "accept"
 
 
+def test_lines_that_would_miss_a_risk_on_a_short_lot_give_way_to_a_plan_that_keeps_both(plant):
+    plan = plant.plan({"p1": 0.05, "p2": 0.25, "boundaries": "wald", "max_items": 21}, "sequential_plan")
+    short, large = plant.lot(plan, size=20), plant.lot(plan)
+
+    assert [lot["inspections"][0]["misses_risks"] for lot in (short, large)] == [False, True]
+    assert chance_of_acceptance(limits_for(short), 20, 1) >= 0.95 - 1e-9
+    assert chance_of_acceptance(limits_for(short), 20, 5) <= 0.10 + 1e-9
+
+
+def test_an_optimal_plan_gives_a_short_lot_the_optimum_for_its_size(plant):
+    levels = {"p1": 0.05, "p2": 0.25}
+    lot = plant.lot(plant.plan(levels, "sequential_plan"), size=30)
+    exact = samplestats.sequential_plan(**levels, model="hypergeometric", lot_size=30)
+
+    assert limits_for(lot).rows == Limits.from_rows(exact.to_dict()["tables"]["limits"]).rows
+
+
 def test_a_typed_double_plan_keeps_its_first_sample_on_a_lot_too_small_for_its_second(plant):
     lot = plant.lot(plant.plan(table((50, 1, 4), (100, 4, 5))), size=80)
 
