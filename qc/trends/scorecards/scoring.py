@@ -7,12 +7,13 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from qc.lots.models import Inspection, Item, Lot
-from qc.lots.verdicts import count_for, critical_defects
+from qc.lots.verdicts import count_for, critical_defects, reading_for
 from qc.plans.models import Counts
-from qc.plans.tables import limits_of
+from qc.plans.tables import limits_of, sum_limits_of
 from qc.trends.models import Score
+from samplestats.quality.suppliers.beside_means import rate_beside_means
 from samplestats.quality.suppliers.drift import Watch
-from samplestats.quality.suppliers.unbiased import Finding, fraction_defective, lot_rate
+from samplestats.quality.suppliers.unbiased import Finding, LotRate, fraction_defective, lot_rate
 
 
 def scores_of(lots: QuerySet[Lot]) -> list[Score]:
@@ -21,7 +22,7 @@ def scores_of(lots: QuerySet[Lot]) -> list[Score]:
     counted = list(decided.prefetch_related("inspections__version"))
     items = defaultdict(list)
     needed = Item.objects.filter(lot__in=[lot for lot in counted if not _told_by_its_counts(lot)]).exclude(number=None)
-    for item in needed.only("lot", "found", "defects").order_by("number"):
+    for item in needed.only("lot", "found", "defects", "observations").order_by("number"):
         items[item.lot_id].append(item)
     return [_score(lot, items[lot.pk]) for lot in counted]
 
@@ -31,7 +32,7 @@ def _counting(lot: Lot) -> list[Inspection]:
 
 
 def _told_by_its_counts(lot: Lot) -> bool:
-    return not lot.critical and [(each.counts, each.n) for each in _counting(lot)] == [(Counts.DEFECTIVES, lot.n)]
+    return not lot.critical and [(each.counts, each.n) for each in lot.tests] == [(Counts.DEFECTIVES, lot.n)]
 
 
 def _score(lot: Lot, items: list[Item]) -> Score:
@@ -41,11 +42,7 @@ def _score(lot: Lot, items: list[Item]) -> Score:
     if _told_by_its_counts(lot):
         rate = per_item = _fraction_defective(tests[0].table_id, lot.n, lot.defective)
     elif tests and items:
-        findings = [
-            Finding(tuple(count_for(test, item) for test in tests), item.defects, bool(critical_defects(item)))
-            for item in items[: min(test.n for test in tests)]
-        ]
-        rate, per_item = lot_rate([limits_of(test.table_id) for test in tests], findings)
+        rate, per_item = _from_items(lot, items[: min(test.n for test in tests)])
     singles = [test.single_n for test in lot.tests if test.single_n]
     return Score(
         lot=lot,
@@ -56,6 +53,21 @@ def _score(lot: Lot, items: list[Item]) -> Score:
         single_n=min(max(singles), lot.size) if singles and len(singles) == len(lot.tests) else None,
         steps={test.severities: int(watch.steps(test.n, test.defects)) for test in tests if (watch := _watch(test))},
     )
+
+
+def _from_items(lot: Lot, items: list[Item]) -> LotRate:
+    tests = _counting(lot)
+    plans = [limits_of(test.table_id) for test in tests]
+    findings = [
+        Finding(tuple(count_for(test, item) for test in tests), item.defects, bool(critical_defects(item)))
+        for item in items
+    ]
+    means = [
+        (sum_limits_of(test.table_id), [reading_for(test, item) for item in items])
+        for test in lot.tests
+        if test.counts == Counts.READINGS
+    ]
+    return rate_beside_means(plans, findings, means) if means else lot_rate(plans, findings)
 
 
 @lru_cache(maxsize=50_000)

@@ -1,10 +1,12 @@
 """A CUSUM of lots' log likelihood ratios, which signals when a supplier has slipped from the plan's good level.
 
 A likelihood ratio does not depend on why inspection stopped, but its spread does. So each plan gets its own scale.
+Lots that differ spread it further. The scale allows for the widest mix that is promised few false alarms: lots that
+average the good level, each either flawless or at the tolerated level.
 """
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -18,6 +20,8 @@ LOTS_PER_FALSE_ALARM = 370
 """The 0.27% of a three-sigma chart."""
 THRESHOLD = 200
 """The sum moves in whole steps and signals at this many, so that its run length can be worked out exactly."""
+
+Ends = tuple[Counts, Counts, Floats]
 
 
 @dataclass(frozen=True)
@@ -39,15 +43,25 @@ class Watch:
         good, bad = good or quality_accepted(limits, sampling, 0.95), bad or quality_accepted(limits, sampling, 0.10)
         if not good or not bad or bad <= good:
             return None
-        ends = _ends(limits, sampling, good)
-        low, watch = 0.0, cls(good, math.sqrt(good * bad), counts_defects, 2 * math.log(LOTS_PER_FALSE_ALARM))
-        for _ in range(12):
+        low, watch = 0.0, cls(good, math.sqrt(good * bad), counts_defects, 8 * math.log(LOTS_PER_FALSE_ALARM))
+        share = good / watch.tolerated
+        ends = [_mixed_ends(limits, sampling, mix) for mix in ({0: 1 - share, watch.tolerated: share}, {good: 1})]
+        for _ in range(14):
             trial = replace(watch, scale=(low + watch.scale) / 2)
-            if trial._run_length(*ends) >= LOTS_PER_FALSE_ALARM:
+            if trial._is_quiet(ends):
                 watch = trial
             else:
                 low = trial.scale
-        return watch if watch._run_length(*ends) >= LOTS_PER_FALSE_ALARM else None
+        return watch if watch._is_quiet(ends) else None
+
+    @property
+    def tolerated(self) -> float:
+        """The worst that a lot may be for its supplier to count as varying about the good level."""
+        return (self.good + self.slipped) / 2
+
+    def covers(self, mix: Mapping[float, float]) -> bool:
+        """Whether few false alarms are promised to a supplier whose lots have these qualities, in these shares."""
+        return max(mix) <= self.tolerated and sum(p * share for p, share in mix.items()) <= self.good * (1 + 1e-9)
 
     def steps(self, n: Counts | int, count: Counts | int) -> Counts:
         """What a lot with this count in `n` items adds to the sum."""
@@ -58,9 +72,12 @@ class Watch:
             ratio = count * per_defect + (n - count) * math.log((1 - self.slipped) / (1 - self.good))
         return np.asarray(np.clip(np.rint(ratio * THRESHOLD / self.scale), -THRESHOLD, THRESHOLD), np.int64)
 
-    def lots_to_signal(self, limits: Limits, quality: float) -> float:
-        """On average, from a sum of zero, while every lot has this quality."""
-        return self._run_length(*_ends(limits, Sampling("poisson" if self.counts_defects else "binomial"), quality))
+    def lots_to_signal(self, limits: Limits, mix: Mapping[float, float]) -> float:
+        """On average, from a sum of zero, while each lot's quality is drawn afresh from `mix`."""
+        return self._run_length(*_mixed_ends(limits, Sampling("poisson" if self.counts_defects else "binomial"), mix))
+
+    def _is_quiet(self, suppliers: Iterable[Ends]) -> bool:
+        return all(self._run_length(*ends) >= LOTS_PER_FALSE_ALARM for ends in suppliers)
 
     def _run_length(self, n: Counts, count: Counts, chances: Floats) -> float:
         """The sum is a Markov chain, and the run length its time to absorption (Brook and Evans)."""
@@ -78,11 +95,17 @@ def advance(level: int, steps: int) -> int:
 
 
 def has_recovered(steps_since: Iterable[int]) -> bool:
-    """Whether the lots since a signal speak as strongly for the good level as a signal does against it."""
-    return sum(steps_since) <= -THRESHOLD
+    """Whether the lots since a signal speak half as strongly for the good level as a signal does against it."""
+    return sum(steps_since) <= -THRESHOLD / 2
 
 
-def _ends(limits: Limits, sampling: Sampling, quality: float) -> tuple[Counts, Counts, Floats]:
+def _mixed_ends(limits: Limits, sampling: Sampling, mix: Mapping[float, float]) -> Ends:
+    n, count, chances = zip(*(_ends(limits, sampling, quality) for quality in mix), strict=True)
+    shared = [each * share for each, share in zip(chances, mix.values(), strict=True)]
+    return np.concatenate(n), np.concatenate(count), np.concatenate(shared)
+
+
+def _ends(limits: Limits, sampling: Sampling, quality: float) -> Ends:
     """Every point (items, count) at which the plan can stop, with its chance."""
     one_order = sampling.log_chance(quality, limits.longest_run)
     going_on, first, drawn, ends = np.ones(1), 0, 0, []

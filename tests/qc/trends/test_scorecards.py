@@ -72,7 +72,7 @@ def test_good_lots_make_up_for_a_signal(plant):
     to_accept = next(
         row["n"] for row in plant.get(f"plans/{plan}/")["result"]["tables"]["limits"] if row["accept"] == 0
     )
-    deliver(plant, plan, *[[1, 1]] * 2, [0] * to_accept)
+    deliver(plant, plan, *[[1, 1]] * 3, [0] * to_accept)
     assert len(plant.get("scorecards/")["drifting"]) == 1
     deliver(plant, plan, *[[0] * to_accept] * 6)
     assert plant.get("scorecards/")["drifting"] == []

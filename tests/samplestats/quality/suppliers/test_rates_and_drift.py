@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
-from benchmarks.supplier_simulation import BAD, GOOD, SUPPLIERS, plan, simulate
+from benchmarks.supplier_simulation import GOOD, SUPPLIERS, plan, simulate, watch
 from samplestats.quality.limits import Limits, Row
 from samplestats.quality.suppliers.drift import THRESHOLD, Watch, advance
 from samplestats.quality.suppliers.rates import gaffke_interval, mean_rate, pooled_interval
@@ -35,28 +35,38 @@ def test_scorecards_are_unbiased_and_cover_where_the_obvious_figures_fail(name):
     assert found.pooled_covers >= 0.92 if name.startswith("Steady") else found.pooled_covers < 0.7
 
 
-@pytest.mark.parametrize(("name", "least"), [("Steady at 1%, the good level", 0.002), ("Mixed: 0.2% or 1%, evenly", 0)])
+@pytest.mark.parametrize(
+    ("name", "least"), [("Mixed: flawless or 1.7%, averaging 1%", 0.002), ("Mixed: 0.5% or 1.5%, evenly", 0)]
+)
 def test_false_alarms_are_as_rare_as_stated(name, least):
+    assert watch().covers(SUPPLIERS[name])
     assert least <= simulate(SUPPLIERS[name], scorecards=1, lots=100_000).alarms_per_lot < 0.0032
 
 
-def test_the_exact_run_length_is_just_above_370_and_a_slip_is_caught_soon():
-    watch = Watch.of(plan(), counts_defects=False, good=GOOD, bad=BAD)
-    assert 370 <= watch.lots_to_signal(plan(), GOOD) < 420
-    assert watch.lots_to_signal(plan(), 0.03) < 10
+@settings(derandomize=True, deadline=None, max_examples=25)
+@given(st.floats(0, 0.99), st.floats(0.01, 1))
+def test_every_mix_that_is_covered_runs_at_least_370_lots_between_signals(low, high):
+    low, high = low * GOOD, GOOD + high * (watch().tolerated - GOOD)
+    share = (GOOD - low) / (high - low)
+    assert watch().lots_to_signal(plan(), {low: 1 - share, high: share}) >= 370
+
+
+def test_a_slip_is_caught_soon_and_rare_bad_lots_are_not_covered():
+    assert watch().lots_to_signal(plan(), {0.03: 1}) < 10
+    assert not watch().covers(SUPPLIERS["Mixed: 0.5%, one lot in twenty at 10%"])
 
 
 def test_a_typed_plan_for_counts_gets_its_levels_from_its_curve():
     limits = Limits((Row(20, 5, 6),))
     watch = Watch.of(limits, counts_defects=True, good=None, bad=None)
     level = alarms = 0
-    for steps in watch.steps(20, np.random.default_rng(2).poisson(20 * watch.good, 200_000)).tolist():
+    for steps in watch.steps(20, np.random.default_rng(2).poisson(26 * watch.good, 200_000)).tolist():
         level = advance(level, steps)
         alarms += level == THRESHOLD
 
     assert stats.poisson.cdf(5, 20 * watch.good) == pytest.approx(0.95)
-    assert 200_000 / alarms == pytest.approx(watch.lots_to_signal(limits, watch.good), rel=0.15)
-    assert watch.lots_to_signal(limits, watch.good) >= 370
+    assert 200_000 / alarms == pytest.approx(watch.lots_to_signal(limits, {1.3 * watch.good: 1}), rel=0.05)
+    assert watch.lots_to_signal(limits, {watch.good: 1}) >= 370
 
 
 @settings(derandomize=True, deadline=None, max_examples=40)
