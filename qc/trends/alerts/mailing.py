@@ -13,6 +13,7 @@ from samplewise.jobs.claim import Claim
 from samplewise.jobs.kinds import job_kind
 from samplewise.jobs.models import Job, Queue, Status
 from samplewise.jobs.services import enqueue
+from samplewise.site.address import absolute
 
 WORTH_MAILING_FOR = timedelta(days=1)
 MOST_LISTED = 50
@@ -60,10 +61,10 @@ def _unsent(team_id: int, user: User) -> QuerySet[Alert]:
 
 
 def _send(team: Team, user: User, alerts: list[Alert]) -> None:
-    lines = [alert.text for alert in alerts[:MOST_LISTED]]
+    lines = [f"{alert.text}\n{absolute(alert.page)}" for alert in alerts[:MOST_LISTED]]
     lines += [f"And {len(alerts) - MOST_LISTED:,} more."] if len(alerts) > MOST_LISTED else []
     closing = (
-        f"See the home page of {team} in Samplewise. You get this mail as one of its editors. "
+        f"All open alerts: {absolute('/alerts/')}\n\nYou get this mail as an editor of {team} in Samplewise. "
         "To stop it, remove your address under Name and e-mail."
     )
     subject = alerts[0].text if len(alerts) == 1 else f"{len(alerts):,} quality alerts"

@@ -1,3 +1,4 @@
+from qc.lots.models import Lot
 from samplewise.accounts.users import set_profile
 from samplewise.jobs.models import Job
 
@@ -7,7 +8,10 @@ def reject(plant, plan, code):
     plant.run_jobs()
 
 
-def test_a_rejected_lot_is_mailed_once_to_each_editor_with_an_address(plant, admin, editor, viewer, stranger, inbox):
+def test_a_rejected_lot_is_mailed_once_to_each_editor_with_an_address(
+    plant, admin, editor, viewer, stranger, inbox, monkeypatch
+):
+    monkeypatch.setenv("SAMPLEWISE_URL", "https://qc.example.org")
     for user in (editor, viewer, stranger):
         set_profile(by=user, name="", email=f"{user.username}@example.org")
     plan = plant.plan()
@@ -18,6 +22,7 @@ def test_a_rejected_lot_is_mailed_once_to_each_editor_with_an_address(plant, adm
     [message] = inbox
     assert message["Delivered-To"] == "editor@example.org"
     assert "Lot L-1 of Valve from Nordic was rejected" in message["Subject"]
+    assert f"https://qc.example.org/lots/{Lot.objects.get(code='L-1').pk}/" in message.get_payload(decode=True).decode()
 
 
 def test_mail_that_fails_goes_out_later_and_only_to_those_who_missed_it(plant, admin, editor, inbox):
