@@ -1,4 +1,4 @@
-"""A control chart that signals, a capability study, a gauge study and a classifier, all on simulated data."""
+"""A control chart that signals, a capability study, gauge and agreement studies and a classifier, on simulated data."""
 
 import random
 from collections.abc import Iterator
@@ -20,6 +20,7 @@ from samplewise.accounts.models import Team, User
 from samplewise.jobs.running import run_queued_jobs
 
 WEEKS, WORN_WEEKS, SHAFTS_A_LOT = 26, 3, 10
+INSPECTORS = ["Amara", "Bo", "Carmen"]
 
 
 def fill(admin: User, team: Team) -> None:
@@ -34,6 +35,8 @@ def fill(admin: User, team: Team) -> None:
     assert gauge.example.data
     gaps = _file(gauge.example.data(), "Simulated gap readings.csv")
     study(name="Feeler gauge, line 2", method=Study.Method.GAUGE, file=gaps, params=gauge.example.params)
+    verdicts = _file(_verdicts(), "Simulated visual checks.csv")
+    study(name="Visual check of housings", method=Study.Method.AGREEMENT, file=verdicts, params={"columns": INSPECTORS})
     study(name="Shaft capability", method=Study.Method.CAPABILITY, characteristic=diameter, params={})
     castings = _castings()
     sorting = {"columns": list(castings.columns[1:]), "by": "State", "classes": ["sound", "porous"]}
@@ -56,6 +59,13 @@ def _shafts() -> Iterator[str]:
         lot = f"S-{92 + week},{SHAFT},Lindqvist Turning,250,{timezone.localdate() - timedelta(weeks=WEEKS - week)}"
         for _ in range(SHAFTS_A_LOT):
             yield f"{lot},accepted,{rng.gauss(mean, 0.01):.4f}"
+
+
+def _verdicts() -> pd.DataFrame:
+    """Three inspectors see the same housings, and differ on those near the line."""
+    rng = np.random.default_rng(6)
+    flaws = rng.normal(size=60)
+    return pd.DataFrame({name: np.where(rng.normal(flaws, 0.3) > 0.5, "fail", "pass") for name in INSPECTORS})
 
 
 def _castings() -> pd.DataFrame:
