@@ -26,7 +26,7 @@ def export(plant, run_jobs, api_as, stranger):
 
 
 def test_the_workbook_holds_the_teams_records_and_no_others(export):
-    sheets = pd.read_excel(export("xlsx"), sheet_name=None, engine="calamine")
+    sheets = pd.read_excel(export("xlsx"), sheet_name=None, engine="openpyxl")
 
     assert sheets["lots"][["lot", "decision", "n", "disposition"]].values.tolist() == [["=1+1", "reject", 3, "scrap"]]
     assert sheets["items"]["found"].tolist() == ["Good", "Offset (major)", "Offset (major)"]
