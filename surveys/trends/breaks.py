@@ -1,6 +1,6 @@
 """Where a question's wording, choices or mode changed from one wave to the next."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Literal, TypedDict
@@ -14,6 +14,7 @@ from surveys.waves.spelling import plain_text
 _NOTABLE_MODE = 0.1
 _SHIFT_OF_MODES = 0.25
 _NOTABLE_CODE = 0.02
+_EXPECTED = 10
 
 
 class Difference(TypedDict):
@@ -92,6 +93,23 @@ def changed_within(facts: WaveFacts, questions: Mapping[int, Question], smallest
     notable = max(smallest_cell, _NOTABLE_CODE * facts["rows"])
     found = (each for old, new in pairwise(used) for each in (_wording([old], [new]), _choices([old], [new], notable)))
     return " and ".join(sorted({each["what"] for each in found if each}, reverse=True))
+
+
+def unchosen(
+    facts: Sequence[WaveFacts], breaks: Sequence[Break], smallest_cell: int
+) -> Iterator[tuple[int, int, list[str]]]:
+    """Each wave in which nobody made some choices that were common in a wave beside it, with that wave and their codes.
+
+    A file without labels, or with one set for all its waves, cannot say that they were not offered. At the other wave's
+    rate ten would have made each, which leaves chance under 1 in 20,000 in a simple random sample.
+    """
+    broken = {(each.before, each.after) for each in breaks if any(d["what"] == "choices" for d in each.differences)}
+    for pair in pairwise(at for at, each in enumerate(facts) if each["answered"]):
+        for without, other in () if pair in broken else (pair, pair[::-1]):
+            least = max(smallest_cell, _EXPECTED, _EXPECTED * facts[other]["answers"] / facts[without]["answers"])
+            common = (code for code, count in facts[other]["choices"].items() if count >= least)
+            if codes := [code for code in common if code not in facts[without]["choices"]]:
+                yield without, other, codes
 
 
 def crosses(breaks: Iterable[Break], before: int, after: int) -> Break | None:

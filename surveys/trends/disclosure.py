@@ -1,14 +1,17 @@
 """Which figures a viewer does not get: those of small cells, and those that would give one away by subtraction.
 
-A total less all its parts but one is that part. So where the small parts together are still too few, the next smallest
-is withheld with them. "Don't know" and "refused" single nobody out, and take no other part with them.
+A cell is the respondents of one wave who are in one group, pass the filters and gave one answer. A figure is judged in
+each table that it is a part of: its question by the split, and by each filter's question with the rest in place.
+"Don't know" and "refused" as answers take no other cell with them, since a switch leaves them out of the base.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from samplestats.core.columns import Codes
 from surveys.questionnaire.codebook import Entry
@@ -16,63 +19,108 @@ from surveys.questionnaire.models import Kind
 from surveys.trends.query import Query
 from surveys.trends.rows import Rows
 from surveys.trends.selection import Mask, Selection
+from surveys.trends.suppression import hidden_cells, hidden_parts
+
+_MOST_POINTS = 12
+"""A mean of more different values is not searched for what it tells of each."""
+_MOST_COUNTS = 5_000_000
+
+
+@dataclass(frozen=True)
+class _Table:
+    """Counts of the answers to the question, for each answer to `entry`."""
+
+    entry: Entry
+    counts: Codes
+    group: int | None = None
+    wanted: Mask | None = None
+    """For a filter: the group within which it counts, and the rows that it keeps."""
 
 
 def withhold(estimates: list[dict[str, Any]], query: Query, selection: Selection, rows: Rows, fewest: int) -> None:
-    """Mark each of `estimates`, which are in order of wave and group, as `withheld` or not."""
+    """Mark each of `estimates`, which are in order of wave, as `withheld` or not."""
     groups = selection.answers.groups
     place = {None: 0} if groups is None else {code: at for at, code in enumerate(groups.categories)}
-    for wave, of_wave in groupby(estimates, lambda row: row["wave"]):
-        open_groups = _open_groups(query, selection, rows, wave, fewest)
-        for group, found in groupby(of_wave, lambda row: row.get("group")):
-            cells = list(found)
-            shown = _open_cells(cells, query, fewest) if open_groups[place[group]] else [False] * len(cells)
-            for cell, is_open in zip(cells, shown, strict=True):
-                cell["withheld"] = not is_open
+    for wave, cells in groupby(estimates, lambda row: row["wave"]):
+        shown = _shown(query, selection, rows, wave, fewest)
+        for cell in cells:
+            is_open = shown and shown[cell.get("level")][place[cell.get("group")]]
+            cell["withheld"] = not (is_open and cell.get("count", cell["n"]) >= fewest)
 
 
-def _open(counts: Codes, telling: Mask, fewest: int) -> Mask:
-    shown = counts >= fewest
-    if 0 < counts[~shown & telling].sum() < fewest and (shown & telling).any():
-        shown[np.where(shown & telling, counts, np.inf).argmin()] = False
-    return shown
-
-
-def _telling(entry: Entry | None, codes: Iterable[str]) -> Mask:
-    return np.array([not entry or "mark" not in entry.choices.get(code, {}) for code in codes], bool)
-
-
-def _open_groups(query: Query, selection: Selection, rows: Rows, wave: int, fewest: int) -> Mask:
-    """A filter is judged as the split that it is a part of, with the other filters in place."""
-    span, groups, filters = rows.series.spans[wave], selection.answers.groups, selection.filters
-    size = 1 if groups is None else len(groups.categories)
-    group = np.zeros(span.stop - span.start, np.intp) if groups is None else groups.codes[span].astype(np.intp)
-    counted = selection.given[span] & (group >= 0) & (rows.series.waves[wave].design.weights > 0)
-    counts = np.bincount(group[counted & selection.answers.answered[span]], minlength=size)
-    shown = _open(counts, _telling(query.by, [""] if groups is None else groups.categories), fewest)
-    for each in filters:
-        codes, width = each.answers.codes[span], len(each.wanted)
-        among = np.logical_and.reduce([counted, codes >= 0, *(f.kept[span] for f in filters if f is not each)])
-        table = np.bincount(group[among] * width + codes[among], minlength=size * width).reshape(size, width)
-        telling = _telling(each.entry, each.answers.categories)
-        shown &= [each.for_viewers and (_open(n, telling, fewest) | (n == 0))[each.wanted].all() for n in table]
-    return shown
-
-
-def _open_cells(cells: Sequence[dict[str, Any]], query: Query, fewest: int) -> list[bool]:
-    if query.statistic == "mean":
-        return [True]
-    # The size of an answer in the whole sample tells nothing of those who gave it. Within a group it does.
-    if not (query.by or query.where):
-        return [cell["count"] >= fewest for cell in cells]
+def _shown(query: Query, selection: Selection, rows: Rows, wave: int, fewest: int) -> dict[str | None, Mask]:
+    """For each level, the groups in which it gives no other cell away. Empty if nothing may be shown."""
+    span, levels = rows.series.spans[wave], selection.answers.levels
+    counted = selection.given[span] & (rows.series.waves[wave].design.weights > 0)
+    values = selection.answers.values[span]
+    codes, width = (values, len(next(iter(levels.values())))) if levels else _points(values)
+    if not (tables := list(_tables(query, selection, span, counted, codes, width))):
+        return {}
+    closed = _judged(tables, np.ones((width, 1), np.intp), query, fewest)[:, 0]
+    if not levels:
+        # With the total, a mean would solve for two withheld cells.
+        hidden = _judged(tables, np.eye(width, dtype=np.intp), query, fewest).sum(axis=1)
+        return {None: ~closed & ((hidden == 0) | (hidden > 2))}
     if query.question.kind == Kind.CHOICES:
-        return [cell["count"] >= fewest and not 0 < cell["n"] - cell["count"] < fewest for cell in cells]
-    counts = {cell["level"]: cell["count"] for cell in cells if cell["level"] not in query.nets}
-    telling = _telling(query.question, counts)
-    shown = dict(zip(counts, _open(np.array([*counts.values()]), telling, fewest).tolist(), strict=True))
-    hidden = {code: n for (code, n), tells in zip(counts.items(), telling, strict=True) if tells and not shown[code]}
-    for cell in cells[len(counts) :]:
-        inside = sum(hidden.get(code, 0) for code in query.nets[cell["level"]])
-        parts = (inside, sum(hidden.values()) - inside)
-        shown[cell["level"]] = cell["count"] >= fewest and not any(0 < part < fewest for part in parts)
-    return list(shown.values())
+        sides = {level: np.column_stack([members, ~members]) for level, members in levels.items()}
+        return {level: ~closed & ~_judged(tables, each, query, fewest).any(axis=1) for level, each in sides.items()}
+    telling = [code for code in levels if code not in query.nets and "mark" not in query.question.choices.get(code, {})]
+    shown: dict[str | None, Mask] = dict.fromkeys(levels, ~closed)
+    if telling:
+        parts = np.column_stack([levels[code] for code in telling])
+        cells, counts = _judged(tables, parts, query, fewest), tables[0].counts @ parts
+        shown |= {code: ~closed & ~cells[:, at] for at, code in enumerate(telling)}
+        for net, members in query.nets.items():
+            shown[net] = ~closed & _keeps_cover(counts * cells, np.isin(telling, members), fewest)
+    return shown
+
+
+def _points(values: Any) -> tuple[Codes, int]:
+    codes, points = pd.factorize(values, sort=True)
+    return (codes, len(points)) if len(points) <= _MOST_POINTS else (np.zeros(len(codes), np.intp), 1)
+
+
+def _tables(query: Query, selection: Selection, span: slice, counted: Mask, codes: Any, width: int) -> Iterator[_Table]:
+    """The split's first. None at all if a filter is not for viewers."""
+    groups, filters = selection.answers.groups, selection.filters
+    size = 1 if groups is None else len(groups.categories)
+    if not all(each.for_viewers and size * len(each.wanted) * width <= _MOST_COUNTS for each in filters):
+        return
+    group = np.zeros(len(codes), np.intp) if groups is None else groups.codes[span].astype(np.intp)
+    counted = counted & (group >= 0)
+
+    def counts(lines: Codes, height: int, among: Mask) -> Codes:
+        return np.bincount((lines * width + codes)[among], minlength=height * width).reshape(height, width)
+
+    yield _Table(query.by or query.question, counts(group, size, counted & selection.answers.answered[span]))
+    for each in filters:
+        answers, height = each.answers.codes[span], len(each.wanted)
+        among = np.logical_and.reduce([counted, answers >= 0, *(f.kept[span] for f in filters if f is not each)])
+        cube = counts(group * height + answers, size * height, among).reshape(size, height, width)
+        yield from (_Table(each.entry, table, at, each.wanted) for at, table in enumerate(cube))
+
+
+def _judged(tables: list[_Table], parts: Any, query: Query, fewest: int) -> Mask:
+    """By group, which `parts` of the answers any of the tables withholds."""
+    hidden = np.zeros((len(tables[0].counts), parts.shape[1]), bool)
+    for table in tables:
+        counts = table.counts @ parts
+        if parts.shape[1] == 1:
+            cells = hidden_parts(counts[:, 0], fewest)[:, None]
+        elif table.entry.variable_id > query.question.variable_id:
+            # Two questions make the same pattern whichever splits the other, so that neither fills the other's gaps.
+            cells = hidden_cells(counts.T, fewest).T
+        else:
+            cells = hidden_cells(counts, fewest)
+        if table.wanted is None:
+            hidden |= cells
+        else:
+            hidden[table.group] |= cells[table.wanted].any(axis=0)
+    return hidden
+
+
+def _keeps_cover(hidden: Codes, inside: Mask, fewest: int) -> Mask:
+    """By group: whether a net leaves the withheld cells together, or enough of them on each side."""
+    sides = [hidden[:, inside], hidden[:, ~inside]]
+    enough = [(side.sum(axis=1) >= fewest) & (np.count_nonzero(side, axis=1) > 1) for side in sides]
+    return np.asarray(~sides[0].any(axis=1) | ~sides[1].any(axis=1) | (enough[0] & enough[1]))

@@ -15,7 +15,7 @@ from surveys.questionnaire.models import Kind
 from surveys.trends.disclosure import withhold
 from surveys.trends.query import Query
 from surveys.trends.rows import Rows, respondents_in
-from surveys.trends.selection import Selection, select
+from surveys.trends.selection import Selection, counts_of, select
 
 Row = dict[str, Any]
 
@@ -24,6 +24,9 @@ class WaveFacts(TypedDict):
     answered: bool
     """Whether anyone in it answered the question, whatever the filters say."""
     asked: int
+    answers: int
+    choices: dict[str, int]
+    """How many answered, and how many made each choice, whatever the filters say."""
     rows: int
     versions: list[int]
     modes: dict[str, int]
@@ -82,7 +85,7 @@ def _compute(query: Query, selection: Selection, rows: Rows, smallest_cell: int)
     levels, groups = list(answers.levels or []), [] if answers.groups is None else list(answers.groups.categories)
     changes = records(series.changes(answers, table, list(dict.fromkeys(pairs))))
     return Figures(
-        waves=[_facts(selection, rows, at) for at in range(len(series.waves))],
+        waves=[_facts(query, selection, rows, at) for at in range(len(series.waves))],
         estimates=estimates,
         changes=sorted(changes, key=_order(groups, levels)),
         steps=steps,
@@ -93,11 +96,13 @@ def _compute(query: Query, selection: Selection, rows: Rows, smallest_cell: int)
     )
 
 
-def _facts(selection: Selection, rows: Rows, at: int) -> WaveFacts:
+def _facts(query: Query, selection: Selection, rows: Rows, at: int) -> WaveFacts:
     facts, span = rows.facts[at], rows.series.spans[at]
     return WaveFacts(
         answered=bool(selection.given[span].any()),
         asked=int(selection.asked[span].sum()),
+        answers=int(selection.given[span].sum()),
+        choices={} if selection.choices is None else counts_of(selection.choices, query.question, span),
         rows=facts.rows,
         versions=facts.versions,
         modes=facts.modes,

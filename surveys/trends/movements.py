@@ -111,6 +111,7 @@ def ranked(reading: Reading, waves: list[Wave], trends: list[Trend]) -> Changes:
         elif any(asked) and entry.variable_id not in told:
             untested.append((reading.name_of(entry), entry))
     offered = year_before(waves[-1], finished_waves(reading))
+    notes = notes_on([(waves[at], t.facts[at]) for t in trends[:1] for at in (0, -1)], None, editor=reading.editor)
     return Changes(
         before=waves[0],
         after=waves[-1],
@@ -120,7 +121,7 @@ def ranked(reading: Reading, waves: list[Wave], trends: list[Trend]) -> Changes:
         untested=untested,
         tests=sum(len(tests) for _, tests in families),
         year_before=offered if seasons_differ(waves[0], waves[-1]) else None,
-        notes=notes_on([(waves[at], t.facts[at]) for t in trends[:1] for at in (0, -1)], None, editor=reading.editor),
+        notes=[*notes, *(doubt for trend in trends for doubt in trend.doubts)],
     )
 
 

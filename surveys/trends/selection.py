@@ -1,5 +1,6 @@
 """The answers that a query is about, and the rows that its filters keep."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
@@ -43,14 +44,18 @@ class Selection:
     """The rows with an answer, whatever the filters say."""
     asked: Mask
     filters: list[Filter]
+    choices: "pd.Categorical[str] | None"
+    """The answers to a question with choices, whatever the statistic and the filters."""
 
 
 def select(table: pa.Table, query: Query, waves: int, choice: str = "") -> Selection:
     """A split by a multiple choice sets those who made one `choice` against the rest."""
     entry = query.question
     values: Floats | Codes
+    found: pd.Categorical[str] | None
     if query.statistic == "mean":
         values, levels = _numbers(table, entry), None
+        found = codes_in(table, entry.variable_id, entry.recoded) if entry.choices else None
         given = ~np.isnan(values)
     else:
         found = _categories(table, query, entry, "question")
@@ -58,7 +63,7 @@ def select(table: pa.Table, query: Query, waves: int, choice: str = "") -> Selec
         levels = _levels(query, list(found.categories))
     if entry.marked and (query.statistic == "mean" or query.without_dont_know):
         given &= ~_marked(table, entry)
-        if levels:
+        if levels and found is not None:
             left = np.bincount(np.asarray(values, dtype=np.intp)[given], minlength=len(found.categories)) > 0
             levels = {code: members for code, members in levels.items() if (members & left).any()}
     groups = _categories(table, query, query.by, "by") if query.by else None
@@ -70,7 +75,17 @@ def select(table: pa.Table, query: Query, waves: int, choice: str = "") -> Selec
     kept = np.logical_and.reduce([np.ones(len(table), bool), *(each.kept for each in filters)])
     name = asked_name(entry.variable_id)
     asked = kept & (table[name].fill_null(False).to_numpy() if name in table.column_names else False)
-    return Selection(Answers(values, given & kept & (levels != {}), levels, groups), given, asked, filters)
+    answers = Answers(values, given & kept & (levels != {}), levels, groups)
+    return Selection(answers, given, asked, filters, found if entry.choices else None)
+
+
+def counts_of(choices: "pd.Categorical[str]", entry: Entry, span: slice) -> dict[str, int]:
+    """How many in these rows made each choice."""
+    counts = Counter[str]()
+    given = np.bincount(choices.codes[span].astype(np.intp) + 1, minlength=len(choices.categories) + 1)[1:]
+    for pick, count in zip(_picks(entry, list(choices.categories)), given.tolist(), strict=True):
+        counts.update(dict.fromkeys(pick & entry.choices.keys(), count))
+    return dict(+counts)
 
 
 def _numbers(table: pa.Table, entry: Entry) -> Floats:

@@ -14,7 +14,7 @@ from samplewise.accounts.roles import EDITORS
 from surveys.questionnaire.access import survey_to_read
 from surveys.questionnaire.codebook import Codebook, Entry, codebook_of
 from surveys.questionnaire.models import Question, Survey
-from surveys.trends.breaks import Break, breaks_in_grouping, changed_within, crosses, find_breaks
+from surveys.trends.breaks import Break, breaks_in_grouping, changed_within, crosses, find_breaks, unchosen
 from surveys.trends.cache import figures_for
 from surveys.trends.figures import Figures, Row, WaveFacts
 from surveys.trends.models import Annotation, Grouping
@@ -44,6 +44,8 @@ class Trend:
     levels: list[str]
     groups: list[str]
     notes: list[str]
+    doubts: Sequence[str] = ()
+    """Those of the notes that tell of a possible break."""
 
 
 @dataclass(frozen=True)
@@ -128,6 +130,7 @@ class Reading:
             for pk, name in names.items():
                 if pk != own:
                     breaks += breaks_in_grouping(name, pk, waves, facts, asked[pk], declared, fewest)
+            doubts = [self._doubt(query, waves, *each) for each in unchosen(facts, breaks, fewest)]
             trend = self.shown(query, figures, waves, sorted(breaks, key=lambda each: each.after))
             pooled = [
                 f"The {what} of {name} changed during {waves[at].name}. Answers from before and after are pooled."
@@ -135,10 +138,17 @@ class Reading:
                 for at in figures["steps"]
                 if (what := changed_within(facts[at], asked[pk], fewest))
             ]
-            return replace(trend, notes=[*trend.notes, *pooled])
+            return replace(trend, notes=[*trend.notes, *pooled, *doubts], doubts=doubts)
 
         pairs = zip(queries, found, strict=True)
         return [each if isinstance(each, InputError) else read(query, each) for query, each in pairs]
+
+    def _doubt(self, query: Query, waves: Sequence[Wave], without: int, other: int, codes: list[str]) -> str:
+        answers = " or ".join(f"“{query.label_of(code)}”" for code in codes[:5])
+        return (
+            f"Nobody in {waves[without].name} answered {answers} to {self.name_of(query.question)}, though many in "
+            f"{waves[other].name} did. If that was not offered, a change between them comes from the questionnaire."
+        )
 
     def shown(self, query: Query, figures: Figures, waves: Sequence[Wave], breaks: list[Break]) -> Trend:
         """Without the figures that are withheld from the reader, or that cross a break."""
@@ -153,6 +163,10 @@ class Reading:
         ]
         withheld = len(estimates) < len(figures["estimates"]) or len(moves) < len(figures["moves"])
         levels, groups = ({row.get(key) for row in estimates} for key in ("level", "group"))
+        if not self.editor:
+            # The size of a filtered group is a cell too.
+            told = {row["wave"] for row in estimates}
+            facts = [each if at in told or not query.where else each | {"asked": 0} for at, each in enumerate(facts)]
         return Trend(
             query=query,
             waves=waves,

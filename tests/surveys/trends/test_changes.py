@@ -9,7 +9,7 @@ from samplewise.tables import Table
 from tests.surveys.samples import BY_HAND, DESIGN, assert_same, poll
 
 
-def test_any_two_waves_of_a_panel_are_compared_and_followed(bring, trend, pages_as, viewer, survey):
+def test_any_two_waves_of_a_panel_are_compared_and_followed(bring, trend, pages_as, editor, viewer, survey):
     data = poll(years=range(2020, 2024)).drop(index=range(30))
     bring(data, **DESIGN, respondent="person")
 
@@ -20,8 +20,10 @@ def test_any_two_waves_of_a_panel_are_compared_and_followed(bring, trend, pages_
     later = data[data["year"] == 2022].pipe(lambda rows: rows.assign(before=rows["person"].map(earlier)))
     expected = samplestats.survey_estimate(data=later, column="trust", by="before", **BY_HAND)
     assert_same(found["moves"], expected.tables["estimates"], "n")
-    page = pages_as(viewer).get(f"/surveys/{survey}/trend/?question=trust&wave_from=2020&wave_to=2022").text
-    assert "Who moved where, from 2020 to 2022" in page
+    page = f"/surveys/{survey}/trend/?question=trust&wave_from=2020&wave_to=2022"
+    assert "Who moved where, from 2020 to 2022" in pages_as(editor).get(page).text
+    # Fewer than ten went from yes to no, and with the totals any one cell of four gives the rest.
+    assert "Who moved where" not in pages_as(viewer).get(page).text
 
 
 @pytest.mark.parametrize("what", ["wording", "choices", "mode"])

@@ -1,6 +1,7 @@
 """What a viewer could try in order to learn about four people."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from tests.surveys.samples import DESIGN, poll
@@ -22,8 +23,7 @@ def test_a_small_group_cannot_be_had_by_subtraction(seen):
 
 
 def test_nor_by_turning_the_table_round(seen):
-    assert seen("place") == {"city", "town"}
-    assert seen("place", by="trust") == seen("place", where="trust:yes") == {"city"}
+    assert seen("place") == seen("place", by="trust") == seen("place", where="trust:yes") == {"city"}
 
 
 def test_a_viewer_filters_a_number_only_by_its_bands(seen):
@@ -35,3 +35,17 @@ def test_the_smallest_cell_can_be_set(seen, api, survey):
     api.patch(f"/api/v1/surveys/{survey}/", {"smallest_cell": 1}, format="json")
 
     assert seen("trust", "group", by="place") == {"city", "town", "farm"}
+
+
+def test_a_small_cell_cannot_be_had_from_its_column_by_a_split_a_filter_or_a_mean(bring, trend, api_as, viewer):
+    counts = {("a", 1): 3, ("a", 2): 40, ("b", 1): 20, ("b", 2): 25, ("c", 1): 70, ("c", 2): 60}
+    bring(pd.DataFrame([cell for cell, n in counts.items() for _ in range(n)], columns=["team", "q"]), wave_name="W")
+
+    def seen(question, **asked):
+        return [(row.get("group"), row["level"]) for row in trend(question, api_as(viewer), **asked)["estimates"]]
+
+    assert seen("q", by="team") == [("c", 1), ("c", 2)]
+    assert seen("team", by="q") == [(1, "c"), (2, "c")]
+    assert seen("q", by="team", statistic="mean") == [("c", None)]
+    assert seen("q", where="team:c") == [(None, 1), (None, 2)]
+    assert seen("q", where="team:b") == seen("q", where=["team:b", "team:c"]) == []
