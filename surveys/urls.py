@@ -16,6 +16,7 @@ urlpatterns = [
     path("", include("surveys.openrosa.views")),
     path("", include("surveys.wave_imports.views")),
     path("surveys/<int:survey_id>/exports/", exports.new_export, name="export"),
+    path("surveys/<int:survey_id>/contact-questions/", exports.contact_questions, name="contact_questions"),
     path("surveys/new/", questionnaire.new_survey, name="new"),
     path("surveys/<int:survey_id>/", trends.overview, name="survey"),
     path("surveys/<int:survey_id>/settings/", questionnaire.settings, name="settings"),

@@ -7,6 +7,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from samplewise.api.views import Api, Queued
+from surveys.exports.contacts import candidates, mark_contacts
 from surveys.exports.formats import FORMATS
 from surveys.exports.services import export_responses
 from surveys.questionnaire.access import survey_to_edit
@@ -28,4 +29,26 @@ class SurveyExports(Api):
         return Response(Queued(export).data, status=202)
 
 
-urlpatterns = [path("surveys/<int:survey_id>/exports/", SurveyExports.as_view())]
+class ContactQuestionNames(serializers.Serializer[Any]):
+    questions = serializers.ListField(child=serializers.CharField(), help_text="By name.")
+
+
+class ContactQuestions(Api):
+    @extend_schema(responses=ContactQuestionNames)
+    def get(self, request: Request, survey_id: int) -> Response:
+        """The questions that hold contact details, which exports leave out unless asked."""
+        found = candidates(survey_to_edit(self.user, survey_id))
+        return Response({"questions": [each.question.name for each in found if each.contact]})
+
+    @extend_schema(request=ContactQuestionNames, responses=ContactQuestionNames)
+    def put(self, request: Request, survey_id: int) -> Response:
+        """Say which questions hold contact details. The survey's others then do not."""
+        survey_to_edit(self.user, survey_id)
+        mark_contacts(survey_id=survey_id, by=self.user, **self.parsed(ContactQuestionNames))
+        return self.get(request, survey_id)
+
+
+urlpatterns = [
+    path("surveys/<int:survey_id>/exports/", SurveyExports.as_view()),
+    path("surveys/<int:survey_id>/contact-questions/", ContactQuestions.as_view()),
+]

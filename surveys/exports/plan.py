@@ -1,15 +1,18 @@
 """The tables of an export and their columns: the union of what the survey's versions ask."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
 from surveys import logic
+from surveys.exports.contacts import contact_variables
+from surveys.exports.labels import Wordings
 from surveys.exports.names import Naming
 from surveys.questionnaire.engine import form_of
 from surveys.questionnaire.models import Kind, Question, Survey, Version
 from surveys.questionnaire.recoding import labels_of, moved_codes
+from surveys.waves.models import Wave
 
 MOST_TICKS = 100
 """A multiple choice with more choices gets no column for each."""
@@ -37,7 +40,6 @@ CONTACTS = {
 }
 _FACT_KINDS = dict.fromkeys(("response_id", "weight", "base_weight", "respondent_id", "version"), Kind.NUMBER)
 _FACT_KINDS["interviewed_on"] = Kind.DATE
-_CONTACT_TYPES = ("phonenumber", "email", "simserial", "subscriberid")
 _WHOLE = re.compile("0|-?[1-9][0-9]{0,8}")
 
 Path = tuple[str, ...]
@@ -57,7 +59,7 @@ class Column:
     asked: dict[int, Question] = field(default_factory=dict)
     """By version id, latest first."""
     labels: dict[str, str] = field(default_factory=dict)
-    """By code, in the words of the latest version that has the code."""
+    """By code. One that was relabelled has each of its labels, with the waves in which that holds."""
     missing: list[str] = field(default_factory=list)
     """The codes that stand for no answer in every version that has them."""
     recoded: dict[int, dict[str, str]] = field(default_factory=dict)
@@ -80,11 +82,15 @@ class Table:
     columns: list[Column]
 
 
-def plan_tables(survey: Survey, naming: Naming, *, contacts: bool) -> list[Table]:
-    """The responses first. Without `contacts`, the phone number and the like that a device records are left out too."""
+def plan_tables(survey: Survey, naming: Naming, *, contacts: bool, waves: Sequence[Wave] = ()) -> list[Table]:
+    """The responses first. Without `contacts`, the questions that hold such details are left out too.
+
+    Labels are those of `waves`, or of all waves unless some are given.
+    """
+    left_out, wordings = set() if contacts else contact_variables(survey), Wordings(survey, waves)
     answers: dict[Path, dict[int, Column]] = {(): {}}
     for version in survey.versions.exclude(number=None).order_by("-number").defer("definition"):
-        for path, question, asked in _questions(version, with_contacts=contacts):
+        for path, question, asked in _questions(version, left_out):
             for depth in range(len(path) + 1):
                 answers.setdefault(path[:depth], {})
             new = Column(question.name, question.label, Kind(question.variable.kind), "answer", derived=not asked)
@@ -92,7 +98,7 @@ def plan_tables(survey: Survey, naming: Naming, *, contacts: bool) -> list[Table
     titles = Naming(longest=31, pattern=r"[^\w-]", reserved={"codebook", "history"})
     names = titles.unique([path[-1] if path else "responses" for path in answers])
     return [
-        _table(name, path, list(columns.values()), naming, contacts and not path)
+        _table(name, path, list(columns.values()), naming, wordings, contacts and not path)
         for name, (path, columns) in zip(names, answers.items(), strict=True)
     ]
 
@@ -108,18 +114,18 @@ def is_number(code: str) -> bool:
     return code.removeprefix("-").replace(".", "", 1).isdecimal() and code.isascii()
 
 
-def _questions(version: Version, *, with_contacts: bool) -> Iterator[tuple[Path, Question, bool]]:
+def _questions(version: Version, left_out: set[int]) -> Iterator[tuple[Path, Question, bool]]:
     """Each with the repeats around it, and whether the questionnaire has it."""
-    # A version that an import generated has neither repeats nor a device's details.
+    # A version that an import generated has no repeats.
     variables = {} if version.batch_id else {each.name: each for each in logic.variables(form_of(version.pk))}
     names = {item["name"] for item in version.definition["items"]} if version.batch_id else variables.keys()
     for question in Question.objects.filter(version=version).select_related("variable").order_by("position"):
         question.version, variable = version, variables.get(question.name)
-        if with_contacts or not (variable and variable.type in _CONTACT_TYPES):
+        if question.variable_id not in left_out:
             yield (variable.repeats if variable else ()), question, question.name in names
 
 
-def _table(name: str, path: Path, answers: list[Column], naming: Naming, contacts: bool) -> Table:
+def _table(name: str, path: Path, answers: list[Column], naming: Naming, wordings: Wordings, contacts: bool) -> Table:
     facts = ["response_id"] if path else FACTS
     own = [Column(fact, FACTS[fact], _FACT_KINDS.get(fact, Kind.TEXT), "fact", fact) for fact in facts]
     own += [Column(f"{repeat}_row", f"Id of the row of {repeat}", Kind.NUMBER, "row", repeat) for repeat in path]
@@ -127,7 +133,7 @@ def _table(name: str, path: Path, answers: list[Column], naming: Naming, contact
     questions = {column.name.casefold() for column in answers}
     for column in own:
         column.name = f"survey_{column.name}" if column.name.casefold() in questions else column.name
-    columns = own + [each for column in answers for each in _with_derived(column, naming)]
+    columns = own + [each for column in answers for each in _with_derived(column, naming, wordings)]
     # Questions have the first claim to their names.
     claims = sorted(columns, key=lambda column: column.role != "answer")
     for column, unique in zip(claims, naming.unique([column.name for column in claims]), strict=True):
@@ -135,16 +141,18 @@ def _table(name: str, path: Path, answers: list[Column], naming: Naming, contact
     return Table(name, path, columns)
 
 
-def _with_derived(column: Column, naming: Naming) -> Iterator[Column]:
+def _with_derived(column: Column, naming: Naming, wordings: Wordings) -> Iterator[Column]:
     if column.kind in (Kind.CHOICE, Kind.CHOICES):
         column.recoded = dict(moved_codes((pk, labels_of(question)) for pk, question in column.asked.items()))
     codes = [
         (column.as_written(question, meanings(question)), column.as_written(question, labels_of(question)))
         for question in column.asked.values()
     ]
-    for missing, labels in codes:
+    said: dict[str, dict[int, str]] = {}
+    for version, (missing, labels) in zip(column.asked, codes, strict=True):
         for code, label in (labels or missing).items():
-            column.labels.setdefault(code, label)
+            said.setdefault(code, {})[version] = label
+    column.labels = {code: wordings.label(code, by_version) for code, by_version in said.items()}
     valid = {code for missing, labels in codes for code in labels.keys() - missing.keys()}
     column.missing = sorted({code for missing, _ in codes for code in missing} - valid)
     title = column.label or column.name

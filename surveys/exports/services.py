@@ -61,7 +61,7 @@ def responses_export(export: Export, file: IO[bytes]) -> None:
     survey, options = Survey.objects.get(pk=export.subject_id), export.options
     chosen = FORMATS[options["format"]]
     waves = [wave for wave in waves_of(survey) if not options["waves"] or wave.pk in options["waves"]]
-    tables = plan_tables(survey, chosen.naming, contacts=options["contacts"])
+    tables = plan_tables(survey, chosen.naming, contacts=options["contacts"], waves=waves)
     for column in (column for table in tables for column in table.columns):
         column.in_words = options["labels"] and column.kind in (Kind.CHOICE, Kind.CHOICES)
     with TemporaryDirectory() as folder:

@@ -1,12 +1,14 @@
 from typing import Any
 
 from django import forms
+from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
 from samplewise.accounts.current import PageRequest
 from samplewise.documents.models import Export
 from samplewise.ui.forms import described, errors_on, posted
+from surveys.exports.contacts import candidates, mark_contacts
 from surveys.exports.formats import FORMATS
 from surveys.exports.services import export_responses, responses_export
 from surveys.questionnaire.access import survey_to_edit
@@ -43,4 +45,14 @@ def new_export(request: PageRequest, survey_id: int) -> HttpResponse:
             return redirect(export_responses(survey_id=survey_id, by=request.user, waves=wanted, **form.cleaned_data))
     made = Export.objects.filter(kind=responses_export.name, subject_id=survey.pk).select_related("job").order_by("-id")
     context = {"survey": survey, "form": form, "has_waves": bool(waves), "exports": made[:10]}
+    context["contacts"] = [each.question for each in candidates(survey) if each.contact]
     return render(request, "surveys/export.html", context)
+
+
+def contact_questions(request: PageRequest, survey_id: int) -> HttpResponse:
+    survey = survey_to_edit(request.user, survey_id)
+    if request.method == "POST":
+        mark_contacts(survey_id=survey_id, by=request.user, questions=request.POST.getlist("questions"))
+        messages.success(request, "Saved. It holds for exports that are made from now on.")
+        return redirect("surveys:export", survey_id)
+    return render(request, "surveys/contact_questions.html", {"survey": survey, "candidates": candidates(survey)})

@@ -3,6 +3,7 @@
 import math
 import re
 from collections import Counter
+from collections.abc import Collection
 from typing import Any
 
 from samplestats import InputError
@@ -61,12 +62,21 @@ def choices_of(
     missing: set[str],
     known: Entry | None,
     header: str,
+    offered: Collection[str],
 ) -> list[Choice]:
-    """Those that the survey has, that the file labels, and that were picked. `counts` says how often each pick was."""
+    """Those that the file labels, that were picked, and that the survey last `offered`.
+
+    A file that labels its choices thereby says which there were. `counts` says how often each pick was.
+    """
     given = Counter(dict.fromkeys(labels, 0))
     for pick, count in sorted(zip(picks, counts, strict=True), key=lambda pair: _place(" ".join(pair[0]))):
         given.update(dict.fromkeys(pick, count))
-    choices = {code: choice.copy() for code, choice in known.choices.items()} if known else {}
+    declares = any(code not in missing and not meaning_of_label({"": label}) for code, label in labels.items())
+    choices = {
+        code: choice.copy()
+        for code, choice in (known.choices if known else {}).items()
+        if code in given or (code in offered and (code in missing or not declares or choice["label"] == code))
+    }
     for code in [code for code in given if code not in missing]:
         earlier = choices[code].get("n", 0) if code in choices else 0
         if code in labels or code not in choices:
@@ -80,10 +90,10 @@ def choices_of(
     choices = {
         code: each for code, each in choices.items() if code in given or plain_text(each["label"]) not in labelled
     }
-    if known and len(choices) - len(known.choices) > MOST_CHOICES:
+    if known and (new := len(choices.keys() - known.choices.keys())) > MOST_CHOICES:
         raise InputError(
             None,
-            f'Column "{header}" has {len(choices) - len(known.choices):,} answers that the survey\'s question of that '
+            f'Column "{header}" has {new:,} answers that the survey\'s question of that '
             "name does not offer. If it is another question, rename the column.",
         )
     if all(isinstance(choice["code"], int) for choice in choices.values()):

@@ -122,10 +122,16 @@ def _column(table: Table, header: str, name: str, known: Entry | None, missing: 
         else:
             picks = [text.split() for text in texts]
         answers = [pick if kind == Kind.CHOICES else pick[0] for pick in picks]
-        choices = choices_of(picks, counts, labels, missing, known, header)
+        choices = choices_of(picks, counts, labels, missing, known, header, _last_offered(known))
     label = table.labels.get(header) or (known.label if known else "") or ("" if header == name else header)
     question = Question(name=name, label=_storable(label), choices=choices, missing_codes=sorted(missing))
     return Column(question, kind, [*answers, None], positions.astype(np.int32))
+
+
+def _last_offered(known: Entry | None) -> set[str]:
+    asked = Question.objects.filter(variable=known.variable_id if known else 0, version__number__isnull=False)
+    choices = asked.order_by("-version__number").values_list("choices", flat=True).first() if known else None
+    return {str(choice["code"]) for choice in choices or []}
 
 
 def _storable(text: str) -> str:

@@ -4,7 +4,8 @@ from django.conf import settings
 from django.db import models
 from django.urls import reverse
 
-from surveys.questionnaire.models import Survey
+from surveys.fieldwork.samples.plan import likely_columns
+from surveys.questionnaire.models import Survey, Variable
 from surveys.waves.models import Case, Respondent, Wave
 
 CONTACT_DETAILS = ("name", "email", "phone", "address")
@@ -23,6 +24,17 @@ class Frame(models.Model):
     def job_id(self) -> int | None:
         job_id: int | None = self.upload.job_id
         return job_id
+
+    @property
+    def reading(self) -> str:
+        """Tells its table from any earlier or later one, in which rows may stand elsewhere."""
+        return str(self.upload.table_file).rpartition("/")[2]
+
+    def columns_by_role(self) -> dict[str, str]:
+        """Its id and contact columns: as its latest draw named them, and otherwise as their headers suggest."""
+        plan = self.samples.filter(size__gt=0).order_by("pk").values_list("plan", flat=True).last() or {}
+        named = {role: plan[role] for role in ("id", *CONTACT_DETAILS) if plan.get(role)}
+        return likely_columns(self.upload.columns) | named
 
 
 class Sample(models.Model):
@@ -74,3 +86,10 @@ class Contact(models.Model):
     email = models.TextField(blank=True)
     phone = models.TextField(blank=True)
     address = models.TextField(blank=True)
+
+
+class ContactMark(models.Model):
+    """An editor's word on whether a question's answers are contact details, whatever its name suggests."""
+
+    variable = models.OneToOneField(Variable, models.CASCADE, primary_key=True, related_name="+")
+    contact = models.BooleanField()
