@@ -13,8 +13,10 @@ from samplewise.jobs.models import ACTIVE, Job, Status
 def purge_datasets(person: Person) -> list[Step]:
     steps: list[Step] = []
     for dataset in Dataset.objects.filter(team=person.team_id, example="").select_related("upload"):
-        if dataset.upload.ready and (rows := person.rows_in((table := dataset.upload.table()).frame)).any():
-            steps += [without_rows(dataset.upload, table, rows), partial(_run_again, dataset)]
+        if dataset.upload.ready:
+            table = dataset.upload.table()
+            if found := without_rows(dataset.upload, table, person.rows_in(table.frame), person.rows_in):
+                steps += [*found, partial(_run_again, dataset)]
     return steps
 
 

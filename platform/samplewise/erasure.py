@@ -1,7 +1,8 @@
 """Erasing a person. Apps that could hold a copy of their data register a purge at start-up."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence, Set
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -14,6 +15,7 @@ from django.db import connection, transaction
 from django.utils import timezone
 from numpy.typing import NDArray
 
+from samplestats import InputError
 from samplestats.core.columns import level_text
 from samplewise.documents.exports import discard
 from samplewise.documents.models import Export
@@ -21,13 +23,16 @@ from samplewise.errors import Conflict
 from samplewise.jobs.models import ACTIVE, Job, Status
 from samplewise.tables import Table
 from samplewise.uploads.models import Upload
-from samplewise.uploads.services import store_table
+from samplewise.uploads.rewriting import File, Finder, Known, rewritten
+from samplewise.uploads.services import read_original, store_table
 
 Rows = NDArray[np.bool_]
 Step = Callable[[], None]
 """Runs in the one transaction that erases the person, so it must be quick."""
 
 FEWEST_BESIDE_ID, FEWEST_WITHOUT_ID, AGREEING = 3, 5, 0.75
+_ANYTHINGS = {"", "id", "code", "key", "name", "number", "no"}
+"""Headers under which any table may list its own things."""
 
 
 @dataclass(frozen=True)
@@ -42,17 +47,42 @@ class Record:
 class Person:
     team_id: int
     records: Sequence[Record]
-    email: str = ""
-    """Given only if it is theirs alone."""
+    emails: Set[str] = frozenset()
+    """Those that are theirs alone."""
+    ids: Set[str] = frozenset()
+    names: Set[str] = frozenset()
+    details: Set[str] = frozenset()
+    """Such as a phone number or an address, which a household may share."""
 
     def rows_in(self, frame: pd.DataFrame) -> Rows:
-        """Those with their e-mail address, and copies of their records. An id alone could be anyone's."""
-        found, columns = np.zeros(len(frame), bool), {_plain(str(name)): cells for name, cells in frame.items()}
-        for cells in columns.values():
-            if "@" in self.email and cells.dtype.kind not in "iufbM":
-                found |= _equal(cells, self.email)
+        """Those with their e-mail address, with their name and one more detail, and copies of their records.
+
+        An id alone could be anyone's.
+        """
+        names = _folded({*self.names, *filter(_is_distinctive, self.ids)})
+        emails = _folded({each for each in self.emails if "@" in each})
+        holding = {text: np.zeros(len(frame), bool) for text in names | emails | _folded({*self.ids, *self.details})}
+        for _, cells in frame.items() if holding else ():
+            codes, texts = _texts(cells)
+            for at in np.flatnonzero(texts.isin(list(holding))).tolist():
+                holding[texts[at]] |= codes == at
+        found, several = np.zeros(len(frame), bool), np.sum(list(holding.values()), axis=0) > 1
+        for text in names | emails:
+            found |= holding[text] & (several | (text in emails))
+        columns = {_plain(str(name)): cells for name, cells in frame.items()}
         for record in self.records:
             found |= _copies(record, columns, len(frame))
+        return found
+
+    def rows_in_own(self, frame: pd.DataFrame, id_columns: Sequence[str] = ()) -> Rows:
+        """In a table of their own survey, an id is enough where it is plainly a person's, as in `id_columns`."""
+        known = {_plain(name) for name in (record.id_column for record in self.records)} - _ANYTHINGS - {"responseid"}
+        found = self.rows_in(frame)
+        for name, cells in frame.items():
+            theirs = name in id_columns or (plain := _plain(str(name))) in known
+            for text in self.ids:
+                if theirs or (_is_distinctive(text) and plain.endswith(("id", "code", "key"))):
+                    found |= equal_cells(cells, text)
         return found
 
 
@@ -69,20 +99,43 @@ def steps_to_erase(person: Person) -> list[Step]:
     return [*(step for purge in _purges for step in purge(person)), *own]
 
 
-def without_rows(upload: Upload, table: Table, rows: Rows) -> Step:
-    """Replace an upload's file, table and preview. The file becomes Parquet, since few formats can be rewritten."""
-    kept = replace(table, frame=table.frame[~rows].reset_index(drop=True), sheets=[])
-    kept = replace(kept, notes=["The file was stored anew when a respondent was erased from it."])
-    content = kept.to_parquet()
+def without_rows(upload: Upload, table: Table, rows: Rows, elsewhere: Finder) -> list[Step]:
+    """Replace an upload's file, table and preview, if these rows or any that are found `elsewhere` in it must go."""
+    archive = upload.filename.lower().endswith(".zip")
+    if not (rows.any() or archive or len(table.sheets or upload.sheets) > 1):
+        return []
+    # A stored table does not know where on its sheet each row stands.
+    main = Known(read_original(upload) if upload.sheets and not table.sheet else table, rows)
+    if not (file := rewritten(_file_of(upload), main, elsewhere)):
+        return []
+    kept = replace(main.kept, notes=["The file was stored anew when a respondent was erased from it."])
+    options = upload.options | {"sheet": kept.sheet} if kept.sheet else upload.options if archive else {}
+    return [partial(_store, upload, file, options, kept)]
 
-    def step() -> None:
-        _replace_original(upload, content)
-        upload.filename, upload.options = f"{upload.filename.rsplit('.', 1)[0][-240:]}.parquet", {}
-        if upload.ready:
-            store_table(upload, kept)
-        upload.save()
 
-    return step
+def searched(upload: Upload, person: Person) -> list[Step]:
+    """For a file of their own survey, which may never have been read. One that cannot be is emptied."""
+    with suppress(InputError):
+        table = upload.table() if upload.ready else read_original(upload)
+        return without_rows(upload, table, person.rows_in_own(table.frame), person.rows_in_own)
+    try:
+        file = rewritten(_file_of(upload), None, person.rows_in_own)
+    except InputError:
+        return [emptied(upload)]
+    return [partial(_store, upload, file, {}, None)] if file else []
+
+
+def _file_of(upload: Upload) -> File:
+    with upload.original.open("rb") as stored:
+        return File(upload.filename, stored.read())
+
+
+def _store(upload: Upload, file: File, options: dict[str, Any], table: Table | None) -> None:
+    _replace_original(upload, file.content)
+    upload.filename, upload.options = file.name, options
+    if table and upload.ready:
+        store_table(upload, table)
+    upload.save()
 
 
 def emptied(upload: Upload) -> Step:
@@ -117,13 +170,13 @@ def _copies(record: Record, columns: "Mapping[str, pd.Series[Any]]", length: int
     shared = [name for name in known if name in columns and name != key]
     if key in columns and key in known:
         if shared and len(shared) >= min(FEWEST_BESIDE_ID, len(known) - 1):
-            rows = np.flatnonzero(_equal(columns[key], known[key]))
+            rows = np.flatnonzero(equal_cells(columns[key], known[key]))
             found[rows] = (
-                np.mean([_equal(columns[name].iloc[rows], known[name]) for name in shared], axis=0) >= AGREEING
+                np.mean([equal_cells(columns[name].iloc[rows], known[name]) for name in shared], axis=0) >= AGREEING
             )
     elif not key and len(shared) == len(known) >= FEWEST_WITHOUT_ID:
         # Rows that agree in all that is known are interchangeable, so only one goes.
-        found[np.flatnonzero(np.all([_equal(columns[name], known[name]) for name in shared], axis=0))[:1]] = True
+        found[np.flatnonzero(np.all([equal_cells(columns[name], known[name]) for name in shared], axis=0))[:1]] = True
     return found
 
 
@@ -131,10 +184,25 @@ def _plain(name: str) -> str:
     return re.sub(r"[\W_]", "", name.casefold())
 
 
-def _equal(cells: "pd.Series[Any]", text: str) -> Rows:
+def equal_cells(cells: "pd.Series[Any]", text: str) -> Rows:
+    codes, texts = _texts(cells)
+    return np.append(texts == text.strip().lower(), False)[codes]
+
+
+def _texts(cells: "pd.Series[Any]") -> "tuple[NDArray[np.intp], pd.Index[str]]":
+    """Each cell's place among the column's different values, and those as lower-case text."""
     codes, levels = pd.factorize(cells)
-    same = [level_text(level).strip().casefold() == text.strip().casefold() for level in levels.tolist()]
-    return np.array([*same, False])[codes]
+    texts = levels if isinstance(levels.dtype, pd.StringDtype) else map(level_text, levels.tolist())
+    return codes, pd.Index(texts, dtype=str).str.strip().str.lower()
+
+
+def _folded(texts: Set[str]) -> set[str]:
+    return {text.strip().lower() for text in texts}
+
+
+def _is_distinctive(code: str) -> bool:
+    """Whether an id is unlikely to be a number or a word by chance."""
+    return len(code) >= 8 or (len(code) >= 4 and bool(re.search(r"\d", code) and re.search(r"[^\W\d]", code)))
 
 
 def _discard_exports(person: Person) -> None:

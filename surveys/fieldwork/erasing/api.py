@@ -1,10 +1,16 @@
+from typing import Any
+
 from django.urls import path
 from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from samplewise.accounts.roles import EDITORS
 from samplewise.api.views import Api, Queued
-from surveys.fieldwork.erasing.services import erase_case, erase_response
+from surveys.fieldwork.erasing.people import find_people
+from surveys.fieldwork.erasing.services import erase_case, erase_frame_row, erase_response
+from surveys.waves.access import wave_for
 
 
 class EraseCase(Api):
@@ -21,7 +27,46 @@ class EraseResponse(Api):
         return Response(Queued(erase_response(response_id=response_id, by=self.user)).data, status=202)
 
 
+class PersonSearch(serializers.Serializer[Any]):
+    text = serializers.CharField(max_length=500, help_text="A whole cell, such as an id or an e-mail address.")
+
+
+class FrameRow(serializers.Serializer[Any]):
+    frame = serializers.IntegerField(source="frame_id", min_value=1, max_value=2**62)
+    row = serializers.IntegerField(min_value=0, max_value=2**31)
+    reading = serializers.CharField(max_length=100, help_text="As the search gave it. It lapses when rows move.")
+
+
+class FoundRow(FrameRow):
+    frame = serializers.IntegerField(source="frame.pk")
+    reading = serializers.CharField(source="frame.reading")
+    cells = serializers.DictField(child=serializers.CharField())
+
+
+class FoundRows(serializers.Serializer[Any]):
+    matches = FoundRow(many=True)
+
+
+class FindPeople(Api):
+    @extend_schema(request=PersonSearch, responses=FoundRows)
+    def post(self, request: Request, wave_id: int) -> Response:
+        """Find someone on the survey's frames."""
+        wave_for(self.user, wave_id, EDITORS)
+        matches = find_people(wave_id=wave_id, by=self.user, **self.parsed(PersonSearch))
+        return Response(FoundRows({"matches": matches}).data)
+
+
+class EraseFrameRow(Api):
+    @extend_schema(request=FrameRow, responses={202: Queued})
+    def post(self, request: Request, wave_id: int) -> Response:
+        """Erase someone who was found on a frame, whether or not they were sampled. Backups are not covered."""
+        wave_for(self.user, wave_id, EDITORS)
+        return Response(Queued(erase_frame_row(wave_id=wave_id, by=self.user, **self.parsed(FrameRow))).data, 202)
+
+
 urlpatterns = [
+    path("waves/<int:wave_id>/people/search/", FindPeople.as_view()),
+    path("waves/<int:wave_id>/people/erase/", EraseFrameRow.as_view()),
     path("cases/<int:case_id>/erase/", EraseCase.as_view()),
     path("responses/<int:response_id>/erase/", EraseResponse.as_view()),
 ]

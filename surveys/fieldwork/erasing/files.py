@@ -2,14 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 import pandas as pd
 
-from samplestats import InputError
 from samplestats.core.columns import level_text
-from samplewise.erasure import Person, Record, Step, emptied, without_rows
+from samplewise.erasure import Person, Record, Step, equal_cells, searched, without_rows
 from samplewise.tables import Table
 from samplewise.uploads.models import Upload
 from samplewise.uploads.services import read_original
@@ -29,29 +27,33 @@ class Source:
     upload: Upload
     table: Table
     rows: list[int]
-    id_column: str
+    columns: dict[str, str]
+    """Those that hold an `id`, a `name`, an `email` and so on."""
 
     @property
     def records(self) -> list[Record]:
         rows = self.table.frame.iloc[self.rows].to_dict("records")
         cells = ({str(name): level_text(cell) for name, cell in row.items() if not pd.isna(cell)} for row in rows)
-        return [Record(each, self.id_column) for each in cells]
+        return [Record(each, self.columns.get("id", "")) for each in cells]
+
+    @property
+    def details(self) -> list[tuple[str, str]]:
+        return [(role, each.cells.get(name, "")) for each in self.records for role, name in self.columns.items()]
+
+    def shares(self, email: str) -> bool:
+        """Whether another row has this address too."""
+        column = self.table.frame.get(self.columns.get("email", ""))
+        return column is not None and not set(np.flatnonzero(equal_cells(column, email))) <= set(self.rows)
 
 
 def sources_of(survey: Survey, cases: Sequence[Case], responses: Sequence[Response]) -> Iterator[Source]:
     for frame in survey.frames.filter(samples__selections__case__in=cases).distinct().select_related("upload"):
-        table = _table_of(frame.upload)
-        named = {sample.plan["id"] for sample in frame.samples.filter(selections__case__in=cases)}
-        column, codes = min(named), {case.code for case in cases}
-        rows = (
-            [at for at, code in enumerate(texts_of(table.frame[column])) if code in codes]
-            if column in table.frame
-            else []
-        )
-        yield Source(frame.upload, table, rows, column)
-    for batch in survey.imports.filter(pk__in=[each.batch_id for each in responses], into=None).select_related(
-        "upload"
-    ):
+        table = frame.upload.table() if frame.upload.ready else read_original(frame.upload)
+        columns, codes = frame.columns_by_role(), {case.code for case in cases}
+        ids = texts_of(table.frame[columns["id"]]) if columns["id"] in table.frame else []
+        yield Source(frame.upload, table, [at for at, code in enumerate(ids) if code in codes], columns)
+    batches = survey.imports.filter(pk__in=[each.batch_id for each in responses], into=None)
+    for batch in batches.select_related("upload"):
         yield _imported(batch, [each for each in responses if each.batch_id == batch.pk])
 
 
@@ -64,36 +66,18 @@ def _imported(batch: Import, responses: Sequence[Response]) -> Source:
         int(rows_of[each.wave.name][each.wave.responses.filter(batch=batch, pk__lt=each.pk).count()])
         for each in responses
     ]
-    return Source(batch.upload, table, rows, sample.columns.get("respondent", ""))
+    return Source(batch.upload, table, rows, {"id": sample.columns.get("respondent", "")})
 
 
 def steps_for_uploads(survey: Survey, sources: Sequence[Source], person: Person) -> list[Step]:
     """The files that they came from, and the survey's other frames and files that were never imported."""
-    steps = [without_rows(each.upload, each.table, np.isin(each.table.frame.index, each.rows)) for each in sources]
+    steps: list[Step] = []
+    for each in sources:
+        steps += without_rows(each.upload, each.table, np.isin(each.table.frame.index, each.rows), person.rows_in_own)
     others = [
         *survey.frames.values_list("upload"),
         *survey.imports.filter(visible=False, into=None).values_list("upload"),
     ]
     for upload in Upload.objects.filter(pk__in={pk for (pk,) in others} - {each.upload.pk for each in sources}):
-        try:
-            table = _table_of(upload)
-        except InputError:
-            steps.append(emptied(upload))
-        else:
-            if (rows := person.rows_in(table.frame)).any():
-                steps.append(without_rows(upload, table, rows))
+        steps += searched(upload, person)
     return steps
-
-
-def steps_for_wave_imports(responses: Sequence[Response]) -> list[Step]:
-    """Nothing ties the rows of these files to responses, and nothing reads them again, so they go whole."""
-    batches = Import.objects.filter(into__in={each.wave_id for each in responses}).select_related("upload")
-    return [step for batch in batches for step in (emptied(batch.upload), partial(_drop_report_lines, batch))]
-
-
-def _drop_report_lines(batch: Import) -> None:
-    Import.objects.filter(pk=batch.pk).update(report=batch.report | {"errors": [], "flags": []})
-
-
-def _table_of(upload: Upload) -> Table:
-    return upload.table() if upload.ready else read_original(upload)

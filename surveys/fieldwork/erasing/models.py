@@ -12,6 +12,10 @@ class Erasure(models.Model):
     respondent_id = models.BigIntegerField(null=True)
     response_id = models.BigIntegerField(null=True)
     """For an anonymous response, which has no respondent."""
+    frame = models.ForeignKey("samples.Frame", models.PROTECT, null=True, related_name="+")
+    row = models.BigIntegerField(null=True)
+    reading = models.CharField(max_length=100, blank=True, default="")
+    """For someone who was found on a frame: their row, and the `Frame.reading` in which it stands there."""
     job = models.ForeignKey("jobs.Job", models.PROTECT, null=True, related_name="+")
 
     def __str__(self) -> str:

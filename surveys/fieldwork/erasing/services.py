@@ -3,6 +3,7 @@
 from django.db import transaction
 from django.db.models import F, Q, QuerySet
 
+from samplestats import InputError
 from samplestats.core.progress import report
 from samplewise import erasure
 from samplewise.accounts.access import owned
@@ -15,12 +16,17 @@ from samplewise.jobs.kinds import job_kind
 from samplewise.jobs.models import ACTIVE, Queue
 from samplewise.jobs.services import enqueue
 from surveys.fieldwork.erasing import traces
-from surveys.fieldwork.erasing.files import sources_of, steps_for_uploads, steps_for_wave_imports
+from surveys.fieldwork.erasing.files import Source, sources_of, steps_for_uploads
+from surveys.fieldwork.erasing.lookups import steps_for_lookups
 from surveys.fieldwork.erasing.models import Erasure
-from surveys.fieldwork.samples.models import Contact, Sample
+from surveys.fieldwork.erasing.people import person_of, respondent_in
+from surveys.fieldwork.erasing.wave_files import steps_for_wave_imports
+from surveys.fieldwork.samples.models import Frame, Sample
+from surveys.fieldwork.samples.services import frame_to_use
 from surveys.imports.clearing import clear_hidden
 from surveys.interviews.models import Response, ResponseQuerySet
 from surveys.questionnaire.models import Survey
+from surveys.waves.access import wave_for
 from surveys.waves.models import Case, Respondent, Wave
 from surveys.waves.releases import purge_responses
 
@@ -31,21 +37,45 @@ def erasure_to_follow(by: User, erasure_id: int) -> Erasure:
     )
 
 
+def case_to_erase(by: User, case_id: int) -> Case:
+    return owned(Case.objects.all(), case_id, by=by, roles=EDITORS, team="wave__survey__team")
+
+
+def response_to_erase(by: User, response_id: int) -> Response:
+    return owned(Response.objects.visible(), response_id, by=by, roles=EDITORS, team="wave__survey__team")
+
+
 def erase_case(*, case_id: int, by: User) -> Erasure:
-    case = owned(Case.objects.all(), case_id, by=by, roles=EDITORS, team="wave__survey__team")
+    case = case_to_erase(by, case_id)
     return _start(case.wave, by, respondent_id=case.respondent_id)
 
 
 def erase_response(*, response_id: int, by: User) -> Erasure:
     """With all else of its respondent, if it has one."""
-    response = owned(Response.objects.visible(), response_id, by=by, roles=EDITORS, team="wave__survey__team")
+    response = response_to_erase(by, response_id)
     if response.case_id:
         return erase_case(case_id=response.case_id, by=by)
     return _start(response.wave, by, response_id=response.pk)
 
 
+def erase_frame_row(*, wave_id: int, by: User, frame_id: int, row: int, reading: str) -> Erasure:
+    """Someone whom `find_people` found, whether or not they were ever sampled."""
+    wave, frame = wave_for(by, wave_id, EDITORS), frame_to_use(by, frame_id)
+    if frame.survey_id != wave.survey_id:
+        raise InputError("frame", "belongs to another survey.")
+    _require_same_rows(frame, reading)
+    if row >= frame.upload.rows:
+        raise InputError("row", f"is {row:,}, and the frame has {frame.upload.rows:,} rows, counted from 0.")
+    return _start(wave, by, frame_id=frame.pk, row=row, reading=reading)
+
+
+def _require_same_rows(frame: Frame, reading: str) -> None:
+    if not frame.upload.ready or frame.reading != reading:
+        raise Conflict(f"{frame} has changed since the search. Nothing was erased: search again.")
+
+
 @transaction.atomic
-def _start(wave: Wave, by: User, **whom: int) -> Erasure:
+def _start(wave: Wave, by: User, **whom: int | str) -> Erasure:
     """Safe to repeat."""
     if under_way := Erasure.objects.filter(job__status__in=ACTIVE, **whom).first():
         return under_way
@@ -65,13 +95,17 @@ def erase_job(claim: Claim) -> None:
     purges = _purges_so_far(survey)
     for abandoned in survey.imports.filter(visible=False, versions__isnull=False):
         clear_hidden(claim.writing, abandoned)
+    if request.frame and request.row is not None:
+        _require_same_rows(request.frame, request.reading)
+        request.respondent_id = respondent_in(request.frame, request.row)
     cases, responses = list(_cases(request)), list(_responses(request).select_related("wave"))
     report(0.1, "Searching frames and imported files")
     sources = list(sources_of(survey, cases, responses))
-    records = [*(record for source in sources for record in source.records), *traces.records_of(responses)]
-    person = erasure.Person(survey.team_id, records, _own_email(request))
+    if (frame := request.frame) and request.row is not None and all(each.upload != frame.upload for each in sources):
+        sources.append(Source(frame.upload, frame.upload.table(), [request.row], frame.columns_by_role()))
+    person = person_of(survey, cases, responses, sources)
     steps = [*steps_for_uploads(survey, sources, person), *traces.steps_for_designs(cases, responses)]
-    steps += steps_for_wave_imports(responses)
+    steps += [*steps_for_wave_imports(survey, responses, person), *steps_for_lookups(survey, person)]
     report(0.5, "Searching data sets")
     steps += [*traces.steps_for_codes(survey, responses), *erasure.steps_to_erase(person)]
     report(0.9, "Erasing")
@@ -101,12 +135,6 @@ def _cases(request: Erasure) -> QuerySet[Case]:
 
 def _responses(request: Erasure) -> ResponseQuerySet:
     return Response.objects.filter(Q(pk=request.response_id or 0) | Q(case__in=_cases(request)))
-
-
-def _own_email(request: Erasure) -> str:
-    email = Contact.objects.filter(pk=request.respondent_id or 0).values_list("email", flat=True).first() or ""
-    sharing = Contact.objects.filter(respondent__survey=request.wave.survey_id, email__iexact=email)
-    return email if sharing.count() == 1 else ""
 
 
 def _delete_rows(request: Erasure) -> int:

@@ -10,12 +10,17 @@ import pyarrow.parquet as pq
 import pytest
 from django.core.files.base import ContentFile
 from django.db import connection
+from python_calamine import CalamineWorkbook
 
 from samplewise.erasure import Person, Record
+from samplewise.uploads.models import Upload
+from surveys import logic
 from surveys.attachments.services import attach
 from surveys.fieldwork.review.models import Flag
 from surveys.interviews.corrections import correct_response
 from surveys.interviews.models import Response
+from surveys.questionnaire.drafts import change_draft
+from surveys.questionnaire.models import Version
 from surveys.waves.releases import release_wave
 from tests.surveys.samples import DESIGN, file_of, poll
 
@@ -131,6 +136,91 @@ def test_a_panel_member_is_erased_from_everywhere(
     assert call("get", f"waves/{wave}/")["responses"] == call("get", f"analyses/{run}/")["result"]["values"]["n"] == 2
     assert [frame["rows"] for frame in call("get", f"waves/{wave}/frames/")["results"]] == [119, 119]
     assert [each["text"] for each in call("get", f"waves/{wave}/coding/?question=why")["wordings"]] == ["Slow"]
+
+
+def workbook(**sheets):
+    with pd.ExcelWriter(file := io.BytesIO(), engine="xlsxwriter") as writer:
+        for name, table in sheets.items():
+            table.to_excel(writer, sheet_name=name, index=False, startrow=2 * (name == "people"))
+    return file.getvalue()
+
+
+def sheets_of(name):
+    with Upload.objects.get(filename=name).original.open("rb") as file:
+        book = CalamineWorkbook.from_filelike(io.BytesIO(file.read()))
+    sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names)
+    return {sheet.name: [row for row in sheet.to_python() if any(row)] for sheet in sheets}
+
+
+def test_people_go_from_every_sheet_lookup_and_imported_file_and_others_stay(
+    places, erase, api, call, survey, editor, run_jobs, pages_as
+):
+    """Case 7 answers, and 9 is never sampled. Towns have such ids too."""
+    ids = list(range(1, 11))
+    names = [f"{MARKER} {at}" if at in (7, 9) else f"Person {at}" for at in ids]
+    people = pd.DataFrame({"id": ids, "name": names, "email": [f"{name[:9]}{name[-1]}@example.org" for name in names]})
+    calls, towns = people[["name", "id"]].assign(note="Busy"), pd.DataFrame({"id": ids, "town": "Ely"})
+
+    def attach_lookups(work):
+        form = work.draft.questionnaire
+        pull = "pulldata('accounts', 'note', 'key', ${case_id})"
+        form.items = [
+            logic.Question(type="hidden", name="case_id"),
+            logic.Question(type="calculate", name="note", calculation=pull),
+            logic.Question(type="select_one_from_file", name="who", label={"": "Who?"}, choices="members.csv"),
+            logic.Group(type="repeat", name="pet", items=[logic.Question(type="text", name="kind", label={"": "Pet"})]),
+        ]
+        accounts = pd.DataFrame({"key": ids, "note": [f"{name} owes" for name in names]})
+        members = people[["id", "name"]].set_axis(["name", "label"], axis=1)
+        for name, table in {"accounts": accounts, "members": members, "towns": towns}.items():
+            form.lookups[f"{name}.csv"] = logic.read_lookup(table.to_csv(index=False).encode())
+        return "Attached"
+
+    change_draft(survey_id=survey, by=editor, revision=None, edit=attach_lookups)
+    wave = call("post", f"surveys/{survey}/waves/", {"name": "Wave 1"})["id"]
+    change_draft(survey_id=survey, by=editor, revision=None, edit=lambda w: w.draft.questionnaire.lookups.clear() or "")
+    for name, content in (
+        ("frame.xlsx", workbook(people=people[:8], calls=calls, towns=towns)),
+        ("reserve.csv", people[8:]),
+    ):
+        api.post(
+            f"/api/v1/waves/{wave}/frames/", {"file": file_of(content, name), "sheet": "people" * ("xlsx" in name)}
+        )
+    run_jobs()
+    frame = min(each["id"] for each in call("get", f"waves/{wave}/frames/")["results"])
+    call("post", f"waves/{wave}/samples/", {"frame": frame, "id": "id", "name": "name", "email": "email", "n": 8})
+    run_jobs()
+    answers = pd.DataFrame({"response_id": ["a", "b"], "case_code": [7, 2], "who": [7, 2]})
+    pets = pd.DataFrame({"response_id": ["a", "b", "a"], "kind": [MARKER, "cat", MARKER]})
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+        archive.writestr("responses.csv", answers.assign(who=99).to_csv(index=False))
+        archive.writestr("pet.csv", pets.to_csv(index=False))
+    for name, content in (("failed.zip", packed.getvalue()), ("typed.xlsx", workbook(responses=answers, pet=pets))):
+        api.post(f"/api/v1/waves/{wave}/imports/", {"file": file_of(content, name), "strict": True})
+        run_jobs()
+    assert places() >= {"questionnaire_version", "questionnaire_question", "questionnaire_change", "uploads"}
+
+    erase(f"responses/{Response.objects.get(case__code='7').pk}")
+    (match,) = call("post", f"waves/{wave}/people/search/", {"text": f"{MARKER.upper()}9@example.org"})["matches"]
+    page = pages_as(editor).post(f"/surveys/waves/{wave}/fieldwork/erase/", {"text": "9"})
+    assert match.pop("cells")["name"] in page.text
+    call("post", f"waves/{wave}/people/erase/", match)
+    run_jobs()
+
+    assert places() == set()
+    call("post", f"waves/{wave}/people/erase/", match, status=409)
+    assert {name: len(rows) - 1 for name, rows in sheets_of("frame.xlsx").items()} == {
+        "people": 7,
+        "calls": 8,
+        "towns": 10,
+    }
+    assert sheets_of("frame.xlsx")["calls"][1][:2] == ["Person 1", 1]
+    assert sheets_of("typed.xlsx")["pet"] == [["response_id", "kind"], ["b", "cat"]]
+    assert b"cat" in unpacked(Upload.objects.get(filename="failed.zip").original.read())
+    assert [len(each["rows"]) for each in Version.objects.get(number=1).definition["lookups"].values()].count(8) == 2
+    assert [each["rows"] for each in call("get", f"waves/{wave}/frames/")["results"]] == [1, 7]
+    erase(f"responses/{Response.objects.get().pk}")
+    assert len(sheets_of("frame.xlsx")["people"]) == 7
 
 
 def test_anonymous_rows_are_erased_from_an_imported_file_and_its_codebook(

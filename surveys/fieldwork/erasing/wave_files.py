@@ -1,0 +1,77 @@
+"""Finding a respondent in the files that were imported into the survey's waves."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from samplestats import InputError
+from samplewise.erasure import Person, Rows, Step, emptied, equal_cells, searched, without_rows
+from surveys.fieldwork.samples.panels import CASE_ID
+from surveys.imports.models import Import
+from surveys.interviews.models import Response, Revision
+from surveys.questionnaire.engine import form_of
+from surveys.questionnaire.models import Survey
+from surveys.wave_imports.checking import Checker, Entry
+from surveys.wave_imports.files import read_sheets
+from surveys.wave_imports.report import Report, Settings
+
+
+def steps_for_wave_imports(survey: Survey, responses: Sequence[Response], person: Person) -> list[Step]:
+    steps: list[Step] = []
+    for batch in survey.imports.exclude(into=None).filter(upload__size__gt=0).select_related("upload", "into"):
+        if found := _steps(batch, [each for each in responses if each.wave_id == batch.into_id], person):
+            steps += [*found, partial(_drop_report_lines, batch)]
+    return steps
+
+
+def _steps(batch: Import, responses: Sequence[Response], person: Person) -> list[Step]:
+    assert batch.into
+    stored = batch.into.responses.filter(batch=batch)
+    brought = [each for each in responses if each.batch_id == batch.pk]
+    form = form_of(stored.values_list("version", flat=True).first() or batch.into.version_id)
+    try:
+        sheets = read_sheets(batch.upload, batch.survey, form)
+        checker = Checker(sheets, form, Settings(**batch.layout), Report())
+        entries = list(checker.entries())
+    except InputError:
+        return [emptied(batch.upload)] if brought else searched(batch.upload, person)
+    rows = _named(entries, responses, person) | person.rows_in(sheets[0].table.frame)
+    if len(entries) == stored.count():
+        # They were stored in the order of the rows, and every erasure takes one from both.
+        rows[[stored.filter(pk__lt=each.pk).count() for each in brought]] = True
+    else:
+        # Rows that agree in every answer are interchangeable, so only one goes.
+        for first in Revision.objects.filter(response__in=[r for r in responses if not r.key], number=1):
+            rows[[at for at, entry in enumerate(entries) if entry.checked.answers == first.answers][:1]] = True
+    if rows.sum() < len(brought):
+        return [emptied(batch.upload)]
+    ids = {checker.main.fact("response_id", at) for at in np.flatnonzero(rows).tolist()} - {""}
+    links = {sheet.headers.facts.get("response_id") for sheet in sheets[1:]} | {"response_id"}
+
+    def elsewhere(frame: pd.DataFrame) -> Rows:
+        linked = (equal_cells(frame[link], each) for link in links if link in frame for each in ids)
+        return np.asarray(np.logical_or.reduce([person.rows_in(frame), *linked]))
+
+    return without_rows(batch.upload, sheets[0].table, rows, elsewhere)
+
+
+def _named(entries: Sequence[Entry], responses: Sequence[Response], person: Person) -> Rows:
+    """Those that carry the id of their case, or of a response of theirs."""
+    keys = {each.key for each in responses if each.key}
+    exported = {(str(each.pk), f"{each.received_at:%Y-%m-%d %H:%M:%S}") for each in responses}
+    return np.array(
+        [
+            entry.key in keys
+            or entry.exported_as in exported
+            or (entry.case_code or str(entry.checked.answers.get(CASE_ID))) in person.ids
+            for entry in entries
+        ],
+        bool,
+    )
+
+
+def _drop_report_lines(batch: Import) -> None:
+    """They quote cells."""
+    Import.objects.filter(pk=batch.pk).update(report=batch.report | {"errors": [], "flags": []})
