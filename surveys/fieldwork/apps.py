@@ -9,13 +9,16 @@ class FieldworkConfig(AppConfig):
 
     def ready(self) -> None:
         from samplewise.accounts.roles import COLLECTORS, EDITORS
+        from samplewise.jobs.routines import add_routine
         from samplewise.ui.navigation import Entry, add_entries
         from samplewise.ui.panels import Panel, add_panels
         from surveys.fieldwork.cases.views import next_cases
         from surveys.fieldwork.coding.results import coded_columns, extend_new_version
         from surveys.fieldwork.endings import end_interview
+        from surveys.fieldwork.invitations.reminders import send_due_reminders
         from surveys.fieldwork.invitations.services import refuse_withdrawn
         from surveys.fieldwork.progress.services import waves_in_the_field
+        from surveys.fieldwork.quotas.early import watch_interview
         from surveys.fieldwork.quotas.services import place_imported, place_in_quotas
         from surveys.interviews.gates import add_gate, add_guard
         from surveys.waves.columns import DERIVED
@@ -24,8 +27,10 @@ class FieldworkConfig(AppConfig):
             import_module(f"surveys.fieldwork.{with_jobs}")
         add_gate(end_interview)
         add_guard(refuse_withdrawn)
+        add_routine(send_due_reminders)
         DERIVED.append(coded_columns)
         post_save.connect(place_in_quotas, "interviews.Revision")
+        post_save.connect(watch_interview, "interviews.Progress")
         post_save.connect(place_imported, "imports.Import")
         post_save.connect(extend_new_version, "questionnaire.Version")
         add_entries(

@@ -64,15 +64,20 @@ def worker(queue: str | None, concurrency: int) -> None:
 
 @click.command()
 def sweeper() -> None:
-    """Resend lost jobs, retry crashed ones and end overdue ones."""
+    """Resend lost jobs, retry crashed ones, end overdue ones and start scheduled ones."""
     start_django()
     from django.db import close_old_connections
 
     from samplewise.jobs import presence
+    from samplewise.jobs.routines import ROUTINE_SECONDS, run_routines
     from samplewise.jobs.sweeper import SWEEP_SECONDS, sweep
 
     presence.keep_reporting(presence.SWEEPER)
+    routines_at = 0.0
     while True:
         close_old_connections()
         sweep()
+        if time.monotonic() >= routines_at:
+            run_routines()
+            routines_at = time.monotonic() + ROUTINE_SECONDS
         time.sleep(SWEEP_SECONDS)

@@ -11,9 +11,9 @@ from rest_framework.response import Response
 from samplewise.accounts.roles import EDITORS
 from samplewise.api.views import Api, Queued, lists
 from samplewise.documents.replies import download
-from surveys.fieldwork.invitations import mailings, services
+from surveys.fieldwork.invitations import mailings, reminders, services
 from surveys.fieldwork.invitations.addresses import provider_path
-from surveys.fieldwork.invitations.models import Mailing, ProviderLink
+from surveys.fieldwork.invitations.models import Mailing, ProviderLink, ReminderPlan
 from surveys.fieldwork.invitations.views import site_of
 from surveys.waves.access import wave_for
 
@@ -40,7 +40,7 @@ class MailingSerializer(serializers.ModelSerializer[Mailing]):
 
     class Meta:
         model = Mailing
-        read_only_fields = ["id", "job", "created_at"]
+        read_only_fields = ["id", "job", "scheduled", "created_at"]
         fields = [*read_only_fields, "key", "reminder", "subject", "body", "sent", "refused", "unconfirmed"]
         validators: list[Any] = []
 
@@ -88,7 +88,41 @@ class Mailings(Api):
         return Response(Queued(mailing).data, status=202)
 
 
+class ReminderPlanSerializer(serializers.Serializer[Any]):
+    after_days = serializers.IntegerField(min_value=1, max_value=reminders.MOST_DAYS, help_text="Since a last message.")
+    most = serializers.IntegerField(min_value=1, max_value=reminders.MOST_REMINDERS, help_text="To each person.")
+    subject = serializers.CharField(max_length=200)
+    body = serializers.CharField(max_length=20_000, help_text="With `{link}`, and `{name}` if you like.")
+
+
+class ReminderSchedule(serializers.Serializer[Any]):
+    plan = ReminderPlanSerializer(allow_null=True)
+
+
+class Reminders(Api):
+    @extend_schema(responses=ReminderSchedule)
+    def get(self, request: Request, wave_id: int) -> Response:
+        """The plan by which reminders go out by themselves, if there is one."""
+        plan = ReminderPlan.objects.filter(wave=wave_for(self.user, wave_id, EDITORS)).first()
+        return Response(ReminderSchedule({"plan": plan}).data)
+
+    @extend_schema(request=ReminderPlanSerializer, responses=ReminderSchedule)
+    def put(self, request: Request, wave_id: int) -> Response:
+        """Schedule reminders to those invited who have yet to answer."""
+        wave_for(self.user, wave_id, EDITORS)
+        given = self.parsed(ReminderPlanSerializer)
+        reminders.schedule_reminders(wave_id=wave_id, by=self.user, site=site_of(request), **given)
+        return self.get(request, wave_id)
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, wave_id: int) -> Response:
+        """Stop them."""
+        reminders.stop_reminders(wave_id=wave_id, by=self.user)
+        return Response(status=204)
+
+
 urlpatterns = [
+    path("waves/<int:wave_id>/reminders/", Reminders.as_view()),
     path("waves/<int:wave_id>/provider-links/", ProviderLinks.as_view()),
     path("waves/<int:wave_id>/personal-links/", PersonalLinks.as_view()),
     path("waves/<int:wave_id>/mailings/", Mailings.as_view()),

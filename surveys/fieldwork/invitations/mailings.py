@@ -8,6 +8,7 @@ from uuid import UUID
 from django.db import transaction
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.urls import reverse
+from django.utils import timezone
 
 from samplestats import InputError
 from samplestats.core.progress import report
@@ -22,7 +23,7 @@ from samplewise.jobs.models import ACTIVE, Queue
 from samplewise.jobs.services import enqueue
 from surveys.fieldwork.cases.states import OPEN, with_states
 from surveys.fieldwork.invitations.addresses import personal_path
-from surveys.fieldwork.invitations.models import Delivery, Mailing
+from surveys.fieldwork.invitations.models import Delivery, Mailing, ReminderPlan
 from surveys.waves.access import wave_for
 from surveys.waves.models import Wave
 
@@ -34,6 +35,22 @@ def due(wave: Wave, *, reminder: bool) -> QuerySet[Any]:
     invited = Exists(Delivery.objects.filter(case=OuterRef("pk")).exclude(status=Status.REFUSED))
     cases = with_states(wave.cases.exclude(selection=None).filter(respondent__contact__email__gt=""))
     return cases.filter(invited if reminder else ~invited, state__in=OPEN)
+
+
+def due_by_plan(wave: Wave) -> QuerySet[Any]:
+    """Those to remind whose last message is old enough, and who have not had all their reminders."""
+    if not (plan := ReminderPlan.objects.filter(wave=wave).first()):
+        return due(wave, reminder=True).none()
+    theirs = Delivery.objects.filter(case=OuterRef("pk"))
+    lately = theirs.filter(mailing__created_at__gt=timezone.now() - timedelta(days=plan.after_days))
+    reminded = theirs.filter(mailing__reminder=True).exclude(status=Status.REFUSED).values("case")
+    enough = reminded.annotate(count=Count("pk")).filter(count__gte=plan.most)
+    return due(wave, reminder=True).filter(~Exists(lately), ~Exists(enough), wave__status=Wave.Status.OPEN)
+
+
+def require_link(body: str) -> None:
+    if "{link}" not in body:
+        raise InputError("body", "must have {link} where each respondent's link goes.")
 
 
 def mailings_of(wave: Wave) -> QuerySet[Any]:
@@ -52,8 +69,7 @@ def start_mailing(
         if (earlier.subject, earlier.body, earlier.reminder) != (subject, body, reminder):
             raise Conflict("Another mailing was sent with this key. Reload the page, or use a new key.")
         return earlier
-    if "{link}" not in body:
-        raise InputError("body", "must have {link} where each respondent's link goes.")
+    require_link(body)
     if not mail.is_configured():
         raise Conflict(mail.NOT_CONFIGURED)
     if wave.mailings.filter(job__status__in=ACTIVE).exists():
@@ -61,7 +77,12 @@ def start_mailing(
     if not (wave.is_open and due(wave, reminder=reminder).exists()):
         whom = "invited and has yet to answer" if reminder else "left to invite, with an e-mail address"
         raise Conflict(f"Nobody is {whom}." if wave.is_open else f"Wave {wave.name} is closed. Reopen it first.")
-    mailing = wave.mailings.create(key=key, reminder=reminder, subject=subject, body=body, site=site)
+    return queue_mailing(wave.mailings.create(key=key, reminder=reminder, subject=subject, body=body, site=site), by)
+
+
+def queue_mailing(mailing: Mailing, by: User) -> Mailing:
+    """The caller holds the wave's lock."""
+    wave = mailing.wave
     team, page = wave.survey.team_id, reverse("fieldwork:invitations", args=[wave.pk])
     title = f"Mail {str(mailing).lower()}s for {wave.name}"
     mailing.job = enqueue(mail_job, mailing.pk, by=by, team=team, title=title, page=page, queue=Queue.LONG)
@@ -73,7 +94,8 @@ def start_mailing(
 @job_kind("links.mail", time_limit=timedelta(hours=12))
 def mail_job(claim: Claim) -> None:
     mailing = Mailing.objects.select_related("wave__survey").get(pk=claim.job.subject_id)
-    waiting = due(mailing.wave, reminder=mailing.reminder).exclude(deliveries__mailing=mailing)
+    cases = due_by_plan(mailing.wave) if mailing.scheduled else due(mailing.wave, reminder=mailing.reminder)
+    waiting = cases.exclude(deliveries__mailing=mailing)
     ids = list(waiting.order_by("pk").values_list("pk", flat=True))
     for done, pk in enumerate(ids):
         report(done / len(ids), f"Sent {done:,} of {len(ids):,}")

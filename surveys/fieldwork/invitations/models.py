@@ -1,5 +1,6 @@
 from uuid import uuid4
 
+from django.conf import settings
 from django.db import models
 
 from surveys.interviews.models import Response
@@ -39,6 +40,8 @@ class Mailing(models.Model):
     wave = models.ForeignKey(Wave, models.PROTECT, related_name="mailings")
     key = models.UUIDField()
     reminder = models.BooleanField()
+    scheduled = models.BooleanField(default=False)
+    """Whether it is a reminder to those whose turn has come under the wave's `ReminderPlan`."""
     subject = models.CharField(max_length=200)
     body = models.TextField()
     site = models.CharField(max_length=300)
@@ -50,7 +53,22 @@ class Mailing(models.Model):
         constraints = [models.UniqueConstraint(fields=["wave", "key"], name="one_mailing_per_key")]
 
     def __str__(self) -> str:
-        return "Reminder" if self.reminder else "Invitation"
+        return "Scheduled reminder" if self.scheduled else "Reminder" if self.reminder else "Invitation"
+
+
+class ReminderPlan(models.Model):
+    wave = models.OneToOneField(Wave, models.PROTECT, primary_key=True, related_name="reminder_plan")
+    after_days = models.PositiveSmallIntegerField()
+    """Since the last message to a case."""
+    most = models.PositiveSmallIntegerField()
+    """Reminders to one case, with those that were sent by hand."""
+    subject = models.CharField(max_length=200)
+    body = models.TextField()
+    site = models.CharField(max_length=300)
+    by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+
+    def __str__(self) -> str:
+        return f"Reminders for {self.wave.name}"
 
 
 class Delivery(models.Model):

@@ -11,8 +11,9 @@ from samplewise.accounts.current import PageRequest
 from samplewise.accounts.roles import EDITORS
 from samplewise.documents.replies import download
 from samplewise.ui.forms import errors_on, posted
-from surveys.fieldwork.invitations import mailings, services
+from surveys.fieldwork.invitations import mailings, reminders, services
 from surveys.fieldwork.invitations.addresses import provider_path
+from surveys.fieldwork.invitations.models import ReminderPlan
 from surveys.waves.access import wave_for
 
 _INVITATION = (
@@ -34,13 +35,25 @@ class ProviderLinkForm(forms.Form):
     on_quota_full = forms.CharField(label="On a full quota, go to", max_length=1000, required=False)
 
 
-class MailingForm(forms.Form):
-    key = forms.UUIDField(widget=forms.HiddenInput)
+class MessageForm(forms.Form):
     subject = forms.CharField(max_length=200)
     body = forms.CharField(
         label="Message", max_length=20_000, widget=forms.Textarea({"rows": 9}),
         help_text="Each gets their own {name} and {link}.",
     )  # fmt: skip
+
+
+class MailingForm(MessageForm):
+    key = forms.UUIDField(widget=forms.HiddenInput)
+
+
+class ScheduleForm(MessageForm):
+    after_days = forms.IntegerField(label="Days after their last message", min_value=1, max_value=reminders.MOST_DAYS)
+    most = forms.IntegerField(
+        label="Reminders to each person, at most", min_value=1, max_value=reminders.MOST_REMINDERS,
+        help_text="Those that you send by hand count too.",
+    )  # fmt: skip
+    field_order = ("after_days", "most")
 
 
 def site_of(request: HttpRequest) -> str:
@@ -61,6 +74,7 @@ def invitations(request: PageRequest, wave_id: int) -> HttpResponse:
         "to_invite": mailings.due(wave, reminder=False).count(),
         "to_remind": mailings.due(wave, reminder=True).count(),
         "mailings": mailings.mailings_of(wave),
+        "plan": ReminderPlan.objects.filter(wave=wave).first(),
         "no_mail": "" if mail.is_configured() else mail.NOT_CONFIGURED,
         "provider_links": [
             (each, site_of(request) + provider_path(each)) for each in wave.provider_links.order_by("pk")
@@ -81,6 +95,24 @@ def compose(request: PageRequest, wave_id: int, reminder: bool) -> HttpResponse:
             return redirect("fieldwork:invitations", wave_id)
     context = {"wave": wave, "form": form, "reminder": reminder, "due": mailings.due(wave, reminder=reminder).count()}
     return render(request, "surveys/fieldwork/mailing.html", context | {"site": site_of(request)})
+
+
+def schedule(request: PageRequest, wave_id: int) -> HttpResponse:
+    wave = wave_for(request.user, wave_id, EDITORS)
+    usual = {"after_days": 3, "most": 2, "subject": f"Reminder: {wave.survey.name}", "body": _REMINDER}
+    plan = ReminderPlan.objects.filter(wave=wave).first()
+    form = ScheduleForm(posted(request), initial={name: getattr(plan, name) for name in usual} if plan else usual)
+    if form.is_valid():
+        with errors_on(form):
+            reminders.schedule_reminders(wave_id=wave_id, by=request.user, site=site_of(request), **form.cleaned_data)
+            return redirect("fieldwork:invitations", wave_id)
+    return render(request, "surveys/fieldwork/schedule.html", {"wave": wave, "form": form, "site": site_of(request)})
+
+
+@require_POST
+def stop(request: PageRequest, wave_id: int) -> HttpResponse:
+    reminders.stop_reminders(wave_id=wave_id, by=request.user)
+    return redirect("fieldwork:invitations", wave_id)
 
 
 @require_POST

@@ -25,6 +25,7 @@ class QuotaSerializer(QuotaLimit):
         help_text="Such as `sex:1` or `age:18..34`. A response must fit one for each question that is named.",
     )  # fmt: skip
     filled = serializers.IntegerField(read_only=True)
+    over = serializers.IntegerField(read_only=True, help_text="How many more count than the limit allows.")
     left_out = serializers.IntegerField(read_only=True, help_text="Responses that fit and do not count.")
 
 

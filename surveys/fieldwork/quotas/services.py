@@ -5,7 +5,8 @@ from functools import cache
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, F, IntegerField, Q, QuerySet
+from django.db.models.functions import Greatest
 
 from samplestats import InputError
 from samplewise.accounts.access import owned
@@ -30,9 +31,11 @@ def quota_to_edit(by: User, quota_id: int) -> Quota:
 
 
 def quotas_of(wave: Wave) -> QuerySet[Any]:
-    """Each with how many responses have `filled` it, and how many that fit were `left_out`."""
+    """Each with how many responses have `filled` it, how far that is `over` its limit, and how many were `left_out`."""
     counted, left_out = (Count("members", filter=Q(members__excluded=each)) for each in (False, True))
-    return wave.quotas.annotate(filled=counted, left_out=left_out).order_by("pk")
+    return wave.quotas.annotate(
+        filled=counted, left_out=left_out, over=Greatest(counted - F("limit"), 0, output_field=IntegerField())
+    ).order_by("pk")
 
 
 @transaction.atomic

@@ -62,7 +62,8 @@ def quotas(request: PageRequest, wave_id: int) -> HttpResponse:
             services.add_quota(wave_id=wave_id, by=request.user, **form.cleaned_data)
             return redirect("fieldwork:quotas", wave_id)
     rows = [(quota, in_words(quota.conditions, codebook)) for quota in services.quotas_of(wave)]
-    return render(request, "surveys/fieldwork/quotas.html", {"wave": wave, "form": form, "quotas": rows})
+    context = {"wave": wave, "form": form, "quotas": rows, "overfull": [quota for quota, _ in rows if quota.over]}
+    return render(request, "surveys/fieldwork/quotas.html", context)
 
 
 @require_POST

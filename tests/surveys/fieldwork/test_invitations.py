@@ -1,14 +1,18 @@
 import io
+from datetime import timedelta
 from urllib.parse import urlsplit
 from uuid import uuid4
 
 import pandas as pd
 import pytest
+from django.db.models import F
 from django.test import Client
 
 from samplewise import mail
 from samplewise.jobs.models import Job
+from samplewise.jobs.routines import run_routines
 from samplewise.jobs.running import carry_out, claim_job
+from surveys.fieldwork.invitations.models import Mailing
 from surveys.interviews.gates import ending_of
 from surveys.interviews.models import Response
 from surveys.interviews.services import finish_interview, interview_of
@@ -143,3 +147,21 @@ def test_a_mail_server_that_is_down_fails_the_job_and_loses_nobody(inbox, draw, 
 
     assert "did not take" in call("get", f"jobs/{job}/")["error"]
     assert len(inbox) == 3
+
+
+def test_scheduled_reminders_go_out_once_each_when_due_and_then_stop(inbox, draw, send, run_jobs, call, wave, respond):
+    cases = draw(n=3)
+    call("put", f"waves/{wave}/reminders/", {"after_days": 3, "most": 2, "subject": "Still open", "body": "{link}"})
+    send()
+    run_jobs()
+
+    def sent_after(days):
+        Mailing.objects.update(created_at=F("created_at") - timedelta(days=days))
+        before = len(inbox)
+        for work in (run_routines, run_routines, run_jobs, run_routines, run_jobs):
+            work()
+        return len(inbox) - before
+
+    respond(cases[0])
+    assert [sent_after(days) for days in (2, 1, 2, 1, 9)] == [0, 2, 0, 2, 0]
+    assert inbox[-1]["Subject"] == "Still open"

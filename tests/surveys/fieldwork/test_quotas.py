@@ -15,7 +15,9 @@ from surveys.fieldwork.samples.models import Selection
 from surveys.interviews import services
 from surveys.interviews.corrections import correct_response
 from surveys.interviews.models import Response
+from surveys.interviews.respondents import address_of
 from surveys.waves.models import Wave
+from tests.surveys.interviews.tab import Tab
 
 
 def together(work, items):
@@ -53,6 +55,25 @@ def test_a_place_is_freed_by_exclusion_or_correction_and_approval_cannot_overfil
     correct_response(response_id=second, by=editor, changes={"trust": "no"}, reason="Misheard")
 
     assert [respond()["excluded"] for _ in range(2)] == [False, True]
+
+
+def test_an_interview_ends_as_soon_as_it_is_known_to_fit_a_full_quota(
+    committing_db, call, wave, respond, editor, pages_as
+):
+    call("post", f"waves/{wave}/quotas/", {"name": "Young", "limit": 1, "where": ["trust:yes", "age:18..34"]})
+    respond(age=20)
+    young, old = (Tab(address_of(services.start_self_completion(wave_id=wave, key=uuid4()))) for _ in range(2))
+
+    assert young.answer("yes").controls.questions == old.answer("yes").controls.questions == ["age", "moved"]
+    assert young.fill({"age": "30"}).press("back").controls.questions == ["trust"]
+    assert endings.NO_ROOM in young.press().press().text
+    assert old.answer("50").controls.questions == ["news"]
+    assert Response.objects.get(excluded=True).current_revision().answers["age"] == 30
+
+    correct_response(response_id=respond(age=40)["id"], by=editor, changes={"age": 25}, reason="Misheard")
+    (quota,) = call("get", f"waves/{wave}/quotas/")["results"]
+    assert (quota["filled"], quota["over"], quota["left_out"]) == (2, 1, 1)
+    assert "Young is past its limit" in pages_as(editor).get(f"/surveys/waves/{wave}/fieldwork/quotas/").text
 
 
 @pytest.mark.parametrize("where", ["trust:maybe", "age:old", "age:9..1", "age:..", "nothing:1", "why:x"])
