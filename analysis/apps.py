@@ -1,3 +1,5 @@
+from importlib import import_module
+
 from django.apps import AppConfig
 
 
@@ -12,9 +14,11 @@ class AnalysisConfig(AppConfig):
         from samplewise.ui.navigation import Entry, add_entries
         from samplewise.ui.panels import Panel, add_panels
 
+        import_module("analysis.reports.services")
         add_purge(purge_datasets)
         add_entries(
             Entry("", "Home", "house", "home", MEMBERS),
+            Entry("", "Dashboards", "layout-dashboard", "dashboards:list", READERS),
             Entry("Analysis", "Data sets", "table-2", "datasets:list", EDITORS),
             Entry("Analysis", "Methods", "flask-conical", "catalog:list", EDITORS, also=("/analyses/new/",)),
             Entry("Analysis", "Analyses", "chart-spline", "runs:list", READERS),

@@ -1,1 +1,1 @@
-"""The home page."""
+"""The home page, and dashboards of pinned trends, scorecards, charts and results."""

@@ -8,14 +8,11 @@ class TrendsConfig(AppConfig):
     def ready(self) -> None:
         from qc.lots.signals import verdicts_changed
         from qc.trends import updating
-        from qc.trends.alerts import views
         from samplewise.accounts.roles import MEMBERS, READERS
         from samplewise.ui.navigation import Entry, add_entries
-        from samplewise.ui.panels import Panel, add_panels
 
         verdicts_changed.connect(updating.note_changes)
         add_entries(
             Entry("Inspection", "Scorecards", "award", "scorecards:suppliers", READERS, also=("/scorecards/",)),
             Entry("Inspection", "Charts and studies", "chart-line", "studies:list", MEMBERS),
         )
-        add_panels(Panel(5, READERS, "qc/trends/panel.html", views.panel))

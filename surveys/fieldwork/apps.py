@@ -17,7 +17,6 @@ class FieldworkConfig(AppConfig):
         from surveys.fieldwork.endings import end_interview
         from surveys.fieldwork.invitations.reminders import send_due_reminders
         from surveys.fieldwork.invitations.services import refuse_withdrawn
-        from surveys.fieldwork.progress.services import waves_in_the_field
         from surveys.fieldwork.quotas.early import watch_interview
         from surveys.fieldwork.quotas.services import place_imported, place_in_quotas
         from surveys.interviews.gates import add_gate, add_guard
@@ -38,6 +37,5 @@ class FieldworkConfig(AppConfig):
             Entry("Surveys", "Planner", "calculator", "fieldwork:planner", EDITORS),
         )
         add_panels(
-            Panel(12, EDITORS, "surveys/fieldwork/panel.html", waves_in_the_field),
             Panel(14, COLLECTORS, "surveys/fieldwork/next_cases.html", next_cases),
         )

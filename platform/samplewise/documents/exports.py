@@ -1,4 +1,4 @@
-"""Exports that are too large to make within a request. They hold single records, so they are for editors."""
+"""Files that are too slow to make within a request. They are for editors, unless their kind is for readers."""
 
 from collections.abc import Callable
 from datetime import timedelta
@@ -14,7 +14,7 @@ from django.utils import timezone
 
 from samplewise.accounts.access import owned, team_for
 from samplewise.accounts.models import User
-from samplewise.accounts.roles import EDITORS
+from samplewise.accounts.roles import EDITORS, READERS
 from samplewise.audit import trail
 from samplewise.documents.models import Export
 from samplewise.documents.replies import download
@@ -22,12 +22,12 @@ from samplewise.errors import Conflict
 from samplewise.jobs.claim import Claim
 from samplewise.jobs.kinds import JobKind, job_kind
 from samplewise.jobs.models import Queue
-from samplewise.jobs.services import enqueue
+from samplewise.jobs.services import enqueue, job_to_follow
 
 KEPT_FOR = timedelta(days=7)
 
 
-def export_kind(name: str) -> Callable[[Callable[[Export, IO[bytes]], None]], JobKind]:
+def export_kind(name: str, *, for_readers: bool = False) -> Callable[[Callable[[Export, IO[bytes]], None]], JobKind]:
     """Declare a kind of export by the function that writes it to a file."""
 
     def declare(write: Callable[[Export, IO[bytes]], None]) -> JobKind:
@@ -43,33 +43,46 @@ def export_kind(name: str) -> Callable[[Callable[[Export, IO[bytes]], None]], Jo
                 export.file.delete(save=False)
                 raise
 
-        return job_kind(name)(work)
+        return job_kind(name, for_readers=for_readers)(work)
 
     return declare
 
 
 def export_to_fetch(by: User, export_id: int) -> Export:
-    return owned(Export.objects.select_related("job"), export_id, by=by, roles=EDITORS)
+    export = owned(Export.objects.select_related("job"), export_id, by=by, roles=READERS)
+    job_to_follow(by, export.job_id or 0)
+    return export
 
 
 @transaction.atomic
 def start_export(
-    kind: JobKind, subject_id: int, *, by: User, team: int, filename: str, back: str, **options: Any
+    kind: JobKind,
+    subject_id: int,
+    *,
+    by: User,
+    team: int,
+    filename: str,
+    back: str,
+    queue: Queue = Queue.LONG,
+    **options: Any,
 ) -> Export:
     """Queue an export. Redirect to it to show its progress and then its download."""
-    discard(Export.objects.filter(created_at__lt=timezone.now() - KEPT_FOR))
-    export = Export.objects.create(
-        team=team_for(by, team, EDITORS),
-        kind=kind.name,
-        subject_id=subject_id,
-        options=options,
-        filename=filename[-255:],
-        back=back,
-    )
-    page = export.get_absolute_url()
-    export.job = enqueue(kind, export.pk, by=by, team=team, title=f"Export {export}", page=page, queue=Queue.LONG)
-    export.save(update_fields=["job"])
+    team_for(by, team, READERS if kind.for_readers else EDITORS)
+    export = Export(team_id=team, subject_id=subject_id, options=options, filename=filename, back=back)
+    queue_export(export, kind, by=by, queue=queue)
     trail.record("export.requested", export, by=by, team=team)
+    return export
+
+
+@transaction.atomic
+def queue_export(export: Export, kind: JobKind, *, by: User, queue: Queue) -> Export:
+    """Save a new export with its job, for a caller that has checked who is asking."""
+    discard(Export.objects.filter(created_at__lt=timezone.now() - KEPT_FOR))
+    export.kind, export.filename = kind.name, export.filename[-255:]
+    export.save()
+    page = export.get_absolute_url()
+    export.job = enqueue(kind, export.pk, by=by, team=export.team_id, title=f"Export {export}", page=page, queue=queue)
+    export.save(update_fields=["job"])
     return export
 
 

@@ -50,10 +50,14 @@ def _for_csv(column: "pd.Series[Any]") -> "pa.Array":
 
 
 def write_xlsx(
-    sheets: Mapping[str, pd.DataFrame | Iterable[pd.DataFrame]], file: IO[bytes], *, percent: Collection[str] = ()
+    sheets: Mapping[str, pd.DataFrame | Iterable[pd.DataFrame]],
+    file: IO[bytes],
+    *,
+    percent: Collection[str | tuple[str, str]] = (),
 ) -> None:
     """A sheet for each frame, with the columns named in `percent` shown as such. Times keep their clock reading.
 
+    A column of one sheet alone is named as a pair, with the sheet first.
     A sheet too large to hold can come in parts with the same columns. Their giver then reports the progress.
     """
     import xlsxwriter
@@ -62,16 +66,17 @@ def write_xlsx(
     with xlsxwriter.Workbook(file, options | {"default_date_format": "yyyy-mm-dd", "use_zip64": True}) as book:
         bold, share = book.add_format({"bold": True}), book.add_format({"num_format": "0.0%"})
         clock = book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"})
-        for title, whole in zip(_sheet_titles(sheets), sheets.values(), strict=True):
+        for title, (key, whole) in zip(_sheet_titles(sheets), sheets.items(), strict=True):
             sheet, written = book.add_worksheet(title), 0
             sheet.add_write_handler(str, _write_text)
             sheet.freeze_panes(1, 0)
             for frame in [whole] if isinstance(whole, pd.DataFrame) else whole:
                 check_sheet_size(written + len(frame), frame.shape[1])
-                styles = [share if name in percent else clock if _has_times(c) else None for name, c in frame.items()]
+                shares = {name for name in frame.columns if name in percent or (key, name) in percent}
+                styles = [share if name in shares else clock if _has_times(c) else None for name, c in frame.items()]
                 for at, name in enumerate(() if written else frame.columns):
                     sheet.write(0, at, str(name), bold)
-                    sheet.set_column(at, at, 20 if styles[at] is clock else min(max(len(str(name)) + 2, 12), 40))
+                    sheet.set_column(at, at, 20 if styles[at] is clock else _width(name, frame.iloc[:50, at]))
                 cells = frame.astype(object).where(frame.notna(), None)
                 for row, values in enumerate(cells.itertuples(index=False, name=None), start=written + 1):
                     for at, value in enumerate(values):
@@ -92,6 +97,11 @@ def _write_text(sheet: Any, row: int, column: int, text: str, style: Any = None)
     if len(text) > XLSX_CHARACTERS:
         raise InputError(None, f"Row {row} has a text of over {XLSX_CHARACTERS:,} characters. Choose CSV.")
     return int(sheet.write_string(row, column, text, style))
+
+
+def _width(name: object, cells: "pd.Series[Any]") -> int:
+    longest = max(len(text) for text in (str(name), *cells) if isinstance(text, str))
+    return min(max(longest + 2, 12), 60)
 
 
 def _has_times(column: "pd.Series[Any]") -> bool:

@@ -9,12 +9,12 @@ from django.utils import timezone
 
 from samplewise.accounts.access import owned, team_for
 from samplewise.accounts.models import User
-from samplewise.accounts.roles import EDITORS
+from samplewise.accounts.roles import EDITORS, READERS
 from samplewise.audit import trail
 from samplewise.errors import Conflict
 from samplewise.jobs import broker
 from samplewise.jobs.claim import Claim, ClaimLost
-from samplewise.jobs.kinds import JobKind
+from samplewise.jobs.kinds import KINDS, JobKind
 from samplewise.jobs.models import ACTIVE, Job, Queue, Status
 
 FIRST_RESEND = timedelta(seconds=10)
@@ -25,7 +25,11 @@ def jobs_of(by: User, team_id: int) -> QuerySet[Job]:
 
 
 def job_to_follow(by: User, job_id: int) -> Job:
-    return owned(Job.objects.all(), job_id, by=by, roles=EDITORS)
+    """Editors follow any of the team's, and a viewer their own reports."""
+    job = owned(Job.objects.all(), job_id, by=by, roles=READERS)
+    if not (job.by_id == by.pk and job.kind in KINDS and KINDS[job.kind].for_readers):
+        team_for(by, job.team_id, EDITORS)
+    return job
 
 
 def enqueue(kind: JobKind, subject_id: int, *, by: User, team: int, title: str, page: str, queue: Queue) -> Job:

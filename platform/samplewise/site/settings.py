@@ -83,6 +83,7 @@ INSTALLED_APPS = [
     "qc.trends",
     # Analysis
     "analysis",
+    "analysis.dashboards",
     "analysis.datasets",
     "analysis.runs",
 ]

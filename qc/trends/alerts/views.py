@@ -1,5 +1,3 @@
-from typing import Any
-
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
@@ -8,16 +6,8 @@ from django.views.decorators.http import require_POST
 from qc.trends.alerts.services import alerts_of, mark_seen
 from samplewise import mail
 from samplewise.accounts.current import PageRequest, current_team
-from samplewise.accounts.models import Team, User
 from samplewise.accounts.roles import READERS
 from samplewise.ui.paging import page_of
-
-ON_THE_HOME_PAGE = 4
-
-
-def panel(user: User, team: Team) -> dict[str, Any]:
-    alerts = alerts_of(user, team.pk)
-    return {"alerts": alerts[:ON_THE_HOME_PAGE], "open": alerts.count()}
 
 
 def alert_list(request: PageRequest) -> HttpResponse:

@@ -7,6 +7,7 @@ PUBLIC = {"healthz", "sign-in/", "sign-in/link/", "join/<slug:secret>/", "api/v1
 PUBLIC |= {"s/<slug:secret>/", "answer/<int:response_id>/<slug:secret>/", "shown/<int:file_id>/<slug:secret>/"}
 PUBLIC |= {"sign-in/forgot/", "sign-in/reset/<slug:secret>/"}
 PUBLIC |= {"p/<int:case_id>/<slug:secret>/", "o/<int:link_id>/<slug:secret>/", "lots/offline.js"}
+PUBLIC |= {f"shared/<slug:secret>/{rest}" for rest in ("", "pins/<int:pin_id>/", "report.<slug:format>")}
 
 
 def test_every_route_but_the_public_ones_turns_a_visitor_away(db, client):

@@ -1,0 +1,39 @@
+"""A control chart or another quality study, as it was last worked out."""
+
+from dataclasses import replace
+
+from analysis.dashboards.sources.exhibit import Exhibit, Source, Wanted, named, still_there
+from analysis.dashboards.sources.methods import as_of, method_in_words, settings_of
+from qc.trends.models import Study
+from qc.trends.scorecards.periods import Period
+from samplestats.quality.process.stretches import with_stretches
+from samplewise.errors import Conflict
+
+
+def source(team_id: int, wanted: Wanted) -> Source:
+    return {"study": named(Study.objects.all(), team_id, wanted.study, "study")}
+
+
+def exhibit(team_id: int, source: Source, period: Period) -> Exhibit:
+    studies = Study.objects.select_related("characteristic__part", "supplier", "job")
+    study = still_there(studies, team_id, source["study"], "study")
+    try:
+        result = study.result()
+    except FileNotFoundError:  # A newer result replaced it just now.
+        result = still_there(studies, team_id, study.pk, "study").result()
+    if result is None or study.updated_at is None:
+        raise Conflict("This has not been worked out yet.")
+    if study.job and not study.job.done:
+        why = "An update is under way" if study.job.active else "The latest update did not work"
+        result = replace(result, notes=[f"{why}, so this is the result from before it.", *result.notes])
+    logged = [f"{study.characteristic} of {study.characteristic.part}"] if study.characteristic else []
+    logged += [f"from {study.supplier}"] if study.supplier else []
+    about = [study.get_method_display(), " ".join(logged), as_of(study.updated_at, period)]
+    return Exhibit(
+        title=study.name,
+        about=" · ".join(filter(None, about)),
+        result=with_stretches(result) if study.method == Study.Method.CHART else result,
+        method=method_in_words(study.method),
+        page=study.get_absolute_url(),
+        settings=settings_of(study.method, study.params),
+    )

@@ -1,0 +1,137 @@
+"""One result, or a dashboard's, as a PDF, a workbook or a picture."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass
+from typing import IO, Any, Literal
+
+import pandas as pd
+
+from analysis.dashboards.tiles import Tile
+from samplestats import Result
+from samplestats.core.charts import Spec
+from samplestats.core.display import TableView
+from samplewise.documents.drawing import draw_charts
+from samplewise.documents.pdf import render_pdf
+from samplewise.documents.spreadsheets import write_xlsx
+from samplewise.errors import Conflict
+
+_FONT = "Noto Sans, Helvetica Neue, Liberation Sans, Libertinus Serif, sans-serif"
+_COLUMNS, _ROWS, _ROWS_OF_A_TILE, _SETTING_LENGTH = 9, 40, 12, 400
+
+
+@dataclass(frozen=True)
+class Findings:
+    title: str
+    about: str
+    footer: str
+    tiles: Sequence[Tile]
+    in_full: bool
+    """One result with all its charts and tables. Otherwise each tile has its own chart and the top of one table."""
+
+    def write_pdf(self, file: IO[bytes]) -> None:
+        charts = [self._charts(tile) for tile in self.tiles]
+        drawn = iter(draw_charts([_for_paper(spec) for specs in charts for spec in specs], "svg"))
+        sections = [
+            self._section(tile) | {"charts": [{"title": spec["title"], "svg": next(drawn).decode()} for spec in specs]}
+            for tile, specs in zip(self.tiles, charts, strict=True)
+        ]
+        data = {"title": self.title, "about": self.about, "footer": self.footer, "methods": self._methods()}
+        file.write(render_pdf("findings.typ", data | {"sections": sections, "in_full": self.in_full}))
+
+    def write_chart(self, file: IO[bytes], kind: Literal["svg", "png"]) -> None:
+        if (spec := self.tiles[0].chart) is None:
+            raise Conflict(self.tiles[0].problem or "This has no chart.")
+        file.write(draw_charts([_in_our_font(spec) | {"padding": 16}], kind)[0])
+
+    def write_xlsx(self, file: IO[bytes]) -> None:
+        lines = [(self.title, "About", self.about), *(line for tile in self.tiles for line in _lines(tile))]
+        sheets = {"About": pd.DataFrame(lines, columns=["Title", "What", "Text"])}
+        percent: set[tuple[str, str]] = set()
+        for number, tile in enumerate(self.tiles, start=1):
+            for title, table, shares in _sheets(tile.exhibit.result) if tile.exhibit else ():
+                name = title if self.in_full else f"{number} {title}"
+                name = f"{name} {len(sheets)}" if name in sheets else name
+                sheets[name] = table
+                percent |= {(name, column) for column in shares}
+        write_xlsx(sheets, file, percent=percent)
+
+    def _charts(self, tile: Tile) -> list[Spec]:
+        return (
+            list(tile.exhibit.result.charts.values())
+            if self.in_full and tile.exhibit
+            else [*filter(None, [tile.chart])]
+        )
+
+    def _section(self, tile: Tile) -> dict[str, Any]:
+        section = {"title": tile.title, "about": "", "summary": tile.problem, "headline": []}
+        if not (exhibit := tile.exhibit):
+            return section | {"notes": [], "tables": [], "figures": [], "settings": []}
+        result, limit = exhibit.result, _ROWS if self.in_full else _ROWS_OF_A_TILE
+        names = [name for name, table in result.tables.items() if len(table)]
+        views = [result.shown_table(name, limit=limit) for name in (names if self.in_full else names[:1])]
+        return section | {
+            "about": exhibit.about,
+            "summary": result.summary,
+            "headline": [(each.label, each.text) for each in tile.headline],
+            "notes": list(result.notes),
+            "tables": [asdict(part) | {"cut": part.cut_note} for view in views for part in _narrow_enough(view)],
+            "figures": [(each.label, each.text) for each in result.shown_values().values()],
+            "settings": [(label, value[:_SETTING_LENGTH]) for label, value in exhibit.settings],
+        }
+
+    def _methods(self) -> list[dict[str, Any]]:
+        """Each once, with the numbers of the tiles that use it."""
+        users: dict[tuple[str, ...], list[int]] = {}
+        for number, tile in enumerate(self.tiles, start=1):
+            if tile.exhibit:
+                users.setdefault(tuple(tile.exhibit.method), []).append(number)
+        return [{"tiles": numbers, "paragraphs": paragraphs} for paragraphs, numbers in users.items()]
+
+
+def _in_our_font(spec: Spec) -> Spec:
+    return spec | {"config": spec.get("config", {}) | {"font": _FONT}}
+
+
+def _for_paper(spec: Spec) -> Spec:
+    """All as wide as each other, so that their text comes out the same size."""
+    spec = {name: value for name, value in _in_our_font(spec).items() if name != "title"}
+    spec["config"]["legend"] = spec["config"].get("legend", {}) | {"columns": 5}
+    return spec | {"width": 740, "autosize": {"type": "fit-x", "contains": "padding"}}
+
+
+def _narrow_enough(view: TableView) -> Iterator[TableView]:
+    """A wide table in parts, each led by its first column."""
+    for start in range(1, max(len(view.headers), 2), _COLUMNS):
+        kept = [0, *range(start, min(start + _COLUMNS, len(view.headers)))] if view.headers else []
+        if kept:
+            yield TableView(
+                title=view.title if start == 1 else f"{view.title}, continued",
+                headers=[view.headers[at] for at in kept],
+                numeric=[view.numeric[at] for at in kept],
+                rows=[[row[at] for at in kept] for row in view.rows],
+                total_rows=view.total_rows,
+            )
+
+
+def _lines(tile: Tile) -> Iterator[tuple[str, str, str]]:
+    if not (exhibit := tile.exhibit):
+        yield tile.title, "Not shown", tile.problem
+        return
+    said = [("Source", exhibit.about), ("Finding", exhibit.result.summary)]
+    said += [("Note", note) for note in exhibit.result.notes] + [("Method", text) for text in exhibit.method]
+    said += [(label, value[:_SETTING_LENGTH]) for label, value in exhibit.settings]
+    yield from ((tile.title, what, text) for what, text in said)
+
+
+def _sheets(result: Result) -> Iterator[tuple[str, pd.DataFrame, list[str]]]:
+    """Its values and each table, unrounded and under readers' words, with the columns that are shares."""
+    if shown := result.shown_values():
+        rows = [(each.label, result.values[name], each.text) for name, each in shown.items()]
+        yield "Figures", pd.DataFrame(rows, columns=["Figure", "Value", "As shown"]), []
+    for name, whole in result.tables.items():
+        if len(whole):
+            table, view = whole.dropna(axis=1, how="all"), result.shown_table(name, limit=0)
+            coded = {key.partition("=")[0] for key in result.labels if "=" in key} & set(table.columns)
+            table = table.assign(**{c: [result.labels.get(f"{c}={cell}", cell) for cell in table[c]] for c in coded})
+            shares = [h for c, h in zip(table.columns, view.headers, strict=True) if f"{name}.{c}" in result.percent]
+            yield view.title, table.set_axis(view.headers, axis=1), shares

@@ -1,0 +1,176 @@
+"""Asking for a report, and the job that makes it."""
+
+import hashlib
+import json
+from dataclasses import dataclass, replace
+from datetime import timedelta
+from typing import IO, Any
+
+from django.db import transaction
+from django.db.models import Q
+from django.utils import timezone
+from django.utils.formats import date_format
+
+from analysis.dashboards.access import dashboard_for, pin_for
+from analysis.dashboards.models import Dashboard, Link, Pin
+from analysis.dashboards.sources import analyses, studies
+from analysis.dashboards.sources.exhibit import still_there
+from analysis.dashboards.tiles import Tile, tile_of
+from analysis.reports.findings import Findings
+from analysis.reports.toplines import Toplines
+from analysis.runs.access import run_to_read, sees_rows
+from analysis.runs.models import Run
+from qc.trends.scorecards.periods import Period
+from qc.trends.studies.access import study_to_read
+from samplestats import InputError
+from samplewise.accounts.models import User
+from samplewise.accounts.roles import READERS
+from samplewise.documents.exports import export_kind, queue_export, start_export
+from samplewise.documents.models import Export
+from samplewise.errors import Conflict
+from samplewise.jobs.models import ACTIVE, Queue, Status
+from surveys.trends.banners import release_of
+from surveys.waves.access import wave_for
+from surveys.waves.models import Wave
+
+KINDS = ("analysis", "study", "wave", "dashboard", "pin")
+DOCUMENTS, PICTURES = ("pdf", "xlsx"), ("svg", "png")
+_QUICK_PINS, _QUICK_RESPONSES = 20, 20_000
+_BEFORE_ANOTHER_TRY = timedelta(minutes=1)
+
+
+@dataclass(frozen=True)
+class _Subject:
+    team_id: int
+    name: str
+    page: str
+    with_rows: bool = False
+    slow: bool = False
+
+
+def start_report(*, by: User, kind: str, id: int, format: str, **options: Any) -> Export:
+    """`options` are a dashboard's `period`, a picture's `chart`, and a wave's `release` and `without_dont_know`.
+
+    Only an editor's report of one result has its row-level parts. The others are made to be handed on.
+    """
+    subject = _subject(by, kind, id, options.get("release"))
+    if format in PICTURES and kind in ("wave", "dashboard"):
+        raise InputError("format", f"is {format}, which is for the chart of an analysis, a study or a pin.")
+    if options.get("period"):
+        Period.named(options["period"])
+    return start_export(
+        full_report if subject.with_rows else open_report,
+        id,
+        by=by,
+        team=subject.team_id,
+        filename=f"{subject.name[:120]}.{format}",
+        back=subject.page,
+        queue=Queue.LONG if subject.slow else Queue.SHORT,
+        of=kind,
+        format=format,
+        **options,
+    )
+
+
+def _subject(by: User, kind: str, pk: int, release: int | None) -> _Subject:
+    if kind == "wave":
+        wave = wave_for(by, pk, READERS)
+        if not (release_of(wave, release) or wave.counted or wave.releases_made):
+            raise Conflict(f"{wave} has no responses to report yet.")
+        name, slow = f"{wave.survey.name}, {wave.name}", wave.counted > _QUICK_RESPONSES
+        return _Subject(wave.survey.team_id, name, wave.get_absolute_url(), slow=slow)
+    if kind == "pin":
+        pin = pin_for(by, pk, READERS)
+        return _Subject(pin.dashboard.team_id, pin.title, pin.dashboard.get_absolute_url())
+    if kind == "dashboard":
+        return _of_dashboard(dashboard_for(by, pk, READERS))
+    stored = run_to_read(by, pk) if kind == "analysis" else study_to_read(by, pk)
+    if not stored.result_file:
+        raise Conflict(f"{stored} has no result to report yet.")
+    return _Subject(stored.team_id, str(stored), stored.get_absolute_url(), with_rows=sees_rows(by, stored.team_id))
+
+
+def _of_dashboard(dashboard: Dashboard) -> _Subject:
+    slow = dashboard.pins.count() > _QUICK_PINS
+    return _Subject(dashboard.team_id, dashboard.name, dashboard.get_absolute_url(), slow=slow)
+
+
+def shared_report(link: Link, format: str) -> Export:
+    """One file serves all the link's holders until a figure changes, so that they cannot fill a queue."""
+    dashboard, period = link.dashboard, Period.named(link.period)
+    state = _digest(dashboard.name, period.words, [tile_of(pin, period) for pin in dashboard.pins.all()])
+    options = {"of": "dashboard", "format": format, "period": period.name, "state": state}
+    recent = Q(job__status__in=(*ACTIVE, Status.DONE)) | Q(created_at__gt=timezone.now() - _BEFORE_ANOTHER_TRY)
+    made = Export.objects.filter(recent, kind=open_report.name, team=dashboard.team_id, subject_id=dashboard.pk)
+    subject = _of_dashboard(dashboard)
+    with transaction.atomic():
+        Link.objects.select_for_update().get(pk=link.pk)
+        if export := made.filter(options=options).select_related("job").last():
+            return export
+        export = Export(team_id=subject.team_id, subject_id=dashboard.pk, options=options, back=subject.page)
+        export.filename = f"{subject.name}.{format}"
+        return queue_export(export, open_report, by=link.by, queue=Queue.LONG if subject.slow else Queue.SHORT)
+
+
+def _digest(name: str, period: str, tiles: list[Tile]) -> str:
+    shown = [(t.title, t.problem, t.drawn, t.exhibit and (t.exhibit.about, t.exhibit.result.to_json())) for t in tiles]
+    return hashlib.sha256(json.dumps([name, period, shown]).encode()).hexdigest()
+
+
+@export_kind("reports.open", for_readers=True)
+def open_report(export: Export, file: IO[bytes]) -> None:
+    _write(export, file, with_rows=False)
+
+
+@export_kind("reports.full")
+def full_report(export: Export, file: IO[bytes]) -> None:
+    _write(export, file, with_rows=True)
+
+
+def _write(export: Export, file: IO[bytes], *, with_rows: bool) -> None:
+    footer = f"{export.team.name} · {date_format(timezone.localdate())}"
+    report = _toplines(export, footer) if export.options["of"] == "wave" else _findings(export, footer, with_rows)
+    if export.options["format"] in PICTURES and isinstance(report, Findings):
+        report.write_chart(file, export.options["format"])
+    elif export.options["format"] == "pdf":
+        report.write_pdf(file)
+    else:
+        report.write_xlsx(file)
+
+
+def _toplines(export: Export, footer: str) -> Toplines:
+    wave, options = Wave.objects.select_related("survey").get(pk=export.subject_id), export.options
+    return Toplines(wave, release_of(wave, options.get("release")), options.get("without_dont_know", False), footer)
+
+
+def _findings(export: Export, footer: str, with_rows: bool) -> Findings:
+    options = export.options
+    if options["of"] == "dashboard":
+        dashboard = still_there(Dashboard.objects.all(), export.team_id, export.subject_id, "dashboard")
+        period = Period.named(options.get("period") or dashboard.period)
+        tiles = [tile_of(pin, period) for pin in dashboard.pins.all()]
+        return Findings(dashboard.name, f"Figures {period.words} · aggregates only", footer, tiles, in_full=False)
+    tile = _pinned(export) if options["of"] == "pin" else _stored(export, with_rows)
+    if (exhibit := tile.exhibit) is None:
+        raise Conflict(tile.problem)
+    if chart := options.get("chart", ""):
+        exhibit.check_chart(chart)
+    footer += " · Shows single records" if with_rows and exhibit.result.row_level else ""
+    return Findings(
+        tile.title, exhibit.about, footer, [replace(tile, chart_name=chart or tile.chart_name)], in_full=True
+    )
+
+
+def _pinned(export: Export) -> Tile:
+    if (pin := Pin.objects.filter(pk=export.subject_id).first()) is None:
+        raise Conflict("This has been taken off its dashboard.")
+    return tile_of(pin, Period.named(export.options.get("period") or pin.dashboard.period))
+
+
+def _stored(export: Export, with_rows: bool) -> Tile:
+    team_id, pk, always = export.team_id, export.subject_id, Period.named("all")
+    if export.options["of"] == "study":
+        exhibit = studies.exhibit(team_id, {"study": pk}, always)
+    else:
+        exhibit = analyses.of_run(still_there(Run.objects.all(), team_id, pk, "analysis"), always)
+    return Tile(exhibit.title, exhibit if with_rows else exhibit.aggregated())

@@ -1,0 +1,123 @@
+"""A wave's report for a client: how it was done, then every question. Small cells are withheld, whoever asks."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import IO, Any
+
+from django.utils.formats import date_format
+
+from analysis.dashboards.sources.trends import METHOD, read_as_viewer
+from samplestats.core.display import figure, percent
+from samplewise.documents.pdf import render_pdf
+from surveys.fieldwork.cases.rates import response_rates, states_in
+from surveys.questionnaire.models import Kind
+from surveys.trends.banners import Table, notes_of, tabled_questions, tables_of
+from surveys.trends.workbook import workbook_of
+from surveys.waves.designs import design_of
+from surveys.waves.models import Release, Wave
+from surveys.waves.snapshots import Facts, read_release, read_snapshots
+from surveys.weighting.scheme import Margin
+
+
+@dataclass(frozen=True)
+class Toplines:
+    wave: Wave
+    release: Release | None
+    without_dont_know: bool
+    footer: str
+
+    @cached_property
+    def tables(self) -> list[Table]:
+        reading = read_as_viewer(self.wave.survey)
+        options: dict[str, Any] = {"without_dont_know": self.without_dont_know, "release": self.release}
+        return tables_of(reading, self.wave, tabled_questions(reading), **options)
+
+    @property
+    def standing(self) -> str:
+        return str(self.release or self.wave.standing)
+
+    def write_xlsx(self, file: IO[bytes]) -> None:
+        file.write(workbook_of(self.wave, self.standing, self.tables, without_dont_know=self.without_dont_know))
+
+    def write_pdf(self, file: IO[bytes]) -> None:
+        wave, columns = self.wave, ["stratum", "cluster"]
+        facts, units = read_release(self.release, columns) if self.release else read_snapshots([wave], columns)[0]
+        strata = len(units["stratum"].drop_null().unique())
+        clusters = len(units.select(columns).to_pandas().dropna(subset="cluster").drop_duplicates())
+        rates = response_rates(states_in(wave))
+        left_out = ["“Don't know” and “refused” are left out of every base."] if self.without_dont_know else []
+        headline = [("Responses", f"{facts.rows:,}"), *_margin(self.tables)]
+        headline += [("Response rate", percent(rates.values["rr3"]))] if rates and rates.values["rr3"] else []
+        unknown = "Not known. It needs a sample that was drawn here, with an outcome for each case."
+        data = {
+            "title": wave.survey.name,
+            "about": " · ".join(filter(None, [wave.name, "Topline results", self.standing])),
+            "footer": self.footer,
+            "headline": [*headline, ("Questions", str(len(self.tables)))],
+            "design": [
+                ("Fieldwork", _fieldwork(wave, facts)),
+                ("Sample", _sample(wave, strata, clusters)),
+                ("Weighting", _weighting(wave, facts)),
+                ("Response rate", f"{rates.summary} The definitions are AAPOR's." if rates else unknown),
+                ("Estimates", " ".join(METHOD)),
+            ],
+            "targets": [(margin.name, _targets(margin)) for margin in facts.weighted_to],
+            "notes": [*notes_of(self.tables), *left_out],
+            "questions": [_question(table) for table in self.tables],
+        }
+        file.write(render_pdf("toplines.typ", data))
+
+
+def _margin(tables: Sequence[Table]) -> list[tuple[str, str]]:
+    """The widest, over the questions with the largest base."""
+    most = max((table.n for table in tables), default=0)
+    cells = [line["cells"][0] for table in tables if table.n == most for line in table.lines if line["level"]]
+    halves = [(cell["upper"] - cell["lower"]) / 2 for cell in cells if cell["lower"] is not None]
+    return [("Margin of error on the full base", f"up to ±{max(halves) * 100:.1f} points")] if halves else []
+
+
+def _fieldwork(wave: Wave, facts: Facts) -> str:
+    days = [date_format(day) for day in dict.fromkeys([wave.starts_on, wave.ends_on]) if day]
+    when = f"From {days[0]}, and still open." if days and wave.is_open else f"{' to '.join(days)}."
+    # A rare mode is typed by one sender, and may be their own words.
+    modes = [f"{mode} ({n:,})" for mode, n in facts.modes.items() if mode and n >= wave.survey.smallest_cell]
+    return (when if days else "Its dates were not recorded.") + (f" Mode: {', '.join(modes)}." if modes else "")
+
+
+def _sample(wave: Wave, strata: int, clusters: int) -> str:
+    parts = [f"{count:,} {name}" for name, count in (("clusters", clusters), ("strata", strata)) if count > 1]
+    design = f"The responses come from {' in '.join(parts)}." if parts else "It is taken as a simple random sample."
+    opt_in = "Respondents chose to take part, so the intervals rest on a model. " if wave.opt_in else ""
+    return opt_in + design + (f" It continues the sample of {wave.continues}." if wave.continues_id else "")
+
+
+def _weighting(wave: Wave, facts: Facts) -> str:
+    design = design_of(wave)
+    said = ["Each response has a design weight."] if design and design.sources.get("weight") else []
+    if facts.weighted_to:
+        names = ", ".join(margin.name for margin in facts.weighted_to)
+        limits = f", within limits of {' and '.join(map(figure, facts.scheme.bounds))}" if facts.scheme.bounds else ""
+        said.append(f"The weights are raked to the targets below for {names}{limits}.")
+    return " ".join(said) or "None. Every response counts the same."
+
+
+def _targets(margin: Margin) -> str:
+    groups = margin.categories().items()
+    return ", ".join(f"{label} {percent(sum(each.target for each in group) / margin.total)}" for label, group in groups)
+
+
+def _question(table: Table) -> dict[str, Any]:
+    lines = [
+        {"label": line["label"], "summary": line["summary"], "share": cell["estimate"] if line["level"] else None}
+        | {"value": cell["value"], "interval": cell["interval"]}
+        for line in table.lines
+        if (cell := line["cells"][0])
+    ]
+    several = " Several answers were allowed." if table.entry.kind == Kind.CHOICES else ""
+    base = f"{table.n:,} answered, of {table.asked:,} asked.{several}"
+    return {
+        "title": table.entry.title,
+        "lines": lines,
+        "base": base if lines else "Not asked, or too few answers to show.",
+    }

@@ -1,0 +1,87 @@
+// One result in full, or a dashboard's tiles.
+#import "report.typ": *
+#show: report
+
+#let finding(section) = {
+  block(inset: (left: 9pt, y: 3pt), stroke: (left: 2.5pt + accent), text(11pt, weight: "medium", section.summary))
+  headline(section.headline)
+}
+
+#let chart(each) = block(breakable: false, {
+  heading(level: 2, each.title)
+  // A very tall chart is scaled down to fit a page.
+  layout(size => {
+    let picture = image.with(bytes(each.svg), format: "svg", alt: each.title)
+    let tall = measure(picture(width: size.width)).height > 215mm
+    if tall { picture(height: 215mm) } else { picture(width: 100%) }
+  })
+})
+
+#let figures(view) = block(breakable: view.rows.len() > 14, {
+  heading(level: 2, view.title)
+  let small = view.headers.len() > 7
+  set text(if small { 7.5pt } else { 8.5pt })
+  show table.cell.where(y: 0): set text(if small { 7pt } else { 8pt })
+  table(
+    columns: view.numeric.map(numeric => if numeric or not view.numeric.contains(true) { 1fr } else { auto }),
+    align: (x, y) => (if view.numeric.at(x) { right } else { left }) + (if y == 0 { bottom } else { top }),
+    inset: (x: 4pt, y: 3.5pt),
+    table.header(..view.headers),
+    ..view.rows.flatten(),
+  )
+  if view.cut != "" { block(above: 0.7em, text(8pt, soft)[#view.cut The Excel download has them all.]) }
+})
+
+#let in-two-columns(pairs) = grid(
+  columns: (1fr, 1fr),
+  column-gutter: 18pt,
+  ..pairs.map(((label, value)) => block(width: 100%, inset: (y: 4pt), stroke: (top: rule), grid(
+    columns: (auto, 1fr), column-gutter: 8pt, text(8.5pt, soft, label), align(right, text(8.5pt, value)),
+  ))),
+)
+
+#if data.in_full {
+  let section = data.sections.first()
+  finding(section)
+  notes(section.notes)
+  for each in section.charts { chart(each) }
+  if section.tables.len() + section.figures.len() > 0 { heading[Tables] }
+  for view in section.tables { figures(view) }
+  if section.figures.len() > 0 {
+    heading(level: 2)[All figures]
+    in-two-columns(section.figures)
+  }
+  heading[Method]
+  for paragraph in data.methods.first().paragraphs { par(paragraph) }
+  if section.settings.len() > 0 {
+    heading(level: 2)[Settings]
+    text(8.5pt, statements(section.settings, label-width: 50mm))
+  }
+} else {
+  heading[In brief]
+  if data.sections.len() == 0 [Nothing is pinned to this dashboard.]
+  grid(
+    columns: (7mm, 1fr),
+    inset: (y: 7pt),
+    ..data.sections.enumerate(start: 1).map(((number, section)) => (
+      grid.hline(stroke: rule),
+      text(accent, weight: "bold", str(number)),
+      [#text(weight: "bold", section.title) #if section.about != "" [\ #text(8pt, soft, section.about)] \ #section.summary],
+    )).flatten(),
+  )
+  for (number, section) in data.sections.enumerate(start: 1).filter(((_, section)) => section.about != "") {
+    block(breakable: false, above: 2.4em, {
+      heading(text(13pt)[#number #h(4pt) #section.title])
+      block(text(8.5pt, soft, section.about))
+      finding(section)
+      for each in section.charts { chart(each) }
+    })
+    for view in section.tables { figures(view) }
+    notes(section.notes)
+  }
+  if data.methods.len() > 0 { heading(text(13pt)[Methods]) }
+  for method in data.methods {
+    heading(level: 2)[For #method.tiles.map(str).join(", ", last: " and ")]
+    for paragraph in method.paragraphs { par(text(9pt, paragraph)) }
+  }
+}

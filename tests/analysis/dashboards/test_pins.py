@@ -1,0 +1,110 @@
+import re
+
+import pandas as pd
+import pytest
+from django.core.files.storage import default_storage
+
+from analysis.dashboards.models import Dashboard
+from samplewise.jobs.models import Job
+from samplewise.tables import Table
+
+
+def party_wave(counts):
+    """Parties are coded from 1 in the order given. Everyone in Red says yes, and one in four of the others."""
+    parties = [(code, name) for code, (name, count) in enumerate(counts.items(), 1) for _ in range(count)]
+    rows = [(code, "yes" if name == "Red" or at % 4 == 0 else "no") for at, (code, name) in enumerate(parties)]
+    table = Table(pd.DataFrame(rows, columns=["party", "agree"]), value_labels={"party": dict(enumerate(counts, 1))})
+    return table.to_parquet()
+
+
+def test_a_trend_takes_in_new_waves_keeps_its_filter_through_a_recoding_and_obeys_the_period(
+    survey, bring, pin, editor, pages_as
+):
+    def shares(tile):
+        return {row["wave"]: row["estimate"] for row in tile["result"]["tables"]["estimates"] if row["answer"] == "yes"}
+
+    bring(party_wave({"Red": 60, "Blue": 80}), "poll.parquet", wave_name="2020")
+    tile = pin("trend", survey=survey, question="agree", where=["party:2"])
+    bring(party_wave({"Blue": 120, "Red": 60}), "poll.parquet", wave_name="2021")
+    jobs = Job.objects.count()
+
+    assert shares(tile()) == pytest.approx({"2020": 0.25, "2021": 0.25})
+    assert tile()["about"] == "Poll · only party: Blue · n = 120 in 2021"
+    assert list(shares(tile("2020"))) == ["2020"]
+    assert tile("2019")["result"]["summary"] == "No wave was held in 2019."
+    assert Job.objects.count() == jobs
+    pages = pages_as(editor)
+    evidence = re.search(r'href="(/surveys/[^"]*)"', pages.get(f"/dashboards/pins/{tile()['id']}/").text)[1]
+    assert "party: Blue" in pages.get(evidence.replace("&amp;", "&")).text
+
+
+def test_a_scorecard_takes_in_new_lots(plant, pin):
+    plan = plant.plan()
+    plant.log(plant.lot(plan), 0, 0, 0)
+    plant.run_jobs()
+    tile = pin("scorecard", supplier=plant.get("suppliers/")["results"][0]["id"])
+    plant.log(plant.lot(plan), 1, 1)
+    plant.log(plant.lot(plan, supplier="Another"), 1, 1)
+    plant.run_jobs()
+
+    assert [tile()["result"]["values"][name] for name in ("lots", "accepted", "rate")] == [2, 1, 0.5]
+    assert tile("2019")["result"]["summary"] == "No lot was decided in 2019."
+
+
+def test_an_analysis_follows_its_repeats_and_says_when_it_is_broken_or_gone(plant, run, describe, pin):
+    tile = pin("analysis", analysis=run.pk)
+    describe()
+    repeat = plant.call(f"analyses/{run.pk}/repeat/")["id"]
+    before = tile()["result"]
+    plant.run_jobs()
+    default_storage.delete(run.result_file.name)
+    assert tile()["result"] == before
+    assert "for all periods" in tile("3")["about"]
+
+    plant.call(f"analyses/{repeat}/", method="delete")
+    assert tile()["problem"].startswith("This could not be worked out.")
+    plant.call(f"analyses/{run.pk}/", method="delete")
+    assert (tile()["problem"], tile()["result"]) == ("The analysis behind this has been deleted.", None)
+
+
+def test_pins_are_made_once_and_arranged_from_pages(plant, run, team, editor, pages_as):
+    pages, shown = pages_as(editor), {"width": "half"}
+    pinning = f"/dashboards/pin/?team={team.pk}&kind="
+    assert 'value="Describe a column: hours"' in pages.get(f"{pinning}analysis&analysis={run.pk}").text
+    pages.post(f"{pinning}scorecard", shown | {"name": "Weekly", "title": "A"})
+    board = Dashboard.objects.get()
+    for listed, title in [("part", "B"), ("part", "Twice")]:
+        pages.post(f"{pinning}scorecard&listed={listed}", shown | {"dashboard": board.pk, "title": title})
+    refused = pages.post(f"{pinning}scorecard", shown | {"dashboard": "new", "name": "WEEKLY", "title": "D"})
+    assert "is that of another dashboard" in refused.text
+    plant.call(f"dashboards/{board.pk}/pins/", {"kind": "analysis", "analysis": run.pk, "title": "C"})
+    first, _, last = board.pins.all()
+
+    reply = pages.post(
+        f"/dashboards/pins/{last.pk}/change/", {"do": "up", "title": "<C>", "width": "full"}, follow=True
+    )
+    assert 'value="up" autofocus' in reply.text
+    pages.post(f"/dashboards/pins/{first.pk}/change/", {"do": "remove"})
+    pins = plant.get(f"dashboards/{board.pk}/")["pins"]
+    assert [(each["position"], each["title"], each["width"]) for each in pins] == [(1, "<C>", "full"), (2, "B", "half")]
+    assert plant.call(f"pins/{last.pk}/", {"position": 99}, method="patch")["position"] == 2
+    assert "&lt;C&gt;" in pages.get(board.get_absolute_url()).text
+    assert pages.get(f"{board.get_absolute_url()}?period=soon").status_code == 400
+
+
+def test_readers_read_editors_change_and_nobody_pins_another_teams_work(
+    run, board, pin, viewer, collector, stranger, api_as, pages_as
+):
+    made = pin("analysis", analysis=run.pk)()["id"]
+    reads = [f"dashboards/{board}/", f"pins/{made}/"]
+    changes = [("patch", f"dashboards/{board}/"), ("delete", f"pins/{made}/"), ("get", f"dashboards/{board}/links/")]
+    for user, reading, changing in [(viewer, 200, 403), (collector, 403, 403), (stranger, 404, 404)]:
+        api, pages = api_as(user), pages_as(user)
+        assert {api.get(f"/api/v1/{path}").status_code for path in reads} == {reading}
+        assert {getattr(api, verb)(f"/api/v1/{path}").status_code for verb, path in changes} == {changing}
+        assert {pages.get(f"/dashboards/{path}/").status_code for path in (board, f"pins/{made}")} == {reading}
+        assert {pages.get(f"/dashboards/{board}/{path}/").status_code for path in ("share", "arrange")} == {changing}
+
+    theirs = api.post("/api/v1/dashboards/", {"name": "Board"}, format="json").json()["id"]
+    reply = api.post(f"/api/v1/dashboards/{theirs}/pins/", {"kind": "analysis", "analysis": run.pk}, format="json")
+    assert (reply.status_code, reply.json()["field"]) == (400, "analysis")
