@@ -110,8 +110,6 @@ def _today(admin: User, team: Team, rng: random.Random) -> None:
     log(opened("S-118", SHAFT, "Lindqvist Turning", 250), diameters(12, 30))
     needed = log(opened("K-2424", HOUSING, "Keel Metalworks", 1200), [good, good, porous, good, *[good, porous] * 4])
     dispose_of_lot(lot_id=needed.pk, by=admin, action=Action.CONCESSION, reason="For low-pressure pumps only.")
-    doubted = log(opened("B-90", BOLT, "Tarn Bolts", 400), [good, bad, *[good] * 3])
-    correct_item(lot_id=doubted.pk, by=admin, key=doubted.items.get(number=2).key, entry=good, reason="A worn gauge.")
     log(opened("S-119", SHAFT, "Lindqvist Turning", 250), diameters(12.008, 3))
     log(opened("A-2424", HOUSING, "Alder Castings", 1500), [*[good] * 15, porous, *[good] * 16])
     slipped = log(opened("N-2424", HOUSING, "Northgate Foundry", 1200), [*[good] * 4, porous, *[good] * 5, bad])

@@ -42,7 +42,8 @@ def fill(admin: User, team: Team) -> None:
     sorting = {"columns": list(castings.columns[1:]), "by": "State", "classes": ["sound", "porous"]}
     castings_file = _file(castings, "Simulated sectioned castings.csv")
     study(name="Porous or sound?", method=Study.Method.CLASSIFIER, file=castings_file, params=sorting)
-    study(name="Shaft diameter", method=Study.Method.CHART, characteristic=diameter, params={"baseline": 20})
+    baseline = {"baseline": 20 * SHAFTS_A_LOT}
+    study(name="Shaft diameter", method=Study.Method.CHART, characteristic=diameter, params=baseline)
     run_queued_jobs(team_id=team.pk)
 
 
