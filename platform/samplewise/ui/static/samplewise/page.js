@@ -26,3 +26,9 @@ addEventListener("click", async ({ target }) => {
 });
 
 document.querySelector("[aria-invalid=true]")?.focus();
+
+// On a narrow screen the current tab may lie past the edge of its row.
+for (const tab of document.querySelectorAll(".tabs > [aria-current]")) {
+  const row = tab.parentElement;
+  row.scrollLeft = tab.offsetLeft - row.firstElementChild.offsetLeft - (row.clientWidth - tab.offsetWidth) / 2;
+}
