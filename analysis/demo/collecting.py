@@ -14,7 +14,9 @@ from samplewise.accounts.models import Team, User
 from samplewise.jobs.running import run_queued_jobs
 from surveys.designer.editing import read_edit
 from surveys.designer.services import edit_draft
-from surveys.links.services import create_link
+from surveys.interviews.services import finish_interview, interview_of
+from surveys.links.models import Link
+from surveys.links.services import arrive, create_link
 from surveys.openrosa.devices import add_device
 from surveys.openrosa.posts import Post
 from surveys.openrosa.receiving import receive
@@ -32,6 +34,7 @@ from surveys.waves.services import ask_latest_version
 _PLAN = "floor_plan.svg"
 _ROOMS = {"a": "A: Lending", "b": "B: Children", "c": "C: Study room", "d": "D: Computers"}
 _RATED = {"staff": "Help from staff", "hours": "Opening hours", "quiet": "Quiet places to sit"}
+_SPANISH_NAME = "Español (es)"
 _SPANISH = {
     "found/label": "¿Encontró lo que vino a buscar hoy?",
     "missed/label": "¿Qué no pudo encontrar?",
@@ -44,6 +47,7 @@ _SPANISH = {
     "quiet/label": "Los lugares tranquilos para sentarse",
     "about/label": "Sobre usted",
     "visits/label": "¿Cuántas veces vino en el último mes?",
+    "visits/constraint_message": "Escriba un número de 0 a 62.",
     "age/label": "¿Cuántos años tiene?",
     "age/hint": "Escriba -99 si prefiere no decirlo.",
     "age/constraint_message": "Escriba una edad de 16 a 110 años.",
@@ -62,7 +66,7 @@ def fill(admin: User, team: Team) -> None:
     _redraft(survey, admin)
     _pilot(survey, admin, rng)
     wave = ask_latest_version(wave_id=survey.waves.latest("pk").pk, by=admin)
-    create_link(wave_id=wave.pk, by=admin, name="Poster at the entrance")
+    _answer_on_the_web(create_link(wave_id=wave.pk, by=admin, name="Poster at the entrance"), rng)
     _enter_paper(wave, admin, rng)
     _send_from_tablet(wave, admin, rng)
     rows = [_answers(rng) for _ in range(12)]
@@ -91,9 +95,9 @@ def _redraft(survey: Survey, by: User) -> None:
     edit("update", item=table, name="services", fields=rated, statements=statements)
     edit("use_choices", item="services", list="ratings")
     edit("update", item="age", fields={"hint": {"": "Enter -99 if you prefer not to say."}})
-    edit("add_language", language="Español (es)", written_in="English (en)")
+    edit("add_language", language=_SPANISH_NAME, written_in="English (en)")
     choices = {f"{name}/choice/{code}": text for name, each in _SPANISH_CHOICES.items() for code, text in each.items()}
-    edit("translate", language="Español (es)", texts=_SPANISH | choices)
+    edit("translate", language=_SPANISH_NAME, texts=_SPANISH | choices)
     plan = ContentFile(_floor_plan().encode(), name=_PLAN)
     add_media(survey_id=survey.pk, by=by, files=[plan], named=[_PLAN])
 
@@ -124,6 +128,19 @@ def _pilot(survey: Survey, by: User, rng: np.random.Generator) -> None:
         timings |= {"missed": 14.0} if answers["found"] == "no" else {}
         submit_pilot(survey_id=survey.pk, by=by, key=uuid4(), answers=answers, timings=timings)
     start_pilot(survey_id=survey.pk, by=by, key=uuid4())
+
+
+def _answer_on_the_web(link: Link, rng: np.random.Generator) -> None:
+    """Two answer in Spanish, and the last has only just begun."""
+    for language in ("", _SPANISH_NAME, "", "", _SPANISH_NAME):
+        response, answers = arrive(link, key=uuid4(), language=language, device_time=None), _answers(rng)
+        interview, answers["purpose"] = interview_of(response), " ".join(answers["purpose"])
+        while fields := interview.page().fields:
+            accepted = interview.submit({each.path: str(answers.get(each.name, "")) for each in fields})
+            assert accepted, interview.errors
+        response.progress.save()
+        finish_interview(response)
+    arrive(link, key=uuid4(), language="", device_time=None)
 
 
 def _enter_paper(wave: Wave, by: User, rng: np.random.Generator) -> None:

@@ -101,9 +101,12 @@ def _visitor_survey(admin: User, team: Team, rng: np.random.Generator) -> None:
     survey = create_survey(team_id=team.pk, by=admin, name=VISITOR_SURVEY, xlsform=xlsform)
     for name, count, found_share in (("Wave 1", 60, 0.66), ("Wave 2", 45, 0.84)):
         wave = open_wave(survey_id=survey.pk, by=admin, name=name)
-        for _ in range(count):
+        # The second wave gets the same mix from `collecting`. A change of mode would break its trends.
+        modes = ["in person"] * 10 + ["paper"] * 3 + ["web"] if name == "Wave 1" else ["in person"]
+        for at in range(count):
             answers = visit(rng, found_share=found_share)
-            submit_response(wave_id=wave.pk, by=admin, key=uuid4(), answers=answers, mode="in person")
+            mode = modes[at % len(modes)]
+            submit_response(wave_id=wave.pk, by=admin, key=uuid4(), answers=answers, mode=mode)
         if name == "Wave 1":
             set_status(wave_id=wave.pk, by=admin, status=Wave.Status.CLOSED)
 
@@ -129,7 +132,8 @@ def _questionnaire() -> logic.Questionnaire:
         return [logic.Choice(name=code, label={"": label}) for code, label in labels.items()]
 
     about: list[logic.Item] = [
-        ask("visits", "integer", "How many times did you come in the last month?", constraint=". >= 0 and . <= 62"),
+        ask("visits", "integer", "How many times did you come in the last month?", constraint=". >= 0 and . <= 62",
+            constraint_message={"": "Enter a number from 0 to 62."}),
         ask("age", "integer", "How old are you, in years?", constraint=". >= 16 and . <= 110",
             constraint_message={"": "Enter an age from 16 to 110."}),
     ]  # fmt: skip

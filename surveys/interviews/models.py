@@ -2,7 +2,7 @@ from typing import Any
 
 from django.conf import settings
 from django.db import models
-from django.db.models import F, Q
+from django.db.models import Exists, F, OuterRef, Q
 
 from surveys.questionnaire.models import Version
 from surveys.waves.models import NOT_HIDDEN, Case, Wave
@@ -15,6 +15,11 @@ class ResponseQuerySet(models.QuerySet["Response"]):
     def counting(self) -> "ResponseQuerySet":
         """Those that enter estimates."""
         return self.visible().filter(status=Response.Status.COMPLETE, excluded=False)
+
+    def with_flagged(self) -> "ResponseQuerySet":
+        """With `flagged`: whether the current revision breaks a rule of the form."""
+        current = Revision.objects.filter(response=OuterRef("pk"), number=OuterRef("revision"))
+        return self.annotate(flagged=Exists(current.exclude(flags=[])))
 
     def with_answers(self) -> "ResponseQuerySet":
         """Those that have a revision, with the current one's `answers` and `flags`."""

@@ -2,9 +2,12 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from datetime import datetime
 from functools import cache
 from itertools import pairwise
 from typing import Any
+
+from django.utils.formats import date_format
 
 from samplestats.core.columns import level_text
 from surveys import logic
@@ -61,13 +64,21 @@ def record_of(response: Response) -> dict[str, Any]:
     ]
     changes = [[], *(list(_changes(before, after)) for before, after in pairwise(lines))]
     timings = (response.paradata or {}).get("timings", {})
+    device_time = (response.paradata or {}).get("device_time")
     return {
         "response": response,
-        "flags": revisions[-1].flags,
+        "flags": [(lines[-1].get(flag["path"]), flag) for flag in revisions[-1].flags],
         "answers": [(line, files.get(line.answer)) for line in lines[-1].values()],
         "history": list(zip(revisions, changes, strict=True))[::-1],
+        "device_time": device_time and _on_its_clock(device_time),
         "minutes": sum(timings.values()) / 60,
     }
+
+
+def _on_its_clock(stamp: str) -> str:
+    """In the device's own zone, which a template would turn into the site's."""
+    moment = datetime.fromisoformat(stamp)
+    return f"{date_format(moment, 'DATETIME_FORMAT')} {moment.tzname() or ''}".strip()
 
 
 def _versions_of(response: Response, numbers: list[int]) -> Iterator[int]:

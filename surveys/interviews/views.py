@@ -3,6 +3,7 @@ from uuid import UUID
 
 from django import forms
 from django.contrib import messages
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -96,6 +97,11 @@ def discard(request: PageRequest, response_id: int) -> HttpResponse:
 
 
 def response_list(request: PageRequest, wave_id: int) -> HttpResponse:
-    responses = responses_in(request.user, wave_id).select_related("by", "case").order_by("-id")
-    context = {"wave": wave_for(request.user, wave_id, COLLECTORS), "page": page_of(request, responses)}
+    responses = responses_in(request.user, wave_id).with_flagged().select_related("by", "case").order_by("-id")
+    only_flagged = "flagged" in request.GET
+    context = {
+        "wave": wave_for(request.user, wave_id, COLLECTORS),
+        "page": page_of(request, responses.filter(Q(flagged=True)) if only_flagged else responses),
+        "only_flagged": only_flagged,
+    }
     return render(request, "surveys/responses.html", context)

@@ -31,7 +31,9 @@ def record(submission: Submission, interview: Interview, *, by: User | None, sta
     if not response.complete:
         raise Conflict(f"{response} has this id and is still being filled in. Finish or discard it first.")
     response.version_id, response.interviewed_on = submission.version_id, interview.day
-    response.paradata = (response.paradata or {}) | interview.times | {"device": submission.device.name}
+    device_time = interview.times.get("ended") or (submission.sent_at and submission.sent_at.isoformat())
+    sender = {"device": submission.device.name, "device_time": device_time}
+    response.paradata = (response.paradata or {}) | interview.times | sender
     reason = f"{submission} from {submission.device}" if response.revision else ""
     add_revision(response, interview.answers, interview.flags, by=by, reason=reason)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from samplestats import InputError
 from samplewise.accounts.models import User
 from surveys import logic
-from surveys.questionnaire.drafts import Work, change_draft
+from surveys.questionnaire.drafts import Work, change_draft, refuse_if_changed
 from surveys.questionnaire.engine import form_of, questions_in
 from surveys.questionnaire.models import Question
 
@@ -50,6 +50,7 @@ def mark_renames(*, survey_id: int, by: User, revision: int, was: Mapping[str, s
     """`was` gives a new name the variable that it continues, or "" to have it start one."""
 
     def edit(work: Work) -> str:
+        refuse_if_changed(work, revision)
         found = {each.name: each for each in new_names(work)}
         for name, old in was.items():
             if name not in found:

@@ -8,6 +8,7 @@ from uuid import UUID
 from django.utils import timezone
 
 from samplestats import InputError
+from samplestats.core.columns import level_text
 from surveys import logic
 from surveys.logic.reading import Unreadable, read_day
 from surveys.openrosa.reading import key_for
@@ -70,7 +71,9 @@ class Checker:
             if flag.rule in _UNSTORABLE:
                 self.report.add(place, flag.path, f"“{flag.value[:60]}” cannot be read. {flag.message}")
             elif not unread:  # Rules mean little while an answer is missing from them.
-                self.report.add(place, flag.path, flag.message, stops=self.settings.strict)
+                given = flag.value or checked.answers.get(flag.path)
+                quoted = f" It was “{level_text(given)[:60]}”." if isinstance(given, str | int | float) else ""
+                self.report.add(place, flag.path, flag.message + quoted, stops=self.settings.strict)
         own_id = main.fact("key", row) or f"{response_id} {received}".strip()
         key = key_for(own_id) if own_id and (response_id or main.fact("key", row)) else None
         return Entry(

@@ -57,12 +57,12 @@ def review_page(request: PageRequest, survey_id: int) -> HttpResponse:
 def _act(request: PageRequest, survey_id: int) -> HttpResponse:
     posted, revision = request.POST, revision_in(request.POST)
     try:
+        if was := {key.removeprefix("was:"): str(posted[key]) for key in posted if key.startswith("was:")}:
+            revision = mark_renames(survey_id=survey_id, by=request.user, revision=revision, was=was).revision
         if advice := posted.get("dismiss") or posted.get("restore"):
             edit = read_edit({"action": "dismiss", "advice": advice, "restore": "restore" in posted})
             edit_draft(survey_id=survey_id, by=request.user, revision=revision, edit=edit)
         elif "renames" in posted:
-            was = {key.removeprefix("was:"): str(posted[key]) for key in posted if key.startswith("was:")}
-            mark_renames(survey_id=survey_id, by=request.user, revision=revision, was=was)
             messages.success(request, "Saved. Renamed questions will keep their trends.")
         else:
             version = publish(survey_id=survey_id, by=request.user, revision=revision)

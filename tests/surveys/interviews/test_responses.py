@@ -121,3 +121,13 @@ def test_a_revision_cannot_be_saved_over(send):
 
     with pytest.raises(TypeError):
         Revision.objects.get().save()
+
+
+def test_flagged_responses_can_be_listed_alone(pages_as, editor, wave):
+    sound, flagged = (
+        submit_response(wave_id=wave, by=editor, key=uuid4(), answers=answers)[0] for answers in ({"trust": "yes"}, {})
+    )
+
+    page = pages_as(editor).get(f"/surveys/waves/{wave}/responses/?flagged").text
+
+    assert (f"{flagged}<" in page, f"{sound}<" in page) == (True, False)

@@ -58,9 +58,9 @@ def test_a_question_renamed_in_a_file_can_keep_its_variable(api, api_as, pages_a
     assert offered == {"years": ["age"], "rooms": ["age"]}
     assert [say(years="town"), say(years="size"), say(day="age"), say(years="age", rooms="age")] == [400] * 4
     assert say(api_as(collector), years="age") == 403
-    pages.post(base + "review/", {"revision": 2, "renames": "", "was:years": "age", "was:rooms": ""})
+    pages.post(base + "review/", {"revision": 2, "renames": "", "was:years": "", "was:rooms": "age"})
     assert '<option value="age" selected>' in pages.get(base + "review/").text
-    pages.post(base + "review/", {"revision": 3})
+    pages.post(base + "review/", {"revision": 3, "was:years": "age", "was:rooms": ""})
 
     asked = dict(Version.objects.get(number=2).questions.values_list("name", "variable"))
     assert asked["years"] == age != asked["rooms"]
