@@ -1,0 +1,85 @@
+"""Order statistics of all sums of two sorted arrays, without forming the sums."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from samplestats.core.columns import Codes, Floats
+
+_FEW = 100_000
+_GRID = 150
+
+
+@dataclass(frozen=True)
+class _Cut:
+    """For each row of the matrix of sums, the column at which they pass `value`; and how many come before."""
+
+    value: float
+    columns: Codes
+    count: int
+
+
+class PairSums:
+    """The sums `falling[i] + rising[j]` with `j` from `first[i]` on.
+
+    Counting the sums below a value takes one binary search a row. The count is nearly linear over a short stretch,
+    so interpolation closes in on a rank in a few counts. Where it does not, as with ties, the stretch is halved.
+    """
+
+    def __init__(self, falling: Floats, rising: Floats, first: Codes) -> None:
+        self.falling, self.rising, self.skipped = falling, rising, int(first.sum())
+        self.size = len(falling) * len(rising) - self.skipped
+        self.cuts = [
+            _Cut(falling[-1] + rising[0], first, 0),
+            _Cut(falling[0] + rising[-1], np.full(len(falling), len(rising)), self.size),
+        ]
+
+    def at(self, ranks: Sequence[int]) -> list[float]:
+        """The sums with these ranks, which count from 0."""
+        if self.size > _FEW:
+            spaced = (np.arange(_GRID) + 0.5) / _GRID
+            rough = np.add.outer(*(side[(spaced * len(side)).astype(int)] for side in (self.falling, self.rising)))
+            around = np.clip([min(ranks) / self.size - 0.003, max(ranks) / self.size + 0.003], 0, 1)
+            for value in np.quantile(rough, around):
+                self._cut(value, self.cuts[0], self.cuts[1])
+        return [self._select(rank) for rank in ranks]
+
+    def _cut(self, value: float, low: _Cut, high: _Cut, slack: Floats | float = 0) -> _Cut:
+        columns = np.searchsorted(self.rising, value - self.falling + slack, side="right")
+        columns.clip(low.columns, high.columns, out=columns)
+        self.cuts.append(_Cut(value, columns, int(columns.sum()) - self.skipped))
+        return self.cuts[-1]
+
+    def _around(self, rank: int) -> tuple[_Cut, _Cut]:
+        return (
+            max((cut for cut in self.cuts if cut.count <= rank), key=lambda cut: cut.count),
+            min((cut for cut in self.cuts if cut.count > rank), key=lambda cut: cut.count),
+        )
+
+    def _select(self, rank: int) -> float:
+        before = np.inf
+        while True:
+            low, high = self._around(rank)
+            between = high.count - low.count
+            if between <= _FEW:
+                return float(np.partition(self._between(low, high), rank - low.count)[rank - low.count])
+            if between < before / 4:
+                margin = max(_FEW / 5, between / 1_200)
+                for aim in (rank - margin, rank + margin):
+                    if low.count < aim < high.count:
+                        self._cut(low.value + (high.value - low.value) * (aim - low.count) / between, low, high)
+            else:
+                middle = float(np.sort(self._between(low, high, every=between // 200))[100])
+                rounding = 4 * np.spacing(np.maximum(np.abs(self.falling), abs(middle)))
+                if self._cut(middle, low, high, -rounding).count <= rank < self._cut(middle, low, high, rounding).count:
+                    return middle
+            before = between
+
+    def _between(self, low: _Cut, high: _Cut, every: int = 1) -> Floats:
+        widths = np.maximum(high.columns - low.columns, 0)
+        ends = widths.cumsum()
+        places = np.arange(0, ends[-1], every)
+        rows = np.repeat(np.arange(len(ends)), widths) if every == 1 else np.searchsorted(ends, places, side="right")
+        sums: Floats = self.falling[rows] + self.rising[(high.columns - ends)[rows] + places]
+        return sums
