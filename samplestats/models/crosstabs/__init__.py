@@ -1,0 +1,1 @@
+"""Tables of counts: their tests, odds ratios and pictures."""

@@ -1,0 +1,85 @@
+"""A table of counts in words."""
+
+import math
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+
+from samplestats.core.display import figure, percent
+from samplestats.models.crosstabs.association import odds_ratios_differ, share_limits
+from samplestats.models.crosstabs.counts import Counts
+from samplestats.surveys.estimates.wording import p_text, with_interval
+
+
+def is_sparse(counts: Counts) -> bool:
+    """Cochran's rule."""
+    return bool(counts.expected.min() < 1 or (counts.expected < 5).mean() > 0.2)
+
+
+def summary(counts: Counts, found: Mapping[str, float], confidence: float) -> str:
+    exact = counts.two_by_two and is_sparse(counts)
+    p_value = found["fisher_p_value" if exact else "p_value"]
+    verdict = f"{counts.column} {_differs(p_value, confidence)} by {counts.by} ({p_text(p_value)})."
+    pooled = (_two_shares if counts.two_by_two else _leading_cell)(counts, found, confidence)
+    if counts.within is None or not found["mh_df"]:
+        return f"{verdict} {pooled}"
+    within = f"{_differs(found['mh_p_value'], confidence)} by {counts.by} ({p_text(found['mh_p_value'])})"
+    if found.get("mh_lower", 0) > 0:
+        (first, second), (_, level) = counts.names
+        ratio = pd.Series({"estimate": found["mh_odds_ratio"], "lower": found["mh_lower"], "upper": found["mh_upper"]})
+        times = with_interval(ratio, confidence, lambda value: figure(value, 3))
+        within += f': the odds of "{level}" for {second} are {times} times those for {first}'
+    opening = f"Allowing for {counts.within} reverses the overall picture (Simpson's paradox). "
+    return (
+        f"{opening if found.get('simpson_reversal') else ''}Comparing like with like in {counts.within}, "
+        f"{counts.column} {within}. Taken all together, {pooled[0].lower()}{pooled[1:]}"
+    )
+
+
+def _differs(p_value: float, confidence: float) -> str:
+    return "differs" if p_value < 1 - confidence else "does not clearly differ"
+
+
+def _two_shares(counts: Counts, found: Mapping[str, float], confidence: float) -> str:
+    (first, second), (_, level) = counts.names
+    shares = counts.pooled[:, 1] / counts.pooled.sum(axis=1)
+    gap, lower, upper = (figure(found[f"difference{end}"] * 100, 3) for end in ("", "_lower", "_upper"))
+    return (
+        f'The share of "{level}" is {percent(shares[1])} for {second} and {percent(shares[0])} for {first}, '
+        f"a difference of {gap} points ({figure(confidence * 100)}% interval {lower} to {upper})."
+    )
+
+
+def _leading_cell(counts: Counts, found: Mapping[str, float], confidence: float) -> str:
+    group, level = divmod(int(counts.residuals.argmax()), len(counts.levels))
+    shares = share_limits(counts.pooled[:, level], counts.pooled.sum(axis=1), confidence)
+    share = with_interval(pd.Series({name: values[group] for name, values in shares.items()}), confidence, percent)
+    groups, levels = counts.names
+    return (
+        f'The share that stands out most is "{levels[level]}" for {groups[group]}: {share}, against '
+        f"{percent(counts.pooled[:, level].sum() / counts.pooled.sum())} overall. On a scale from 0 to 1, the link "
+        f"has a strength of {found['cramers_v']:.2f}."
+    )
+
+
+def notes(counts: Counts, found: Mapping[str, float]) -> list[str]:
+    said = []
+    if is_sparse(counts):
+        remedy = "Go by Fisher's exact p-value." if counts.two_by_two else "Merge rare levels or groups."
+        said.append(
+            f"{np.count_nonzero(counts.expected < 5):,} of {counts.expected.size:,} cells have an expected count "
+            f"below 5, so the chi-square p-value is rough. {remedy}"
+        )
+    if counts.two_by_two and math.isnan(found["odds_ratio_lower"]):
+        said.append("A cell is empty, so the odds ratio is 0 or infinite and has no interval. Go by the shares.")
+    if counts.within is not None and not found["mh_df"]:
+        said.append(f'No level of "{counts.within}" has both different groups and different outcomes to compare.')
+    elif counts.within is not None and counts.two_by_two and odds_ratios_differ(counts.layers):
+        said.append(f'The odds ratio varies with "{counts.within}", so one common ratio hides much. Read the strata.')
+    if found.get("simpson_reversal"):
+        said.append(
+            f'The groups differ in their mix of "{counts.within}". Go by the like-with-like figure if that was '
+            f'settled before "{counts.by}", and by the overall one if it is a result of "{counts.by}".'
+        )
+    return said
