@@ -1,0 +1,1 @@
+"""Moves between states from one wave to the next."""

@@ -1,0 +1,1 @@
+"""Rows as points in the space of several columns: their main directions and their clusters."""
