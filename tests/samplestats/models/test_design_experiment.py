@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from scipy.stats import chisquare
 
-from samplestats import InputError, design_experiment
+from samplestats import InputError, anova, design_experiment
 
 TWO = {"heat": ["low", "high"], "dose": [1, 2]}
 PLANS = {
@@ -22,6 +22,13 @@ def planned(design, seed):
     return design_experiment(design=design, factors=TWO, seed=seed, **PLANS[design][0])
 
 
+def error_df(result):
+    """What the analysis of the filled-in sheet tests its terms against."""
+    plan = result.tables["plan"]
+    filled = plan.assign(response=np.random.default_rng(1).normal(size=len(plan)))
+    return anova(data=filled, formula=result.values["formula"]).tables["anova"]["df_denominator"].dropna()
+
+
 @pytest.mark.parametrize("design", PLANS)
 def test_a_seed_repeats_its_plan_whose_error_df_are_those_that_the_model_leaves(design):
     result = planned(design, 5)
@@ -33,6 +40,7 @@ def test_a_seed_repeats_its_plan_whose_error_df_are_those_that_the_model_leaves(
     assert list(plan["treatment"]) == list(plan["heat"] + ":" + plan["dose"].astype(str))
     assert result.values["df_residual"] == len(plan) - np.linalg.matrix_rank(indicators)
     assert result.values["formula"] == f"response ~ {PLANS[design][1]}"
+    assert set(error_df(result)) == {result.values["df_residual"], result.values.get("df_whole_plot")} - {None}
     assert "balance" not in result.tables or set(result.tables["balance"]["n"]) == {1}
 
 
@@ -54,6 +62,7 @@ def test_a_whole_plot_keeps_one_setting_of_its_factors():
         axis=None
     )
     assert (result.values["n_whole_plots"], result.values["df_whole_plot"]) == (12, 6)
+    assert set(error_df(result)) == {6, 16}
     assert result.values["formula"] == "response ~ a * `oven heat` * block_factor + Error(block/whole_plot)"
 
 
