@@ -16,7 +16,7 @@ from samplewise.documents.spreadsheets import write_xlsx
 from samplewise.errors import Conflict
 
 _FONT = "Noto Sans, Helvetica Neue, Liberation Sans, Libertinus Serif, sans-serif"
-_COLUMNS, _ROWS, _ROWS_OF_A_TILE, _SETTING_LENGTH = 9, 40, 12, 400
+_COLUMNS, _WHOLE_UP_TO, _FIRST_ROWS, _SETTING_LENGTH = 9, 60, 12, 400
 
 
 @dataclass(frozen=True)
@@ -66,9 +66,11 @@ class Findings:
         section = {"title": tile.title, "about": "", "summary": tile.problem, "headline": []}
         if not (exhibit := tile.exhibit):
             return section | {"notes": [], "tables": [], "figures": [], "settings": []}
-        result, limit = exhibit.result, _ROWS if self.in_full else _ROWS_OF_A_TILE
-        names = [name for name, table in result.tables.items() if len(table)]
-        views = [result.shown_table(name, limit=limit) for name in (names if self.in_full else names[:1])]
+        result, most = exhibit.result, _WHOLE_UP_TO if self.in_full else _FIRST_ROWS
+        sizes = [(name, len(table)) for name, table in result.tables.items() if len(table)][
+            : None if self.in_full else 1
+        ]
+        views = [result.shown_table(name, limit=size if size <= most else _FIRST_ROWS) for name, size in sizes]
         return section | {
             "about": exhibit.about,
             "summary": result.summary,
@@ -80,12 +82,12 @@ class Findings:
         }
 
     def _methods(self) -> list[dict[str, Any]]:
-        """Each once, with the numbers of the tiles that use it."""
-        users: dict[tuple[str, ...], list[int]] = {}
-        for number, tile in enumerate(self.tiles, start=1):
+        """Each once, with the titles of the tiles that use it."""
+        users: dict[tuple[str, ...], list[str]] = {}
+        for tile in self.tiles:
             if tile.exhibit:
-                users.setdefault(tuple(tile.exhibit.method), []).append(number)
-        return [{"tiles": numbers, "paragraphs": paragraphs} for paragraphs, numbers in users.items()]
+                users.setdefault(tuple(tile.exhibit.method), []).append(tile.title)
+        return [{"tiles": titles, "paragraphs": paragraphs} for paragraphs, titles in users.items()]
 
 
 def _in_our_font(spec: Spec) -> Spec:

@@ -1,9 +1,9 @@
 """Asking for a report, and the job that makes it."""
 
-import hashlib
 import json
 from dataclasses import dataclass, replace
 from datetime import timedelta
+from hashlib import sha256
 from typing import IO, Any
 
 from django.db import transaction
@@ -28,7 +28,7 @@ from samplewise.accounts.roles import READERS
 from samplewise.documents.exports import export_kind, queue_export, start_export
 from samplewise.documents.models import Export
 from samplewise.errors import Conflict
-from samplewise.jobs.models import ACTIVE, Queue, Status
+from samplewise.jobs.models import ACTIVE, Queue
 from surveys.trends.banners import release_of
 from surveys.waves.access import wave_for
 from surveys.waves.models import Wave
@@ -36,7 +36,7 @@ from surveys.waves.models import Wave
 KINDS = ("analysis", "study", "wave", "dashboard", "pin")
 DOCUMENTS, PICTURES = ("pdf", "xlsx"), ("svg", "png")
 _QUICK_PINS, _QUICK_RESPONSES = 20, 20_000
-_BEFORE_ANOTHER_TRY = timedelta(minutes=1)
+_SHARED_FOR = timedelta(minutes=5)
 
 
 @dataclass(frozen=True)
@@ -46,6 +46,10 @@ class _Subject:
     page: str
     with_rows: bool = False
     slow: bool = False
+
+    @property
+    def queue(self) -> Queue:
+        return Queue.LONG if self.slow else Queue.SHORT
 
 
 def start_report(*, by: User, kind: str, id: int, format: str, **options: Any) -> Export:
@@ -65,7 +69,7 @@ def start_report(*, by: User, kind: str, id: int, format: str, **options: Any) -
         team=subject.team_id,
         filename=f"{subject.name[:120]}.{format}",
         back=subject.page,
-        queue=Queue.LONG if subject.slow else Queue.SHORT,
+        queue=subject.queue,
         of=kind,
         format=format,
         **options,
@@ -95,26 +99,25 @@ def _of_dashboard(dashboard: Dashboard) -> _Subject:
     return _Subject(dashboard.team_id, dashboard.name, dashboard.get_absolute_url(), slow=slow)
 
 
+@transaction.atomic
 def shared_report(link: Link, format: str) -> Export:
-    """One file serves all the link's holders until a figure changes, so that they cannot fill a queue."""
-    dashboard, period = link.dashboard, Period.named(link.period)
-    state = _digest(dashboard.name, period.words, [tile_of(pin, period) for pin in dashboard.pins.all()])
-    options = {"of": "dashboard", "format": format, "period": period.name, "state": state}
-    recent = Q(job__status__in=(*ACTIVE, Status.DONE)) | Q(created_at__gt=timezone.now() - _BEFORE_ANOTHER_TRY)
-    made = Export.objects.filter(recent, kind=open_report.name, team=dashboard.team_id, subject_id=dashboard.pk)
+    """One file serves all holders for a few minutes, so that they cannot fill a queue. Rearranging outdates it."""
+    dashboard = Dashboard.objects.select_for_update(no_key=True).get(pk=link.dashboard_id)
+    layout = json.dumps([dashboard.name, *dashboard.pins.values_list("pk", "title")])
+    options = {
+        "of": "dashboard",
+        "format": format,
+        "period": link.period,
+        "layout": sha256(layout.encode()).hexdigest(),
+    }
+    fresh = Q(job__status__in=ACTIVE) | Q(job__finished_at__gt=timezone.now() - _SHARED_FOR)
+    made = Export.objects.filter(fresh, kind=open_report.name, team=dashboard.team_id, subject_id=dashboard.pk)
+    if export := made.filter(options=options).select_related("job").last():
+        return export
     subject = _of_dashboard(dashboard)
-    with transaction.atomic():
-        Link.objects.select_for_update().get(pk=link.pk)
-        if export := made.filter(options=options).select_related("job").last():
-            return export
-        export = Export(team_id=subject.team_id, subject_id=dashboard.pk, options=options, back=subject.page)
-        export.filename = f"{subject.name}.{format}"
-        return queue_export(export, open_report, by=link.by, queue=Queue.LONG if subject.slow else Queue.SHORT)
-
-
-def _digest(name: str, period: str, tiles: list[Tile]) -> str:
-    shown = [(t.title, t.problem, t.drawn, t.exhibit and (t.exhibit.about, t.exhibit.result.to_json())) for t in tiles]
-    return hashlib.sha256(json.dumps([name, period, shown]).encode()).hexdigest()
+    export = Export(team_id=subject.team_id, subject_id=dashboard.pk, options=options, back=subject.page)
+    export.filename = f"{subject.name}.{format}"
+    return queue_export(export, open_report, by=link.by, queue=subject.queue)
 
 
 @export_kind("reports.open", for_readers=True)

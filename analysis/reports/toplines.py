@@ -19,6 +19,8 @@ from surveys.waves.models import Release, Wave
 from surveys.waves.snapshots import Facts, read_release, read_snapshots
 from surveys.weighting.scheme import Margin
 
+_OF_THE_MARGIN = "The margin of error above is half the widest interval among the questions with the largest base."
+
 
 @dataclass(frozen=True)
 class Toplines:
@@ -59,8 +61,8 @@ class Toplines:
                 ("Fieldwork", _fieldwork(wave, facts)),
                 ("Sample", _sample(wave, strata, clusters)),
                 ("Weighting", _weighting(wave, facts)),
-                ("Response rate", f"{rates.summary} The definitions are AAPOR's." if rates else unknown),
-                ("Estimates", " ".join(METHOD)),
+                ("Response rate", rates.summary if rates else unknown),
+                ("Estimates", " ".join([*METHOD, _OF_THE_MARGIN])),
             ],
             "targets": [(margin.name, _targets(margin)) for margin in facts.weighted_to],
             "notes": [*notes_of(self.tables), *left_out],
@@ -74,7 +76,7 @@ def _margin(tables: Sequence[Table]) -> list[tuple[str, str]]:
     most = max((table.n for table in tables), default=0)
     cells = [line["cells"][0] for table in tables if table.n == most for line in table.lines if line["level"]]
     halves = [(cell["upper"] - cell["lower"]) / 2 for cell in cells if cell["lower"] is not None]
-    return [("Margin of error on the full base", f"up to ±{max(halves) * 100:.1f} points")] if halves else []
+    return [("Margin of error, at most", f"±{max(halves) * 100:.1f} points")] if halves else []
 
 
 def _fieldwork(wave: Wave, facts: Facts) -> str:

@@ -22,8 +22,10 @@
   let small = view.headers.len() > 7
   set text(if small { 7.5pt } else { 8.5pt })
   show table.cell.where(y: 0): set text(if small { 7pt } else { 8pt })
+  // Widths follow the longest cell, up to a point, so that a long label wraps and leaves the figures their room.
+  let width(x) = calc.clamp(calc.max(..view.rows.map(row => row.at(x).len()), ..view.headers.at(x).split(regex("[ -]")).map(str.len)) + 3, 9, 36) * 1fr
   table(
-    columns: view.numeric.map(numeric => if numeric or not view.numeric.contains(true) { 1fr } else { auto }),
+    columns: range(view.headers.len()).map(width),
     align: (x, y) => (if view.numeric.at(x) { right } else { left }) + (if y == 0 { bottom } else { top }),
     inset: (x: 4pt, y: 3.5pt),
     table.header(..view.headers),
@@ -81,7 +83,7 @@
   }
   if data.methods.len() > 0 { heading(text(13pt)[Methods]) }
   for method in data.methods {
-    heading(level: 2)[For #method.tiles.map(str).join(", ", last: " and ")]
+    heading(level: 2, method.tiles.join(" · "))
     for paragraph in method.paragraphs { par(text(9pt, paragraph)) }
   }
 }

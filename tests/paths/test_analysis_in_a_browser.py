@@ -1,10 +1,14 @@
 """An analyst goes from a file to results, against a running site."""
 
+import re
+import subprocess
+
 import numpy as np
 import pytest
 from playwright.sync_api import expect
 
 from tests.looks import assert_sound
+from tests.programs import program
 
 # As a German spreadsheet saves it. Only its owner knows whether 1.250 is more than a thousand.
 LIVES = (9000 * np.random.default_rng(3).weibull(3, 60) + 1000).round().astype(int)
@@ -14,8 +18,13 @@ FILE = "Bearing lives, spring\n\nHours;Line;Faults\n" + "".join(
 
 
 @pytest.fixture
-def analyst(site, page):
-    page.goto(site.member("editor").link)
+def member(site):
+    return site.member("editor")
+
+
+@pytest.fixture
+def analyst(member, page):
+    page.goto(member.link)
     return page
 
 
@@ -52,7 +61,37 @@ def paste(field, text):
     )
 
 
-def test_from_a_messy_file_to_a_description_a_fit_a_bootstrap_and_a_posterior(analyst):
+def pin_and_print(page):
+    """Pins the result that is open. Gives the dashboard's address, and the text of the result's PDF."""
+    result = page.url
+    page.get_by_role("link", name="Pin", exact=True).click()
+    page.get_by_label("Name of the new dashboard").fill("Bearings")
+    page.get_by_label("Chart", exact=True).select_option("qq")
+    page.get_by_role("button", name="Pin it").click()
+    expect(page.locator(".tile .chart-title")).to_contain_text("Q-Q plot")
+    dashboard = page.url
+
+    page.goto(result)
+    page.get_by_role("button", name="Download", exact=True).click()
+    page.get_by_role("button", name="Report (PDF)").click()
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download").click()
+    return dashboard, subprocess.check_output([program("pdftotext"), download.value.path(), "-"], text=True)
+
+
+def assert_no_single_record(page, dashboard, dataset):
+    page.goto(dashboard)
+    expect(page.locator(".tile-finding")).to_contain_text("Weibull")
+    assert_sound(page)
+    tile = page.locator(".tile").inner_html()
+    page.get_by_role("link", name="Open Fit a distribution").click()
+    page.locator(".finding").wait_for()
+    assert not re.search(rf"(?<![\d.]){np.sort(LIVES)[3]}(\.0)?(?![\d.])", tile + page.content())
+    refused = [page.request.get(url).status for url in (dataset, f"{page.url}data/", f"{page.url}?table=qq")]
+    assert refused == [403, 403, 404]
+
+
+def test_from_a_messy_file_to_four_analyses_a_dashboard_and_a_report(analyst, member, site):
     page = analyst
     dataset = upload(page)
     assert_sound(page)
@@ -71,6 +110,8 @@ def test_from_a_messy_file_to_a_description_a_fit_a_bootstrap_and_a_posterior(an
     for family in ("Weibull", "Exponential"):
         page.get_by_role("checkbox", name=family).check()
     expect(run(page)).to_contain_text("Weibull")
+    dashboard, printed = pin_and_print(page)
+    assert all(words in printed for words in ("The Weibull distribution", "Fitted quantile", "ranked by AIC"))
 
     ask(page, dataset, "How sure is this estimate?")
     expect(page.locator("#id_by")).to_be_hidden()
@@ -104,6 +145,10 @@ def test_from_a_messy_file_to_a_description_a_fit_a_bootstrap_and_a_posterior(an
 
     page.get_by_role("link", name="Home").click()
     expect(page.get_by_role("link", name="Describe a column: Hours")).to_be_visible()
+
+    page.context.clear_cookies()
+    page.goto(site.member("viewer", member.team).link)
+    assert_no_single_record(page, dashboard, dataset)
 
 
 def test_grids_lay_out_a_columns_levels_and_take_a_paste(analyst, site):
