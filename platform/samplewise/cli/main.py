@@ -2,6 +2,8 @@
 
 import gc
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pkgutil import resolve_name
 
 import click
@@ -11,6 +13,8 @@ COMMANDS = {
     "analyze": "samplewise.cli.analyze.command:analyze",
     "user": "samplewise.cli.accounts:user",
     "token": "samplewise.cli.accounts:token",
+    "backup": "samplewise.cli.backups:backup",
+    "restore": "samplewise.cli.backups:restore",
     "web": "samplewise.cli.processes:web",
     "worker": "samplewise.cli.processes:worker",
     "sweeper": "samplewise.cli.processes:sweeper",
@@ -37,18 +41,30 @@ def choose_settings() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "samplewise.site.settings"
 
 
-def start_django() -> None:
-    """Load the site and bring its database up to date."""
+@contextmanager
+def django_loaded() -> Iterator[None]:
+    """Load the site. What is wrong with the installation is then said in a line."""
     import django
-    from django.db import OperationalError
+    from django.core.exceptions import ImproperlyConfigured
+    from django.db import DatabaseError
 
-    from samplewise.site.prepare import migrate
+    from samplewise.errors import Conflict
 
     choose_settings()
     try:
         django.setup()
-        migrate()
-    except OperationalError as error:
+        yield
+    except (Conflict, ImproperlyConfigured) as error:
+        raise click.ClickException(str(error)) from error
+    except DatabaseError as error:
         raise click.ClickException(f"The database cannot be used: {error}") from error
     except OSError as error:
-        raise click.ClickException(f"The data folder cannot be used: {error}. Set SAMPLEWISE_DATA_DIR.") from error
+        raise click.ClickException(f"A file or folder cannot be used: {error}") from error
+
+
+def start_django() -> None:
+    """Load the site and bring its database up to date."""
+    with django_loaded():
+        from samplewise.site.schema import migrate
+
+        migrate()

@@ -31,7 +31,7 @@ def web(host: str, port: int) -> None:
     from granian.constants import Interfaces
     from granian.log import LogLevels
 
-    from samplewise.site.prepare import build_chart_script
+    from samplewise.site.chart_script import build_chart_script
 
     _use_one_blas_thread()
     choose_settings()

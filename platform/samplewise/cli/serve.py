@@ -30,7 +30,7 @@ def serve(demo: bool, host: str, port: int) -> None:
     local = _EVERY_ADDRESS.get(host, host)
     address = f"http://{f'[{local}]' if ':' in local else local}:{port}"
 
-    with suppress(KeyboardInterrupt), _lock_data_folder(), Supervisor() as processes:
+    with suppress(KeyboardInterrupt), lock_data_folder(), Supervisor() as processes:
         _check_port_is_free(host, port)
         link = _prepare(demo=demo)
         folder.remember_address(address)
@@ -49,7 +49,7 @@ def serve(demo: bool, host: str, port: int) -> None:
         processes.keep_running()
 
 
-def _lock_data_folder() -> FileLock:
+def lock_data_folder() -> FileLock:
     lock = FileLock(folder.data_dir() / "serve.lock", timeout=0)
     try:
         lock.acquire()

@@ -8,6 +8,7 @@ from collections import Counter
 from contextlib import suppress
 from datetime import timedelta
 
+import psutil
 from django.db import DatabaseError, connection
 from django.utils import timezone
 
@@ -35,4 +36,10 @@ def keep_reporting(*serves: str) -> None:
 def alive() -> Counter[str]:
     """How many processes serve each queue, and how many sweep."""
     recent = Process.objects.filter(seen_at__gt=timezone.now() - 2 * INTERVAL)
-    return Counter(each for process in recent for each in process.serves.split(","))
+    return Counter(each for process in recent if not _has_ended(process) for each in process.serves.split(","))
+
+
+def _has_ended(process: Process) -> bool:
+    """Known at once of a process on this host."""
+    host, _, pid = process.name.rpartition(" ")
+    return host == socket.gethostname() and not psutil.pid_exists(int(pid))

@@ -33,11 +33,18 @@ def private_file(name: str) -> Path:
 
 def secret_key() -> str:
     """The key that signs cookies and links, made on first use."""
+    if given := os.environ.get("SAMPLEWISE_SECRET_KEY"):
+        return given
     with FileLock(data_dir() / "secret.lock"):
         path = private_file("secret")
         if not path.stat().st_size:
             path.write_text(secrets.token_urlsafe(50))
         return path.read_text()
+
+
+def upgrade_copy() -> Path:
+    """The SQLite database as it was before it was last migrated."""
+    return data_dir() / "before-upgrade.sqlite3"
 
 
 def chart_script_dir() -> Path:

@@ -18,12 +18,11 @@ from samplewise.accounts.current import PageRequest, current_team
 from samplewise.accounts.models import User
 from samplewise.accounts.roles import ADMINS
 from samplewise.api.views import Api
-from samplewise.audit.models import Entry
+from samplewise.backups.making import last_backup_at
 from samplewise.jobs import broker, presence
 from samplewise.jobs.api import JobSerializer
 from samplewise.jobs.models import ACTIVE, Job, Queue, Status
 
-BACKED_UP = "site.backed_up"
 LONG_WAIT, OLD_BACKUP = timedelta(minutes=10), timedelta(days=7)
 
 
@@ -49,8 +48,7 @@ class SiteStatus:
 def status_for(by: User, team_id: int) -> SiteStatus:
     team, alive, now = team_for(by, team_id, ADMINS), presence.alive(), timezone.now()
     queues = [_queue(name, alive[name]) for name in Queue.values]
-    backups = Entry.objects.filter(team=None, action=BACKED_UP).order_by("-id")
-    last_backup = backups.values_list("at", flat=True).first()
+    last_backup = last_backup_at()
 
     faults = [] if broker.is_reachable() else ["Redis does not answer. Entry goes on, and jobs wait until it is back."]
     for queue in queues:

@@ -1,22 +1,10 @@
-"""Bringing a data folder up to date before anything uses it."""
+"""The script that draws charts in the browser."""
 
 import gzip
 import multiprocessing
 from pathlib import Path
 
-from django.core.management import call_command
-from django.db import connection
-from django.db.migrations.executor import MigrationExecutor
-from filelock import FileLock
-
 from samplewise.site import folder
-
-
-def migrate() -> None:
-    with FileLock(folder.data_dir() / "migrate.lock"):
-        executor = MigrationExecutor(connection)
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            call_command("migrate", verbosity=0, skip_checks=True)
 
 
 def build_chart_script() -> None:

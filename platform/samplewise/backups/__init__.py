@@ -1,0 +1,1 @@
+"""Backups: one ZIP file with every table and stored file, which restores into SQLite or PostgreSQL."""
