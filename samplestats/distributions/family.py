@@ -28,6 +28,11 @@ def positive(label: str, help: str = "") -> Real:
     return parameter(label, help, above=0)
 
 
+def weighted_sum(terms: Real, weights: Real) -> Real:
+    """Along the last axis. Unlike a matrix product, `einsum` gives the same bits on any number of threads."""
+    return np.einsum("...j,j->...", terms, weights)
+
+
 @dataclass(eq=False)
 class Parametric:
     """Something that the notation names, with its parameters as fields."""
@@ -99,6 +104,10 @@ class Family(Parametric):
             possible = possible & valid
         return density if possible.all() else np.where(possible, density, -np.inf)[()]
 
+    def log_likelihood(self, x: Real, counts: Real) -> Real:
+        """Of values that each occur `counts` times. Their last axis is summed away."""
+        return weighted_sum(self.log_density(x), counts)
+
     def density(self, x: Real) -> Real:
         with np.errstate(over="ignore"):
             return np.exp(self.log_density(x))
@@ -155,6 +164,10 @@ class Family(Parametric):
         with np.errstate(all="ignore"):
             mean, variance = np.broadcast_arrays(*self._moments())
         return mean[()], variance[()]
+
+    def _possible(self, total: Real) -> Real:
+        """A column of log-likelihoods from a family's own short cut, in the form that `log_likelihood` gives."""
+        return np.where(self.valid() & np.isfinite(total), total, -np.inf)[..., 0]
 
     def _tail(self, x: Real, *, upper: bool) -> Real:
         x = np.floor(x, dtype=np.float64) if self.discrete else np.asarray(x, dtype=np.float64)

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import special
 
 from samplestats.distributions.accurate import beta_peak, log_power, off_zero, unit_gamma_log_density
-from samplestats.distributions.family import Family, Real, Size, parameter, positive
+from samplestats.distributions.family import Family, Real, Size, parameter, positive, weighted_sum
 from samplestats.distributions.unbounded import Gev, Normal
 
 
@@ -170,6 +170,18 @@ class Weibull(ByHazard):
     name, label = "weibull", "Weibull"
     shape: Real = positive("Shape", "Above 1 the risk of failure grows with age; below 1 it falls.")
     scale: Real = positive("Scale", "63% of values lie below it.")
+
+    def log_likelihood(self, x: Real, counts: Real) -> Real:
+        """With the values' logarithms taken once for all members. Taken of ratios, they keep their digits."""
+        if not (x.size and (x > 0).all()):
+            return super().log_likelihood(x, counts)
+        with np.errstate(all="ignore"):
+            unit = x[..., -1:]
+            logs = np.log(x / unit)
+            terms = (logs - np.log(self.scale / unit)) * self.shape
+            total = (1 - 1 / self.shape) * weighted_sum(terms, counts)[..., None]
+            total += counts.sum() * np.log(self.shape / self.scale)
+            return self._possible(total - weighted_sum(np.exp(terms, out=terms), counts)[..., None])
 
     def _log_density(self, x: Real) -> Real:
         return np.log(self.shape / self.scale) + log_power(x / self.scale, self.shape - 1) - self._hazard(x)

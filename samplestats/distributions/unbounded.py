@@ -6,7 +6,7 @@ import numpy as np
 from scipy import special
 
 from samplestats.distributions.accurate import LOG_ROOT_TWO_PI, off_zero
-from samplestats.distributions.family import Family, Real, Size, parameter, positive
+from samplestats.distributions.family import Family, Real, Size, parameter, positive, weighted_sum
 
 
 @dataclass(eq=False)
@@ -119,6 +119,16 @@ class Gev(LocationScale):
         end = self.location - self.scale / off_zero(self.shape)
         return np.where(self.shape > 0, end, -np.inf), np.where(self.shape < 0, end, np.inf)
 
+    def log_likelihood(self, x: Real, counts: Real) -> Real:
+        """In one working array. A value outside the support leaves no finite sum, so none needs checking."""
+        with np.errstate(all="ignore"):
+            shape = off_zero(self.shape)
+            terms = (x - self.location) * (shape / self.scale)
+            np.log1p(terms, out=terms)
+            terms *= -1 / shape
+            total = (1 + shape) * weighted_sum(terms, counts)[..., None] - counts.sum() * np.log(self.scale)
+            return self._possible(total - weighted_sum(np.exp(terms, out=terms), counts)[..., None])
+
     def as_gumbel(self, x: Real) -> Real:
         shape = off_zero(self.shape)
         return np.log1p(shape * self.standardised(x)) / shape
@@ -134,8 +144,14 @@ class Gev(LocationScale):
         return -np.expm1(-np.exp(-self.as_gumbel(x)))
 
     def _quantile(self, p: Real) -> Real:
+        return self._at_exponential(-np.log(p))
+
+    def _draw(self, rng: np.random.Generator, size: Size) -> Real:
+        return self._at_exponential(rng.standard_exponential(size))
+
+    def _at_exponential(self, exponential: Real) -> Real:
         shape = off_zero(self.shape)
-        return self.location + self.scale * np.expm1(-shape * np.log(-np.log(p))) / shape
+        return self.location + np.expm1(-shape * np.log(exponential)) / shape * self.scale
 
     def _moments(self) -> tuple[Real, Real]:
         shape, zeta2, zeta3 = off_zero(self.shape), np.pi**2 / 6, special.zeta(3)

@@ -4,8 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
-
 from samplestats.core.errors import InputError
 from samplestats.distributions.family import Family
 from samplestats.distributions.words import PARAMETER_WORDS
@@ -78,9 +76,5 @@ class FamilyModel:
 
     def _bounds(self) -> dict[str, Span]:
         """An end of the support must leave room for every value."""
-        exact, parts = self.sample.values[0], self.sample.censored
-        lowest = np.concatenate([exact, *(part.upper for part in parts if part.upper is not None)]).min(initial=np.inf)
-        highest = np.concatenate([exact, *(part.lower for part in parts if part.lower is not None)]).max(
-            initial=-np.inf
-        )
+        lowest, highest = self.sample.reach
         return {name: Span(low=highest) if name == "max" else Span(high=lowest) for name in self.model.ends}

@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from samplestats.core.columns import Codes, Floats
-from samplestats.distributions.family import Family, Real
+from samplestats.distributions.family import Family, Real, weighted_sum
 from samplestats.inference.fitting.condensing import MOST_POINTS, bin_starts, by_rank, condense, condense_counts
 
 Rule = Callable[[Floats, Floats], tuple[Floats, Floats]]
@@ -86,17 +86,31 @@ class Sample:
     def largest(self) -> Floats:
         return self.values[:, -1:]
 
+    @property
+    def reach(self) -> tuple[float, float]:
+        """The lowest and the highest point that the support of a distribution must reach."""
+        lows = [self.values[0], *(part.upper for part in self.censored if part.upper is not None)]
+        highs = [self.values[0], *(part.lower for part in self.censored if part.lower is not None)]
+        return np.concatenate(lows).min(initial=np.inf), np.concatenate(highs).max(initial=-np.inf)
+
+    def scaled(self, origin: float, unit: float) -> "Sample":
+        def end(values: Floats | None) -> Floats | None:
+            return None if values is None else (values - origin) / unit
+
+        parts = tuple(Censored(end(part.lower), end(part.upper), part.counts) for part in self.censored)
+        return replace(self, values=(self.values - origin) / unit, censored=parts)
+
     def mean(self, terms: Real, factors: Real = None) -> Real:
         """The mean of each row of terms, or of their products with `factors`."""
-        # Unlike a matrix product, `einsum` gives the same bits on any number of threads.
-        return np.einsum("...j,j->...", terms if factors is None else terms * factors, self.shares)[..., None]
+        return weighted_sum(terms if factors is None else terms * factors, self.shares)[..., None]
 
     def mean_and_sd(self, terms: Real) -> tuple[Real, Real]:
         """With divisor n, and without overflow or underflow in any unit. The terms must be sorted."""
         first, width = terms[:, :1], terms[:, -1:] - terms[:, :1]
-        scaled = (terms - first) / np.where(width == 0, 1, width)
-        mean = self.mean(scaled)
-        return first + width * mean, np.abs(width) * np.sqrt(self.mean((scaled - mean) ** 2))
+        scaled = terms - first
+        scaled /= np.where(width == 0, 1, width)
+        scaled -= (mean := self.mean(scaled))
+        return first + width * mean, np.abs(width) * np.sqrt(self.mean(np.square(scaled, out=scaled)))
 
     def column_at(self, level: float) -> slice:
         """The column where the cumulative share reaches `level`."""
@@ -105,9 +119,9 @@ class Sample:
 
     def log_likelihood(self, member: Family) -> Real:
         """For each row of the member's parameters. The last axis, along the values, is summed away."""
-        total = np.einsum("...j,j->...", member.log_density(self.values), self.counts)
+        total = member.log_likelihood(self.values, self.counts)
         for part in self.censored:
-            total = total + np.einsum("...j,j->...", part.log_probability(member), part.counts)
+            total = total + weighted_sum(part.log_probability(member), part.counts)
         return total
 
     def rows(self, rows: Codes) -> "Sample":

@@ -1,6 +1,7 @@
 """Effective sample size and R-hat, by Vehtari and others (2021), Bayesian Analysis 16, 667-718."""
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import special
 
 from samplestats.core.columns import Floats
@@ -14,7 +15,7 @@ def diagnose(chains: Floats) -> tuple[float, float]:
         return 0.0, np.inf
     shares = (np.cumsum(ties) - ties / 2) / halves.size
     ranks, scores = shares[places], special.ndtri(shares)[places]
-    sizes = _effective_sizes(np.array([scores, ranks < 0.05, ranks > 0.95]))
+    sizes = _effective_sizes(np.array([scores, ranks < 0.05, ranks > 0.95], dtype=np.float32))
     return float(np.nan_to_num(sizes).min()), max(_r_hat(scores), _r_hat(np.abs(scores)))
 
 
@@ -23,7 +24,7 @@ def _r_hat(chains: Floats) -> float:
     return float(np.sqrt((length - 1) / length + chains.mean(axis=1).var(ddof=1) / chains.var(axis=1, ddof=1).mean()))
 
 
-def _effective_sizes(series: Floats) -> Floats:
+def _effective_sizes(series: NDArray[np.float32]) -> Floats:
     """For each set of chains, from Geyer's initial monotone sequence of autocorrelations."""
     from scipy import fft
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy import special
 
 from samplestats.core.columns import Codes, Floats
 from samplestats.distributions.words import in_prose
@@ -86,7 +85,7 @@ class Posterior:
     @property
     def log_marginal_likelihood(self) -> float:
         """By importance sampling, from every proposal."""
-        return float(special.logsumexp(self.batch.log_weights) - np.log(len(self.batch)))
+        return self.batch.log_mean_weight
 
     @property
     def log_marginal_likelihood_se(self) -> float:

@@ -4,7 +4,6 @@ from dataclasses import dataclass, fields, replace
 from functools import cached_property
 
 import numpy as np
-from scipy import special
 
 from samplestats.core.columns import Floats
 from samplestats.inference.mcmc.mixture import Mixture
@@ -44,12 +43,16 @@ class Batch:
     def weights(self) -> Floats:
         return normalised(self.log_weights)
 
+    @property
+    def log_mean_weight(self) -> float:
+        return float(self.log_weights.max() - np.log(self.weights.max() * len(self)))
+
     def coverage(self, log_proposal: Floats) -> "Coverage":
         """How well a proposal with these log densities at the batch's points would serve."""
         if not (possible := np.isfinite(self.log_weights)).any():
             return Coverage(0, 1)
         weights, own = self.weights[possible], self.log_weights[possible]
-        logs = own + (self.log_proposal - log_proposal)[possible] - special.logsumexp(own) + np.log(len(self))
+        logs = own + (self.log_proposal - log_proposal)[possible] - self.log_mean_weight
         neglected = weights[logs > np.sum(weights * logs) + np.log(_FAR_TOO_SELDOM)].sum()
         return Coverage(float(min(1 / np.sum(weights * np.exp(logs)), 1)), float(neglected))
 

@@ -15,8 +15,8 @@ from samplestats.inference.mcmc.span import Span
 Values = Mapping[str, Floats]
 """Each parameter's values as a column, one row a draw, so that they broadcast against a row of data."""
 
-# Arrays of this many numbers stay in the processor's cache, and are allocated without a call to the system.
-BLOCK = 16_000
+# Arrays of this many numbers stay in the processor's cache.
+BLOCK = 32_000
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ class Target:
         for start in range(0, len(total), rows):
             block = slice(start, start + rows)
             total[block] += self.log_likelihood({name: value[block] for name, value in values.items()})
-            if len(total) * self.size > 1_000 * BLOCK:
+            if len(total) * self.size > 500 * BLOCK:
                 progress.report(start / len(total))
         return np.where(np.isfinite(total), total, -np.inf)
 

@@ -5,10 +5,7 @@ A block is small enough to stay in the processor's cache and to be indexed by ra
 result has a row per feature and a column per resample.
 """
 
-from typing import Any
-
 import numpy as np
-from numpy.typing import NDArray
 
 from samplestats.core.columns import Codes, Floats
 
@@ -48,7 +45,7 @@ def _by_pairs(features: Floats, draws: Codes, rng: np.random.Generator) -> Float
         some = slice(start, start + step)
         ends = np.cumsum(lookups[some])
         index, found = index_room[: ends[-1]], found_room[: ends[-1]]
-        index[:] = _uniform(pairs, len(index), rng)
+        _fill(index, pairs, rng)
         index[ends - 1] = last[some]
         for table, total in zip(tables, totals, strict=True):
             # Any mode but the default writes straight into `out`.
@@ -59,20 +56,19 @@ def _by_pairs(features: Floats, draws: Codes, rng: np.random.Generator) -> Float
 def _counts(draws: Codes, units: int, rng: np.random.Generator) -> Codes:
     """How often each resample draws each unit."""
     cells = np.repeat(np.arange(0, len(draws) * units, units), draws)
-    cells += _uniform(units, len(cells), rng)
+    cells += _fill(np.empty_like(cells), units, rng)
     return np.bincount(cells, minlength=len(draws) * units).reshape(len(draws), units)
 
 
-def _uniform(below: int, size: int, rng: np.random.Generator) -> NDArray[np.integer[Any]]:
-    """Whole numbers from 0 up to `below`.
+def _fill(index: Codes, below: int, rng: np.random.Generator) -> Codes:
+    """Overwrite `index` with random whole numbers from 0 up to `below`.
 
     Scaling 32 random bits leaves their chances unequal by at most 1 part in 65,000, which is far less than the
     Monte Carlo error of the most resamples allowed, and is faster than drawing again to even them out.
     """
     width = {BLOCK: 1, BLOCK * BLOCK: 2}.get(below, 4)
-    bits = rng.bit_generator.random_raw(size * width // 8 + 1).view(f"<u{width}")[:size]
-    if width < 4:
-        return bits
-    scaled: NDArray[np.int64] = np.multiply(bits, below, dtype=np.int64)
-    scaled >>= 32
-    return scaled
+    index[:] = rng.bit_generator.random_raw(len(index) * width // 8 + 1).view(f"<u{width}")[: len(index)]
+    if width == 4:
+        index *= below
+        index >>= 32
+    return index

@@ -56,6 +56,17 @@ def test_densities_and_tails_agree_inside_and_outside_the_support(notation, peer
 
 
 @every_member
+def test_a_log_likelihood_is_the_weighted_sum_of_log_densities_for_each_member(notation, peer):
+    one = parse_family(notation, "distribution")
+    # The second member is another of the family or none, and the third is none.
+    members = one.of(*(value * np.array([[1], [-1], [np.nan]]) for value in one.values().values()))
+    for x in (peer.ppf(LEVELS[1:]), np.r_[-30, peer.ppf(LEVELS[2:])], np.r_[peer.ppf(LEVELS[2:]), 40]):
+        counts = np.arange(1.0, 6)
+
+        assert members.log_likelihood(x[None], counts) == pytest.approx(members.log_density(x) @ counts, rel=1e-10)
+
+
+@every_member
 def test_quantiles_and_moments_agree(notation, peer):
     ours = parse_family(notation, "distribution")
 
