@@ -105,7 +105,8 @@ class Intervals:
         variance = levels * (1 - levels) if variance is None else np.maximum(variance, 0)
         step = 2 * np.maximum(np.sqrt(variance / len(ordered)), 1 / len(ordered))
         moved = np.clip([levels - step, levels, levels + step], 0, 1)
-        place = moved * (len(ordered) - 1)
+        # The kth of B replicates has k / (B + 1) of their distribution below it, so few cover as often as many.
+        place = np.clip(moved * (len(ordered) + 1) - 1, 0, len(ordered) - 1)
         below, above = ordered[np.floor(place).astype(np.intp)], ordered[np.ceil(place).astype(np.intp)]
         with np.errstate(invalid="ignore"):
             low, points, high = below + place % 1 * (above - below)
