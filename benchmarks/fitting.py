@@ -3,9 +3,11 @@
 With `--calibration` it reports how often the simulated tests reject a true model instead.
 """
 
+import contextlib
 import sys
 import warnings
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -14,6 +16,10 @@ from scipy import stats
 import samplestats
 from benchmarks.timing import Comparison, print_table, seconds
 from samplestats.distributions.notation import parse_family
+from samplestats.inference.fitting.comparison import compare
+from samplestats.inference.fitting.model import Model
+from samplestats.inference.fitting.observations import Observations
+from samplestats.inference.tails.likelihood import tallied
 
 # SciPy gives every family a location. Held at 0, it fits the same models as we do, and fits them faster.
 AT_ZERO = {"floc": 0}
@@ -29,14 +35,31 @@ TEN = {
     "gev": (stats.genextreme, {}),
     "student_t": (stats.t, {}),
 }
+REPETITIONS = 4_000
+
+
+@dataclass(frozen=True)
+class TrueModel:
+    notation: str
+    n: int
+    step: float | None = None
+    resamples: int = 99
+    """19 give an exact test at 5% where the statistics are ranked as they are. A regression needs more."""
+
+
 TRUE_MODELS = [
-    ("normal(mean=0, sd=1)", 10, None),
-    ("weibull(shape=1.5, scale=10)", 200, None),
-    ("weibull(shape=2, scale=10)", 60, 1),
-    ("gamma(shape=2, rate=1)", 30, None),
-    ("gev(location=0, scale=1, shape=0.1)", 100, None),
-    ("lognormal(log_mean=0, log_sd=1)", 5000, None),
-    ("lognormal(log_mean=2, log_sd=0.5)", 5000, 1),
+    TrueModel("normal(mean=0, sd=1)", 10, resamples=19),
+    TrueModel("weibull(shape=1.5, scale=10)", 200, resamples=19),
+    TrueModel("gamma(shape=2, rate=1)", 30, resamples=19),
+    TrueModel("gev(location=0, scale=1, shape=0.1)", 30),
+    TrueModel("student_t(location=0, scale=1, df=4)", 20),
+    TrueModel("gpd(scale=1, shape=0.2)", 20),
+    TrueModel("lognormal(log_mean=0, log_sd=1)", 5000, resamples=19),
+    TrueModel("weibull(shape=2, scale=10)", 60, 1),
+    TrueModel("normal(mean=10.3, sd=1)", 100, 1),
+    TrueModel("exponential(rate=0.3)", 200, 1),
+    TrueModel("lognormal(log_mean=1.5, log_sd=0.6)", 30, 2),
+    TrueModel("lognormal(log_mean=2, log_sd=0.5)", 5000, 1, resamples=19),
 ]
 
 
@@ -75,19 +98,31 @@ def comparisons() -> Iterator[Comparison]:
         yield fit_test(name, 2)
 
 
-def print_calibration(repetitions: int = 4000) -> None:
-    print("| True model | n | Rounded to | Kolmogorov-Smirnov | Anderson-Darling |\n|---|--:|--:|--:|--:|")
-    for notation, n, step in TRUE_MODELS:
-        truth, rng, p_values = parse_family(notation, "truth"), np.random.default_rng(1), []
-        for seed in range(repetitions):
-            x = truth.draw(rng, n)
-            data = pd.DataFrame({"x": np.maximum(np.round(x / step), 1) * step if step else x})
-            fits = samplestats.fit(data=data, column="x", distributions=truth.name, resamples=39, seed=seed).tables[
-                "fits"
-            ]
-            p_values.append(fits.loc[0, ["ks_p_value", "anderson_darling_p_value"]])
-        ks, darling = (np.array(p_values) <= 0.05).mean(axis=0)
-        print(f"| `{notation}` | {n:,} | {step or ''} | {ks:.1%} | {darling:.1%} |", flush=True)
+def p_values(model: TrueModel, repetitions: int) -> np.ndarray:
+    """Of the Kolmogorov-Smirnov and Anderson-Darling tests, for each sample from the model that has a fit.
+
+    It calls the step of `fit` that makes them, because the result tables would double the time.
+    """
+    truth, rng, found = parse_family(model.notation, "truth"), np.random.default_rng(1), []
+    for seed in range(repetitions):
+        x = truth.draw(rng, model.n)
+        x = np.maximum(np.round(x / model.step), 1) * model.step if model.step else x
+        with contextlib.suppress(samplestats.InputError):
+            observations = Observations("x", tallied(x), 0)
+            tests = compare(observations, [Model(type(truth))], resamples=model.resamples, seed=seed).best.simulated
+            found.append([tests.ks_p_value, tests.anderson_darling_p_value])
+    return np.array(found)
+
+
+def print_calibration() -> None:
+    print("| True model | n | Rounded to | Kolmogorov-Smirnov | Anderson-Darling | Standard error | Target |")
+    print("|---|--:|--:|--:|--:|--:|---|")
+    for model in TRUE_MODELS:
+        found = p_values(model, REPETITIONS)
+        shares, se = (found <= 0.05).mean(axis=0), np.sqrt(0.05 * 0.95 / len(found))
+        verdict = "met" if ((shares >= 0.04) & (shares <= 0.06)).all() else "**missed**"
+        figures = f"{shares[0]:.1%} | {shares[1]:.1%} | {se:.2%} | 4 to 6%, {verdict}"
+        print(f"| `{model.notation}` | {model.n:,} | {model.step or ''} | {figures} |", flush=True)
 
 
 if __name__ == "__main__":

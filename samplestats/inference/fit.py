@@ -96,7 +96,9 @@ def fit(
 
     Method: Families are ranked by AIC. The Kolmogorov-Smirnov and Anderson-Darling p-values come from samples that
     are drawn from the fit and refitted. For rounded data they are drawn from the fit to the rounding intervals, and
-    rounded too; coarse rounding makes the tests lenient. Above 1,000 values, samples of 500 give the statistics'
+    rounded too. Under rounding, and for the GEV, GPD and Student's t, each statistic is ranked after its regression on
+    the sample's own estimates is taken off. Where rounding all but fixes the Kolmogorov-Smirnov distance, its test
+    measures from the middle of each step. Above 1,000 values, samples of 500 give the statistics'
     limiting distributions, and rounded data are first spread at random over their intervals.
     Standard errors come from the observed information and intervals from the profile likelihood (from exact pivots
     for the uniform and Pareto); with another estimator, both come from the refitted samples. A range of counts

@@ -98,7 +98,7 @@ def compare(observations: Observations, models: Sequence[Model], *, resamples: i
 
 def stream(seed: int, family: str) -> np.random.Generator:
     """Each family has its own, so that its results do not depend on which others are fitted."""
-    return np.random.default_rng([seed, list(FITTED).index(family)])
+    return np.random.Generator(np.random.SFC64([seed, list(FITTED).index(family)]))
 
 
 def _fit_each(

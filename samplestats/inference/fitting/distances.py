@@ -7,7 +7,7 @@ import numpy as np
 from scipy import special
 
 from samplestats.core.columns import Floats
-from samplestats.distributions.family import Family, Real
+from samplestats.distributions.family import Family, Real, weighted_sum
 from samplestats.inference.fitting.fitted import Fitted
 from samplestats.inference.fitting.sample import Sample
 
@@ -45,19 +45,44 @@ def distances(fitted: Fitted) -> Distances:
         log_cdf[:low] = member.log_tail(values[:low], upper=False)
     if high < len(values):
         log_survival[high:] = member.log_tail(values[high:], upper=True)
-    darling = anderson_darling(sample, log_cdf, log_survival).item()
+    darling = _anderson_darling(sample, log_cdf, log_survival).item()
     return Distances(
-        kolmogorov_smirnov(sample, cdf).item(),
+        _kolmogorov_smirnov(sample, cdf).item(),
         darling if math.isfinite(darling) else math.nan,
         *_chi_square(*_equal_cells(cdf, sample), fitted),
     )
 
 
-def kolmogorov_smirnov(sample: Sample, cdf: Real) -> Real:
+def _kolmogorov_smirnov(sample: Sample, cdf: Real) -> Real:
     return (np.abs(cdf - sample.positions) + sample.shares / 2).max(axis=-1)
 
 
-def anderson_darling(sample: Sample, log_cdf: Real, log_survival: Real) -> Real:
+def ks_at_size(ks: Real, size: int, n: int) -> Real:
+    """The distance that is as rare among n values as `ks` is among `size`, by Bol'shev's correction."""
+    return ks * math.sqrt(size / n) + (1 / math.sqrt(size * n) - 1 / n) / 6
+
+
+def mid_step_distance(sample: Sample, cdf: Real) -> Real:
+    """The Kolmogorov-Smirnov distance from the middle of each step that tied values make, not from its corners."""
+    rises = np.diff(sample.values, prepend=np.nan, append=np.nan) != 0
+    before = np.maximum.accumulate(np.where(rises[:, :-1], sample.through - sample.shares, 0), axis=1)
+    through = np.minimum.accumulate(np.where(rises[:, 1:], sample.through, 1)[:, ::-1], axis=1)[:, ::-1]
+    return np.abs(cdf - (before + through) / 2).max(axis=-1)
+
+
+def drawn_distances(sample: Sample, cdf: Real) -> Floats:
+    """Both distances of each row of a sample whose counts are all 1, in few passes over one working array."""
+    work = cdf - sample.positions
+    ks = np.abs(work, out=work).max(axis=-1) + 0.5 / sample.n
+    # A value from the bottom and its opposite from the top have the same weight, so they share a logarithm.
+    np.subtract(1, cdf[:, ::-1], out=work)
+    work *= cdf
+    with np.errstate(all="ignore"):
+        terms = weighted_sum(np.log(work, out=work), sample.positions)
+    return np.column_stack([ks, -sample.n - 2 * terms])
+
+
+def _anderson_darling(sample: Sample, log_cdf: Real, log_survival: Real) -> Real:
     terms = sample.positions * log_cdf + (1 - sample.positions) * log_survival
     return -sample.n * (1 + 2 * sample.mean(terms)[..., 0])
 

@@ -73,13 +73,13 @@ def _on_choice(comparison: Comparison) -> Iterator[str]:
     best, n = comparison.best, comparison.observations.sample.n
     if comparison.nothing_fits:
         yield (
-            "Every family that could be tested was rejected. Use the data's own distribution instead, listed as "
-            '"empirical" among the quantiles, or look for groups that are mixed in the data.'
+            "Every family that could be tested was rejected. Use the data's own (empirical) distribution instead, "
+            'listed as "The data alone" among the quantiles, or look for groups that are mixed in the data.'
         )
     elif close := [each for each in comparison.candidates[1:] if each.score - best.score < _CLOSE_AIC]:
         rivals = f"the {_listed(close)}" if len(close) < 5 else f"{len(close)} other families"
         yield (
-            f"The data cannot tell the {_called(best)} from {rivals}: the AICs differ by less than "
+            f"The data cannot tell the {_called(best)} from {rivals}: their scores (AIC) differ by less than "
             f"{_CLOSE_AIC}. Their tails may differ a great deal, so compare them before reading beyond the data."
         )
     if n < _FEW:

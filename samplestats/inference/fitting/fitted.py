@@ -13,6 +13,7 @@ from samplestats.inference.fitting.eligibility import obstacle
 from samplestats.inference.fitting.model import Model
 from samplestats.inference.fitting.newton import differences
 from samplestats.inference.fitting.observations import Observations
+from samplestats.inference.fitting.profiles import cornered
 from samplestats.inference.fitting.sample import Sample
 from samplestats.inference.fitting.search import unlikelihood
 
@@ -60,7 +61,7 @@ def fit_model(model: Model, observations: Observations) -> Fitted | str:
     if not member.valid():
         return _no_estimate(model)
     log_likelihood = float(sample.log_likelihood(member).item())
-    if model.estimator != "mle":
+    if model.estimator != "mle" or _in_a_corner(member, sample):
         return Fitted(model, member, sample, log_likelihood, None)
     if not np.isfinite(log_likelihood):
         return _no_estimate(model)
@@ -68,6 +69,14 @@ def fit_model(model: Model, observations: Observations) -> Fitted | str:
     if axes is None and sample.censored and not model.ends and model.inner and not endless(member):
         return "has more parameters than these censored data can determine"
     return Fitted(model, member, sample, log_likelihood, axes)
+
+
+def _in_a_corner(member: Family, sample: Sample) -> bool:
+    """Whether the support ends where a range does. The likelihood's curvature there says nothing of the error."""
+    if not (isinstance(member, Gev | Gpd) and cornered(member, sample)):
+        return False
+    ends = np.concatenate([part.upper for part in sample.censored if part.upper is not None])
+    return bool(np.abs(ends - member.support()[1]).min() < 1e-3 * member.scale)
 
 
 def _no_estimate(model: Model) -> str:

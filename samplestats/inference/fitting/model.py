@@ -10,7 +10,7 @@ from samplestats.distributions.counts import Binomial
 from samplestats.distributions.family import Family, Real
 from samplestats.distributions.positive import Gpd, Pareto
 from samplestats.distributions.unbounded import Gev
-from samplestats.inference.fitting import complete, matching, search
+from samplestats.inference.fitting import complete, matching, profiles, search
 from samplestats.inference.fitting.condensing import MOST_POINTS
 from samplestats.inference.fitting.coordinates import moved, stacked
 from samplestats.inference.fitting.sample import Sample
@@ -24,6 +24,7 @@ ESTIMATORS = {
 }
 
 _ENDS: dict[type[Family], tuple[str, ...]] = {Uniform: ("min", "max"), Pareto: ("scale",)}
+_FEW_POINTS = 500
 
 
 @dataclass(frozen=True)
@@ -83,13 +84,11 @@ class Model:
             return origins[0]
         if sample.simulated:
             return _regular(search.descend(loss, origins[-1 if self.family in (Gev, Gpd) else 0], self.inner, sample))
-        found = _regular(search.descend(loss, stacked(origins), self.inner, sample))
-        if not found.valid().any() and np.isfinite(loss(origins[-1], sample)).all():
-            # Newton's steps can leap over a shallow maximum into a spike.
-            found = _regular(
-                search.descend(loss, search.crawl(loss, origins[-1], self.inner, sample), self.inner, sample)
-            )
-        return search.lowest(loss, found, sample)
+        found = search.lowest(loss, _regular(search.descend(loss, stacked(origins), self.inner, sample)), sample)
+        # Newton's steps can leap over a shallow maximum into a spike, and a small sample can have several maxima.
+        if not found.valid() or sum(map(len, sample.all_counts)) <= _FEW_POINTS or profiles.cornered(found, sample):
+            return search.lowest(loss, stacked([found, *profiles.maxima(self.family, self.fixed, sample)]), sample)
+        return found
 
     def _least_squares(self, sample: Sample) -> Family:
         origins, loss = starts(self.family, self.fixed, sample), search.squared_distance

@@ -1,6 +1,6 @@
 """Members from which to search when values are censored, parameters are fixed, or the loss is not the likelihood's."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -25,6 +25,14 @@ def starts(family: type[Family], fixed: Mapping[str, Real], sample: Sample) -> l
             *(np.where(exists, *pair) for pair in zip(*(m.values().values() for m in found[:2]), strict=True))
         )
     return [_holding(fixed, start, sample) for start in found]
+
+
+def starts_along(
+    family: type[Family], fixed: Mapping[str, Real], name: str, grid: Sequence[float], sample: Sample
+) -> list[Family]:
+    """A start for each of these values of one parameter."""
+    likeliest, filled = starts(family, fixed, sample)[0], _filled_in(sample, family)
+    return [_holding({**fixed, name: value}, likeliest, filled) for value in grid]
 
 
 def _plain(family: type[Family], sample: Sample) -> list[Family]:
@@ -78,7 +86,7 @@ def _holding(fixed: Mapping[str, Real], start: Family, sample: Sample) -> Family
         needed = 1.5 * (-fixed["shape"] * offsets).max(axis=1, keepdims=True)
         if "scale" not in fixed:
             values["scale"] = np.maximum(values["scale"], needed)
-        elif "location" not in fixed:
+        elif isinstance(start, Gev) and "location" not in fixed:
             extreme = sample.smallest if fixed["shape"] > 0 else sample.largest
             values["location"] = np.where(needed > values["scale"], extreme, values["location"])
     elif isinstance(start, NegativeBinomial) and fixed:

@@ -127,8 +127,8 @@ def tails(
         ]
         return pd.DataFrame(rows, columns=["distribution", key, "estimate", "lower", "upper"])
 
-    both = {"quantiles": table("probability", levels, 0), "exceedances": table("threshold", thresholds, len(levels))}
-    return {name: each for name, each in both.items() if len(each)}
+    both = {"quantiles": ("probability", levels, 0), "exceedances": ("threshold", thresholds, len(levels))}
+    return {name: table(key, points, first) for name, (key, points, first) in both.items() if points and found}
 
 
 def _standard_errors(candidate: Candidate) -> dict[str, float]:

@@ -10,13 +10,13 @@ from samplestats.distributions.family import Family, Real, parameter
 from samplestats.distributions.unbounded import Gev, Gumbel
 from samplestats.inference.bayes.default_priors import rough_member
 from samplestats.inference.fitting import search
+from samplestats.inference.fitting.anchored import Anchored, MovingAnchored
 from samplestats.inference.fitting.coordinates import pick, stacked
 from samplestats.inference.fitting.fitted import Fitted, fit_model, information_axes
 from samplestats.inference.fitting.intervals import SPREADS, profile_limits
 from samplestats.inference.fitting.model import Model
 from samplestats.inference.fitting.observations import Observations
 from samplestats.inference.fitting.sample import Sample
-from samplestats.inference.tails.anchored import Anchored, MovingAnchored
 from samplestats.inference.tails.record import Record
 
 # A distant level bends sharply over the likely members, so its extremes take a longer search than a quantile's.

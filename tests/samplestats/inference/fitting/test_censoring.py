@@ -41,6 +41,37 @@ def test_most_values_below_a_detection_limit_are_fitted_as_well_as_by_scipy(fami
     )
 
 
+def test_a_very_heavy_tail_is_found_although_its_support_ends_next_to_the_smallest_value():
+    x = stats.genextreme.rvs(-2.5, 10, 2, size=30, random_state=1)
+    above = x > np.median(x)
+    data = pd.DataFrame({"x": np.minimum(x, np.median(x)), "above": above})
+
+    def loss(point):
+        gap, scale, shape = np.exp(point)
+        member = stats.genextreme(-shape, x.min() - gap + scale / shape, scale)
+        return -member.logpdf(x[~above]).sum() - above.sum() * member.logsf(np.median(x))
+
+    best = optimize.minimize(loss, [-5, 0.7, 0.9])
+
+    assert log_likelihood(fit(data=data, column="x", right_censored="above", distributions="gev")) == pytest.approx(
+        -best.fun, abs=1e-5
+    )
+
+
+def test_a_maximum_where_the_support_ends_with_the_last_range_is_found_and_gets_no_standard_errors():
+    counts = np.array([3, 2, 3, 2, 2, 2])
+    lower = np.repeat(np.arange(6.0), counts)
+    data = pd.DataFrame({"from": [*lower, 2.5], "to": [*lower + 1, 2.5]})
+    result = fit(data=data, lower_column="from", upper_column="to", distributions="gpd")
+
+    def loss(shape):
+        member = stats.genpareto(shape, scale=-6 * shape)
+        return -counts @ np.log(np.diff(member.cdf(np.arange(7)))) - member.logpdf(2.5)
+
+    assert log_likelihood(result) == pytest.approx(-optimize.minimize_scalar(loss, bounds=(-1, -0.5)).fun, abs=1e-5)
+    assert result.tables["parameters"]["se"].isna().all()
+
+
 @pytest.mark.parametrize("n", [30, 9000])
 def test_ranges_with_open_and_equal_ends_are_fitted_as_by_scipy(n):
     lower = np.random.default_rng(3).normal(size=n)

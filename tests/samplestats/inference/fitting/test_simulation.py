@@ -2,6 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from benchmarks.fitting import TrueModel
+from benchmarks.fitting import p_values as calibration_p_values
 from samplestats import fit
 from samplestats.inference.fitting.rounding import rounding_of
 from samplestats.inference.fitting.sample import Sample
@@ -27,6 +29,25 @@ def test_a_true_model_gets_evenly_spread_p_values(n, log_sd, rounded):
     # Three standard errors. Without refitting the mean is near 0.8, and without rounding near 0.
     assert found.mean(axis=0) == pytest.approx([0.51, 0.51], abs=0.1)
     assert (found <= 0.05).mean() < 0.125
+
+
+@pytest.mark.parametrize(
+    "model",
+    [TrueModel("normal(mean=10.3, sd=1)", 100, 1, 59), TrueModel("exponential(rate=0.3)", 200, 1, 59)],
+    ids=["the ties sway both distances", "the first step is always the widest gap"],
+)
+def test_coarse_rounding_leaves_the_tests_as_strict_as_they_claim(model):
+    # Three standard errors. Ranked as they are, the Anderson-Darling statistics give under 4%.
+    assert (calibration_p_values(model, 200) <= 0.2).mean(axis=0) == pytest.approx([0.2, 0.2], abs=0.085)
+
+
+def test_the_number_of_threads_does_not_change_a_p_value(monkeypatch):
+    x, found = np.random.default_rng(1).gamma(3, 4, 200), []
+    for threads in (1, 3):
+        monkeypatch.setattr("os.cpu_count", lambda threads=threads: threads)
+        found.append(p_values(x, "gamma", resamples=999).to_numpy().tolist())
+
+    assert found[0] == found[1]
 
 
 @pytest.mark.parametrize("n", [300, 3000])

@@ -1,7 +1,7 @@
 """The generalised extreme value family, in parameters that keep the data inside its support.
 
 In the usual ones the likely members of a short, heavy-tailed record form a crescent, whose tip no straight line from
-the estimate reaches. In these they form a lump, so that the profile limits can be found along rays.
+the estimate reaches. In these they form a lump, so that Newton's steps and searches along rays both work.
 """
 
 from dataclasses import dataclass
@@ -29,16 +29,22 @@ class Anchored(Family):
         return cls.of(first, last - first, member.shape, *others)
 
     @cached_property
-    def _gev(self) -> Gev:
+    def gev(self) -> Gev:
         shape = off_zero(self.shape)
         scale = shape * np.exp(-shape * self.first) / np.expm1(shape * self.gap)
         return Gev(-scale * np.expm1(shape * self.first) / shape, scale, shape)
 
     def _log_density(self, x: Real) -> Real:
-        return self._gev.log_density(x)
+        return self.gev.log_density(x)
+
+    def _cdf(self, x: Real) -> Real:
+        return self.gev.cdf(x)
+
+    def _survival(self, x: Real) -> Real:
+        return self.gev.survival(x)
 
     def _quantile(self, p: Real) -> Real:
-        return self._gev.quantile(p)
+        return self.gev.quantile(p)
 
 
 @dataclass(eq=False)
