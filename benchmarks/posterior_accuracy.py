@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
+from unittest import mock
 
 import numpy as np
 import pandas as pd
@@ -14,8 +15,10 @@ from scipy import integrate, stats
 
 import samplestats
 
-SEEDS = 200
 TARGET = 0.05
+STANDARD_ERROR = TARGET / 4
+"""Seeds are added until every mean error is known this well."""
+FEWEST_SEEDS, MOST_SEEDS = 30, 400
 
 Marginals = dict[str, tuple[np.ndarray, np.ndarray]]
 """For each parameter, a grid and its density there, up to a constant."""
@@ -33,12 +36,16 @@ class Case:
         with np.errstate(all="ignore"):
             return self.quadrature()
 
-    def errors(self, confidence: float, seeds: int) -> np.ndarray:
+    def errors(self, confidence: float, seeds: range) -> np.ndarray:
         """Of the lower limit, median and upper limit in posterior standard deviations, by seed and parameter."""
         truth = np.array([_figures(*each, confidence) for each in self.marginals.values()])
         method = getattr(samplestats, self.method)
-        tables = (method(**self.params, confidence=confidence, seed=seed).tables["posterior"] for seed in range(seeds))
-        found = [each.set_index("parameter").loc[list(self.marginals), ["lower", "median", "upper"]] for each in tables]
+        tables = (method(**self.params, confidence=confidence, seed=seed).tables["posterior"] for seed in seeds)
+        # The second run, under wider priors, comes after the posterior is drawn and can take ten times as long.
+        with mock.patch("samplestats.inference.bayes.findings.wider_draws", return_value=None):
+            found = [
+                each.set_index("parameter").loc[list(self.marginals), ["lower", "median", "upper"]] for each in tables
+            ]
         return (np.array(found, dtype=float) - truth[:, :3]) / truth[:, 3:]
 
 
@@ -173,14 +180,17 @@ CASES = [
 
 
 def main() -> None:
-    print(f"Errors of the median and the limits in posterior standard deviations, over {SEEDS} seeds.\n")
-    print("| Posterior | Interval | Largest mean error | Largest spread over seeds | Target |\n|---|--:|--:|--:|---|")
+    print("Errors of the median and the limits, in posterior standard deviations.\n")
+    print("| Posterior | Interval | Seeds | Largest mean error | Largest standard error | Target |")
+    print("|---|--:|--:|--:|--:|---|")
     for case in CASES:
         for confidence in (0.95, 0.99):
-            errors = case.errors(confidence, SEEDS)
-            bias, spread = np.abs(errors.mean(axis=0)).max(), errors.std(axis=0).max()
+            errors = case.errors(confidence, range(FEWEST_SEEDS))
+            while stats.sem(errors).max() > STANDARD_ERROR and len(errors) < MOST_SEEDS:
+                errors = np.concatenate([errors, case.errors(confidence, range(len(errors), len(errors) + 10))])
+            bias, se = np.abs(errors.mean(axis=0)).max(), stats.sem(errors).max()
             verdict = f"{TARGET}, {'met' if bias <= TARGET else '**missed**'}"
-            print(f"| {case.name} | {confidence:.0%} | {bias:.3f} | {spread:.3f} | {verdict} |", flush=True)
+            print(f"| {case.name} | {confidence:.0%} | {len(errors)} | {bias:.3f} | {se:.3f} | {verdict} |", flush=True)
 
 
 if __name__ == "__main__":

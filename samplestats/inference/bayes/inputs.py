@@ -32,7 +32,7 @@ EffectiveDraws = Annotated[
 
 
 def draws_needed(effective_draws: int, confidence: float) -> int:
-    """Enough that some 20 independent draws fall beyond each limit of an interval."""
-    if (needed := round(40 / (1 - confidence))) > 4 * _MOST_DRAWS:
+    """Enough that 50 independent draws fall beyond each limit of an interval, or 20 of the very widest."""
+    if round(40 / (1 - confidence)) > 4 * _MOST_DRAWS:
         raise InputError("confidence", "is too close to 100% for limits that come from draws. Give at most 99.99%.")
-    return max(effective_draws, needed)
+    return max(effective_draws, min(round(100 / (1 - confidence)), 4 * _MOST_DRAWS))

@@ -8,7 +8,7 @@ SEEDS = 6
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case.name)
 def test_the_median_and_limits_agree_with_quadrature(case):
-    errors = case.errors(0.95, SEEDS)
+    errors = case.errors(0.95, range(SEEDS))
     chance = 2 * errors.std(axis=0) / np.sqrt(SEEDS)
 
     assert (np.abs(errors.mean(axis=0)) <= TARGET + chance).all()
