@@ -73,18 +73,18 @@ def elicit_prior(
     prior = _pert(*stated) if distribution == "pert" else _matching(distribution, *stated, confidence=confidence)
 
     figures = figures_of(prior, confidence)
-    rounded = write(prior, None if isinstance(prior, Pert) else _digits(figures))
-    median, interval = in_words(figures)
+    median, interval = in_words(figures, share=isinstance(prior, Beta))
     return Result(
         summary=(
-            f"The prior is {rounded}. Its median is {median}, "
-            f"and it gives {figure(confidence * 100, 8)}% to the range {interval}."
+            f"This prior is {figure(confidence * 100, 8)}% sure that the value is from {interval}, "
+            f"and thinks it as likely to be above {median} as below."
         ),
         values={"prior": write(prior), **figures, **(prior.unstretched().values() if isinstance(prior, Pert) else {})},
         tables={"parameters": pd.DataFrame(prior.values().items(), columns=["parameter", "estimate"])},
         notes=_notes(prior),
         draw=lambda: {"prior": range_chart(prior, confidence, title="The prior", axis="Value")},
         headline=["median", "lower", "upper"],
+        percent=list(figures) if isinstance(prior, Beta) else [],
         labels={"prior": "Prior, to use in an update", **PARAMETER_CELLS},
     )
 
@@ -111,11 +111,6 @@ def _matching(distribution: str, lower: float, upper: float, *, confidence: floa
     if not np.allclose([prior.cdf(lower), prior.survival(upper)], tail, rtol=1e-5, atol=0):
         raise InputError("distribution", "cannot match a range this narrow or this wide. Choose normal or lognormal.")
     return prior
-
-
-def _digits(figures: dict[str, float]) -> int:
-    """Enough significant figures that the rounded prior still has the range."""
-    return 4 + int(np.log10(1 + abs(figures["median"]) / (figures["upper"] - figures["lower"])))
 
 
 def _notes(prior: Family) -> list[str]:

@@ -104,5 +104,6 @@ def check_notes(checks: list[Check], *, remedy: str) -> Iterator[str]:
     }
     for source, verdict in verdicts.items():
         if worst := surprise(checks, source):
-            odd = f"the real {worst.statistic} is further out than in 99 of 100 data sets simulated from the {source}"
+            simulated = f"99 of 100 data sets simulated from the {'priors' if source == 'prior' else 'fitted model'}"
+            odd = f"the {worst.statistic} is more extreme in the real data than in {simulated}"
             yield verdict.format(odd)

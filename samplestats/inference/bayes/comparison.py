@@ -90,11 +90,13 @@ class Comparison:
         times = "over a million" if factor > 1e6 else figure(factor, 3)
         strength = next(words for limit, words in _STRENGTHS.items() if factor < limit)
         odds = f'{times} times as likely under "{names[ahead]}" as under "{names[behind]}"'
+        if ahead != first:
+            lead += " It leads because it was more probable before the data."
         return f"{lead} The data are {odds}. That evidence is {strength}."
 
     def wider_note(self, wider: "Comparison") -> str:
         if wider.failures or not wider.possible:
-            return "With priors twice as wide the chains do not converge, so the answer may lean on the priors."
+            return "With priors twice as wide the run does not converge, so the answer may lean on the priors."
         change = np.abs(wider.probabilities - self.probabilities).max()
         notable = change > _NOTABLE_CHANGE or (wider.best != self.best and change > _NOTABLE_CHANGE / 2)
         verdict = "The answer leans on the priors" if notable else "The priors' width matters little"
@@ -105,7 +107,7 @@ class Comparison:
         for name, model in self.models.items():
             if self.marginals[name].log_likelihood == -np.inf:
                 why = (
-                    f"{model.model.family.name} {model.obstacle}" if model.obstacle else "its parameters rule them out"
+                    f"{model.model.family.label} {model.obstacle}" if model.obstacle else "its parameters rule them out"
                 )
                 yield f'The data are impossible under "{name}": {why}.'
 

@@ -45,12 +45,14 @@ def curve_checks(curve: CurveModel, posterior: Posterior, rng: np.random.Generat
 
 def _patterns(residuals: Floats) -> dict[str, Floats]:
     """Signs of an outlier, of a wrong shape, and of noise that grows or shrinks along the curve."""
-    found = {"largest residual": np.abs(residuals).max(axis=1)}
+    found = {"largest miss of the curve": np.abs(residuals).max(axis=1)}
     if (n := residuals.shape[1]) >= _FEWEST_FOR_PATTERNS:
         squares = np.square(residuals)
         total = squares.sum(axis=1)
-        found["correlation of neighbouring residuals"] = (residuals[:, 1:] * residuals[:, :-1]).sum(axis=1) / total
-        found["trend in the size of residuals"] = (squares * np.linspace(-1, 1, n)).sum(axis=1) / total
+        found["tendency of neighbouring points to miss on the same side"] = (residuals[:, 1:] * residuals[:, :-1]).sum(
+            axis=1
+        ) / total
+        found["growth of the misses along the curve"] = (squares * np.linspace(-1, 1, n)).sum(axis=1) / total
     return found
 
 

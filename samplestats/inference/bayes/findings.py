@@ -72,10 +72,12 @@ def priors_table(priors: Mapping[str, Prior], given: Collection[str]) -> pd.Data
 
 
 def prior_notes(priors: Mapping[str, Prior], given: Collection[str], words: Mapping[str, str]) -> Iterator[str]:
+    ranges = {name: prior.quantile([0.025, 0.975]) for name, prior in priors.items() if name not in given}
     if defaults := [
-        f"{written(prior)} for {in_prose(name, words)}" for name, prior in priors.items() if name not in given
+        f"{in_prose(name, words)} being from {' to '.join(figure(end, 2, beside=high - low) for end in (low, high))}"
+        for name, (low, high) in ranges.items()
     ]:
-        yield f"Weak default priors were used, scaled to the data where they have a unit: {'; '.join(defaults)}."
+        yield f"Where you gave no prior, a weak one was used. It gives 95% to {', and to '.join(defaults)}."
     for name, prior in priors.items():
         if prior.kept < 0.99:
             kept = percent(prior.kept, 0)
@@ -91,7 +93,7 @@ def sensitivity(
 ) -> tuple[dict[str, pd.DataFrame], str]:
     """The table `wider_priors`, and a note on the figure that moves most."""
     if wider is None:
-        return {}, "With priors twice as wide the chains do not converge, so the answer may lean on the priors."
+        return {}, "With priors twice as wide the run does not converge, so the answer may lean on the priors."
     moves = {name: move_between(figures[name], other) for name, other in wider.items()}
     table = pd.DataFrame({"parameter": name, **other, "move": moves[name]} for name, other in wider.items())
     most = max(moves, key=lambda name: moves[name])

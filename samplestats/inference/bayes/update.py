@@ -229,8 +229,7 @@ class Update:
         most = max(others, key=move)
         median, interval = in_words(others[most], share=self._of_shares)
         verdict = "The answer leans on the prior" if move(most) > NOTABLE_MOVE else "The prior's width matters little"
-        named = "a prior of a quarter the weight" if self._of_labels else f"the wider prior {write(wider, 6)}"
-        return f"{verdict}: with {named}, the {self._subject(most)} would be {median} ({interval})."
+        return f"{verdict}: were it about twice as wide, the {self._subject(most)} would be {median} ({interval})."
 
     def _conflict_notes(self) -> Iterator[str]:
         """A prior predictive check: how likely the prior made data as far out as these."""

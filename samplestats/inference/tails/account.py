@@ -216,6 +216,6 @@ class Account:
         if "shape" not in self.tail.model.free:
             yield "The Gumbel fixes the tail's shape, so its intervals leave out the doubt about that shape."
         if record.trend:
-            yield "The levels, and the chances of passing them, hold the distribution still at the time stated."
+            yield "The levels, and the chances of passing them, are for the time stated, as if the trend stopped there."
         if record.sign < 0 and record.threshold is None:
-            yield "The values were negated to fit them. The location and the levels are in the data's own terms."
+            yield "Levels are in the data's own terms. The shape describes the low tail: below 0, it has a floor."
