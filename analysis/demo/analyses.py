@@ -1,29 +1,149 @@
 """Simulated data sets, each with the analyses that someone would run on it."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from analysis.datasets.services import simulated_dataset
+from analysis.runs.models import Run
 from analysis.runs.services import known_method, start_run
 from samplewise.accounts.models import Team, User
 from samplewise.jobs.running import run_queued_jobs
 
 
-def fill(admin: User, team: Team) -> None:
-    def analyse(name: str, frame: pd.DataFrame, **runs: dict[str, Any]) -> None:
-        dataset = simulated_dataset(team_id=team.pk, by=admin, name=name, frame=frame)
-        for method, params in runs.items():
-            start_run(team_id=team.pk, by=admin, method=known_method(method), params=params, dataset_id=dataset.pk)
+@dataclass(frozen=True)
+class _Analyst:
+    user: User
+    team: Team
 
+    def run(self, method: str, dataset_id: int | None = None, **params: Any) -> Run:
+        return start_run(
+            team_id=self.team.pk, by=self.user, method=known_method(method), params=params, dataset_id=dataset_id
+        )
+
+    def analyse(self, name: str, frame: pd.DataFrame, **runs: dict[str, Any]) -> list[Run]:
+        dataset = simulated_dataset(team_id=self.team.pk, by=self.user, name=name, frame=frame)
+        return [self.run(method, dataset.pk, **params) for method, params in runs.items()]
+
+    def value_of(self, run: Run, name: str) -> object:
+        """For the next analysis to build on."""
+        run_queued_jobs(team_id=self.team.pk)
+        result = Run.objects.get(pk=run.pk).result()
+        assert result is not None
+        return result.values[name]
+
+
+def fill(admin: User, team: Team) -> None:
+    analyst = _Analyst(admin, team)
+    _beliefs(analyst)
+    _river(analyst)
+    _repairs(analyst)
+    _everyday(analyst)
+    run_queued_jobs(team_id=team.pk)
+
+
+def _beliefs(analyst: _Analyst) -> None:
+    """Bayes' rule, and an expert's range that two batches of trials update in turn."""
+    analyst.run(
+        "bayes_rule",
+        priors={"Cracked weld": 0.02, "Sound weld": 0.98},
+        likelihoods={"Cracked weld": 0.9, "Sound weld": 0.05},
+    )
+    prior = analyst.value_of(analyst.run("elicit_prior", distribution="beta", lower=0.01, upper=0.15), "prior")
+    first = analyst.run("bayes_update", distribution="binomial", prior=prior, successes=4, trials=40)
+    prior = analyst.value_of(first, "next_prior")
+    analyst.run(
+        "bayes_update",
+        distribution="binomial",
+        prior=prior,
+        successes=5,
+        trials=80,
+        unknown_thresholds=[0.1],
+        future=200,
+    )
+
+
+def _river(analyst: _Analyst) -> None:
+    rng = np.random.default_rng(7)
+    stage = np.sort(rng.uniform(0.7, 3, 24)).round(2)
+    discharge = (11 * (stage - 0.4) ** 1.9 * rng.lognormal(0, 0.06, len(stage))).round(2)
+    analyst.analyse(
+        "River gaugings",
+        pd.DataFrame({"Stage": stage, "Discharge": discharge}),
+        bayes_curve={
+            "formula": "Discharge ~ c * (Stage - h0)^b",
+            "errors": "lognormal",
+            "priors": {
+                "c": "lognormal(log_mean=2, log_sd=1.5)",
+                "h0": "normal(mean=0.3, sd=0.5)",
+                "b": "normal(mean=2, sd=0.5)",
+                "sd": "exponential(rate=10)",
+            },
+            "predict_at": [{"Stage": 2.5}],
+            "seed": 1,
+        },
+    )
+    analyst.analyse(
+        "River low flows by year",
+        pd.DataFrame({"Year": np.arange(1965, 2025), "Lowest flow (m³/s)": (2 + 6 * rng.weibull(3, 60)).round(2)}),
+        extremes={"column": "Lowest flow (m³/s)", "minima": True, "return_periods": [10, 50], "seed": 1},
+    )
+
+
+def _repairs(analyst: _Analyst) -> None:
+    """A fit that feeds a simulation, rival models, and the choice of an estimator."""
+    rng = np.random.default_rng(11)
+    log = pd.DataFrame(
+        {
+            "Days since last failure": np.ceil(45 * rng.weibull(1.8, 40)),
+            "Repair hours": rng.lognormal(1.4, 0.5, 40).round(1),
+        }
+    )
+    wear = {"shape": "uniform(min=1, max=4)", "scale": "lognormal(log_mean=3.7, log_sd=0.8)"}
+    fit, _ = analyst.analyse(
+        "Compressor repairs",
+        log,
+        fit={
+            "column": "Repair hours",
+            "distributions": ["lognormal", "gamma", "normal"],
+            "quantiles": [0.9],
+            "thresholds": [8],
+            "seed": 1,
+        },
+        bayes_compare={
+            "column": "Days since last failure",
+            "models": {
+                "Random failures": {"distribution": "exponential", "priors": {"rate": "gamma(shape=2, rate=80)"}},
+                "Wear": {"distribution": "weibull", "priors": wear},
+            },
+            "seed": 1,
+        },
+    )
+    repair = analyst.value_of(fit, "notation")
+    variables = {"crew": "pert(min=0.5, mode=1, max=4)", "parts": "gamma(shape=2, rate=1)", "repair": repair}
+    analyst.run("simulate", variables=variables, formula="max(crew, parts) + repair", threshold=12, seed=1)
+    analyst.run(
+        "estimator_study",
+        population=repair,
+        n=len(log),
+        target="quantile",
+        quantile=0.5,
+        estimators=["median(x)", "mle", "moments"],
+        repetitions=4_000,
+        seed=1,
+    )
+
+
+def _everyday(analyst: _Analyst) -> None:
     rng = np.random.default_rng(2024)
-    analyse(
+    analyst.analyse(
         "Warranty claims by week",
         pd.DataFrame({"Week": np.arange(1, 15), "Claims": rng.poisson(3.4, 14)}),
         bayes_update={"distribution": "poisson", "column": "Claims", "prior": "gamma(shape=10, rate=2)", "future": 4},
     )
-    analyse(
+    analyst.analyse(
         "Pump bearing lives",
         pd.DataFrame({"Pump": np.arange(101, 221), "Hours to failure": (9000 * rng.weibull(2.2, 120)).round()}),
         fit={
@@ -33,14 +153,14 @@ def fill(admin: User, team: Team) -> None:
         },
     )
     north_less_east = {"statistic": "difference", "by": "Depot", "groups": ["East", "North"], "seed": 1}
-    analyse(
+    analyst.analyse(
         "Spring deliveries",
         _deliveries(rng),
         describe={"column": "Hours", "by": "Depot"},
         bootstrap={"column": "Hours", **north_less_east},
     )
     hours = (9000 * rng.weibull(2.2, 12)).round()
-    analyse(
+    analyst.analyse(
         "Seal life test",
         pd.DataFrame({"Hours": np.minimum(hours, 10_000), "Still running": (hours > 10_000).astype(int)}),
         bayes_fit={
@@ -52,12 +172,11 @@ def fill(admin: User, team: Team) -> None:
             "seed": 1,
         },
     )
-    analyse(
+    analyst.analyse(
         "River floods by year",
         pd.DataFrame({"Year": np.arange(1965, 2025), "Peak flow (m³/s)": rng.gumbel(310, 85, 60).round()}),
         extremes={"column": "Peak flow (m³/s)", "seed": 1},
     )
-    run_queued_jobs(team_id=team.pk)
 
 
 def _deliveries(rng: np.random.Generator, count: int = 360) -> pd.DataFrame:

@@ -1,13 +1,17 @@
 from analysis.demo import analyses
 from analysis.runs.models import Run
 
+METHODS = [
+    *("describe", "fit", "bootstrap", "extremes", "simulate", "estimator_study"),
+    *("bayes_rule", "elicit_prior", "bayes_update", "bayes_fit", "bayes_curve", "bayes_compare"),
+]
+
 
 def test_the_demo_has_finished_analyses_of_simulated_data_on_its_home_page(admin, team, viewer, pages_as):
     analyses.fill(admin, team)
 
     runs = Run.objects.all()
-    assert {run.method: run.job.error for run in runs} == dict.fromkeys(
-        ["describe", "fit", "bootstrap", "bayes_update", "bayes_fit", "extremes"]
-    )
-    assert all(run.summary and "simulated" in run.dataset.name for run in runs)
+    assert {(run.method, run.job.error) for run in runs} == {(name, None) for name in METHODS}
+    assert all(run.summary and run.result().values.get("converged", True) for run in runs)
+    assert all("simulated" in run.dataset.name for run in runs if run.dataset)
     assert "Describe a column: Hours" in pages_as(viewer).get("/").text
