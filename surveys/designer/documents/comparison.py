@@ -67,8 +67,10 @@ def compare(old: Work, new: Work) -> list[Difference]:
                 *_changed("renamed", "Name", old_names[id(before)], item.name),
                 *_details(before, item, then, now),
             ]
-            if key in moved or places[0].get(id(before)) != places[1].get(id(item)):
+            if key in moved:
                 details.append(Detail("moved", "Moved", then.number(before), now.number(item)))
+            else:
+                details += _changed("moved", "Group", places[0].get(id(before), ""), places[1].get(id(item), ""))
         found.append(Difference(item.name, now.say(item.label), details))
     for item in gone.values():
         found.append(Difference(item.name, then.say(item.label), [Detail("removed", "Removed", kind_of(item).label)]))
