@@ -161,6 +161,7 @@ def _movements(by: User, team: Team) -> Iterator[Item]:
     for survey, changes, movement in sorted(found, key=lambda each: each[2].p_adjusted):
         ended = dates[1] if (dates := period_of(changes.after)) else timezone.localdate(changes.after.created_at)
         caveats = ["different seasons"] * changes.seasons_differ + ["opt-in"] * changes.after.opt_in
+        caveats += ["perhaps through a change of answers offered"] * bool(movement.trend.doubts)
         yield Item(
             Rank.MOVED if timezone.localdate() - ended < _NEWS_FOR else Rank.MOVED_LONG_AGO,
             "Moved",

@@ -19,7 +19,7 @@ def fill(admin: User, team: Team) -> None:
     pin = partial(add_pin, dashboard_id=client.pk, by=admin)
     pin(wanted=trend(question="trust_council"), title="Trust in the council", width=Pin.Width.FULL)
     pin(wanted=trend(question="tram", by="district"), title="Support for the tram, by district")
-    pin(wanted=trend(question="life_satisfaction", where=["sex:1"]), title="Life satisfaction among women")
+    pin(wanted=trend(question="top_issue", where=["sex:1"]), title="The top issue among women")
     create_link(dashboard_id=client.pk, by=admin, name="For the city council")
 
     chart = Study.objects.filter(team=team, method=Study.Method.CHART).earliest("pk")

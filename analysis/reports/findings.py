@@ -17,6 +17,8 @@ from samplewise.errors import Conflict
 
 _FONT = "Noto Sans, Helvetica Neue, Liberation Sans, Libertinus Serif, sans-serif"
 _COLUMNS, _WHOLE_UP_TO, _FIRST_ROWS, _SETTING_LENGTH = 9, 60, 12, 400
+_USUAL_HEIGHTS = (280, 340)
+"""Any other was chosen to fit the chart's rows."""
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,7 @@ class Findings:
 
     def write_pdf(self, file: IO[bytes]) -> None:
         charts = [self._charts(tile) for tile in self.tiles]
-        drawn = iter(draw_charts([_for_paper(spec) for specs in charts for spec in specs], "svg"))
+        drawn = iter(draw_charts([_for_paper(spec, low=not self.in_full) for specs in charts for spec in specs], "svg"))
         sections = [
             self._section(tile) | {"charts": [{"title": spec["title"], "svg": next(drawn).decode()} for spec in specs]}
             for tile, specs in zip(self.tiles, charts, strict=True)
@@ -94,10 +96,12 @@ def _in_our_font(spec: Spec) -> Spec:
     return spec | {"config": spec.get("config", {}) | {"font": _FONT}}
 
 
-def _for_paper(spec: Spec) -> Spec:
-    """All as wide as each other, so that their text comes out the same size."""
+def _for_paper(spec: Spec, *, low: bool) -> Spec:
+    """All as wide as each other, so that their text comes out the same size. A `low` one leaves room for a table."""
     spec = {name: value for name, value in _in_our_font(spec).items() if name != "title"}
     spec["config"]["legend"] = spec["config"].get("legend", {}) | {"columns": 5}
+    if low and spec.get("height") in _USUAL_HEIGHTS:
+        spec["height"] = 220
     return spec | {"width": 740, "autosize": {"type": "fit-x", "contains": "padding"}}
 
 

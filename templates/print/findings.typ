@@ -27,7 +27,7 @@
   table(
     columns: range(view.headers.len()).map(width),
     align: (x, y) => (if view.numeric.at(x) { right } else { left }) + (if y == 0 { bottom } else { top }),
-    inset: (x: 4pt, y: 3.5pt),
+    inset: (x, _) => (left: if x > 0 and not view.numeric.at(x) { 10pt } else { 4pt }, right: 4pt, y: 3.5pt),
     table.header(..view.headers),
     ..view.rows.flatten(),
   )
@@ -84,6 +84,6 @@
   if data.methods.len() > 0 { heading(text(13pt)[Methods]) }
   for method in data.methods {
     heading(level: 2, method.tiles.join(" · "))
-    for paragraph in method.paragraphs { par(text(9pt, paragraph)) }
+    par(text(8.5pt, method.paragraphs.join(" ")))
   }
 }

@@ -119,7 +119,8 @@ def _selection(reading: Reading, trend: Trend, without_dont_know: bool) -> list[
         last = trend.estimates[-1]["wave"]
         sizes = {row.get("group"): row["n"] for row in trend.estimates if row["wave"] == last}.values()
         span = f"{min(sizes):,}" + f" to {max(sizes):,} a group" * (min(sizes) < max(sizes))
-        words.append(f"n = {span} in {trend.waves[last].name}")
+        wave = trend.waves[last]
+        words += [f"n = {span} in {wave.name}", *["provisional"] * wave.provisional, *["opt-in"] * wave.opt_in]
     return words
 
 
@@ -141,7 +142,7 @@ def _result(display: Display, period: Period) -> Result:
     }
     labels = {"estimates": "Wave by wave", "changes": "Changes between waves", "wave_from": "From", "wave_to": "To"}
     return Result(
-        summary=f"{said} {long_run(trend, level)}".strip(),
+        summary=" ".join(filter(None, [said, long_run(trend, level), *trend.doubts[-1:]])),
         tables=tables,
         notes=[*trend.notes, *notes],
         draw=lambda: {"trend": display.chart()},
