@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from django.db import transaction
 
-from analysis.demo import analyses, collecting, comparisons, dashboards, fieldwork, lots, polls, suppliers
+from analysis.demo import analyses, collecting, comparisons, dashboards, fieldwork, lots, models, polls, suppliers
 from samplewise.accounts.models import Team, User
 from samplewise.accounts.teams import found_team
 
@@ -20,6 +20,7 @@ PARTS: list[Callable[[User, Team], None]] = [
     suppliers.fill,
     # Analysis
     analyses.fill,
+    models.fill,
     comparisons.fill,
     # Last, as it pins what the others made
     dashboards.fill,

@@ -58,6 +58,11 @@ _EXTENSIONS: dict[Extension, tuple[str, str]] = {
 }
 
 
+def as_written(column: str) -> str:
+    """A column's name as it must be typed in a formula."""
+    return column if column.isidentifier() else f"`{column}`"
+
+
 def term_name(term: Term) -> str:
     return ":".join(map(str, term))
 

@@ -15,7 +15,7 @@ from samplestats.core.model_matrix import Factor
 from samplestats.core.registry import Example, method
 from samplestats.core.result import Result
 from samplestats.inference.blanks import blank_notes
-from samplestats.models.effects.coefficients import coefficient_table, forest_chart
+from samplestats.models.effects.coefficients import coefficient_table, effects_chart
 from samplestats.models.effects.examples import power_use
 from samplestats.models.effects.parameters import Categorical
 from samplestats.models.effects.wording import LABELS, NOT_CAUSAL, listed
@@ -39,9 +39,9 @@ _LABELS = LABELS | {
 
 @method(
     title="Additive model",
-    question="How does the outcome change with this, if not in a straight line?",
+    question="What shape is the link, if not a straight line?",
     example=Example(
-        {"formula": "demand ~ s(temperature) + day", "predict_at": [{"temperature": "30", "day": "weekday"}]}, power_use
+        {"formula": "demand ~ s(temperature) + day", "predict_at": [{"temperature": 30, "day": "weekday"}]}, power_use
     ),
 )
 def additive_model(
@@ -69,8 +69,9 @@ def additive_model(
 ) -> Result:
     """Regression in which the data choose the shape of each curve.
 
-    The formula is that of a linear `regression` with 1 to 10 terms `s(x)`. Rows times smooth terms may be up to
-    3 million. Each curve averages 0 over the rows, and goes straight on beyond them.
+    Use it when an outcome rises and falls, or levels off, and you have no formula for the shape. Write the model as
+    for a linear `regression`, with `s(x)` for each of up to 10 curves. Each curve averages 0 over the rows, and goes
+    straight on beyond them. Rows times curves may be up to 3 million.
 
     Method: natural cubic splines with 20 knots at quantiles (fewer if the column has fewer values), penalised by
     their squared second derivative. Restricted maximum likelihood chooses the penalties. Bands and limits come from
@@ -110,7 +111,7 @@ def additive_model(
             for name, smooth in zip(chart_names, smooths, strict=True)
         }
         if model.formula.terms:
-            drawn["coefficients"] = forest_chart(tables["coefficients"], title="The other terms", axis="Coefficient")
+            drawn["coefficients"] = effects_chart(tables["coefficients"], model, title="The other terms")
         return drawn | residual_charts(residuals)
 
     return Result(
@@ -148,6 +149,8 @@ def _assumption_notes(residuals: Residuals, data: pd.DataFrame, in_model: list[s
 
 def _predictions(additive: Additive, places: pd.DataFrame, confidence: float) -> pd.DataFrame:
     estimate, se = additive.predict(places)
+    if not np.isfinite([estimate, se]).all():
+        raise InputError("predict_at", "lies too far beyond the data to predict at.")
     given = {
         f"{name} (given)" if name in _OWN_COLUMNS else name: places[name]
         if isinstance(additive.model.values.get(Variable(name)), Factor)
@@ -184,7 +187,7 @@ def _shapes(additive: Additive, curves: pd.DataFrame, confidence: float) -> str:
     ]
     size = figure(height[high] - height[low], 3)
     if turns:
-        shape = f"follows a curve that is {listed(turns)}, with {size} between its top and bottom"
+        shape = f"follows a curve that is {listed(turns)}, and spans {size} from bottom to top"
     else:
         manner = "a nearly straight line" if additive.fit.edf(smooth.columns) < 1.5 else "a curve"
         shape = f"{'rises' if high > low else 'falls'} by {size} along {manner}"

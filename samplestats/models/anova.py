@@ -20,13 +20,15 @@ from samplestats.models.effects.examples import baking_trial
 from samplestats.models.effects.means import interaction_chart, level_means, means_chart
 from samplestats.models.effects.wording import listed
 from samplestats.models.linear.least_squares import require_variation
-from samplestats.models.linear.strata import Decomposition, Stratum, decompose
+from samplestats.models.linear.strata import Decomposition, Stratum, crossed, decompose
 from samplestats.models.residuals import checks
 from samplestats.models.residuals.charts import ROW_LEVEL, residual_charts
 from samplestats.models.residuals.record import Residuals
 from samplestats.surveys.estimates.answers import rescaled
 from samplestats.surveys.estimates.wording import p_text
 
+_FEW_ROWS = 3
+"""A mean of fewer rows gives them away."""
 _COLUMNS = ["term", "df", "sum_sq", "mean_sq", "statistic", "df_denominator", "p_value", "partial_eta_squared"]
 _LABELS = {
     "anova": "Analysis of variance",
@@ -37,7 +39,7 @@ _LABELS = {
     "statistic": "F",
     "df_denominator": "Error df",
     "partial_eta_squared": "Effect size (partial η²)",
-    "means": "Observed means",
+    "means": "Observed means, with limits for comparing levels",
 }
 
 
@@ -74,8 +76,8 @@ def anova(
     """Tests the factors of an experiment, with blocks, interactions, split plots or repeated measures.
 
     Every column on the right of `~` is a category, even if it holds numbers. `Error(block/variety)` declares whole
-    plots within blocks, and `Error(subject/(a * b))` repeated measures. The terms may need up to 500 coefficients;
-    the units in `Error` have no limit.
+    plots within blocks, and `Error(subject/(a * b))` repeated measures. The terms may need up to 500 coefficients,
+    and fewer beyond about 40,000 combinations of levels; the units in `Error` need none.
 
     Method: least squares within each error stratum. A term is tested in the stratum of the smallest units that
     bear on it, and gets no row if other terms leave it no degrees of freedom. Type 3 uses sum-to-zero coding and is
@@ -104,10 +106,16 @@ def anova(
     fitted, standard = observed - parts.residuals * unit, parts.residuals / (spread or 1)
     residuals = Residuals(outcome, np.flatnonzero(used), observed, fitted, standard, predictors)
 
+    pairs = [term for term in p_values if len(term) == 2]
+    pair = min(pairs, key=lambda term: np.nan_to_num(p_values[term], nan=1), default=())
+    thin = {
+        "means": means["n"].min() < _FEW_ROWS,
+        "interaction": np.bincount(crossed([factors[each].codes for each in pair], len(y))).min() < _FEW_ROWS and pair,
+    }
+
     def draw() -> dict[str, Spec]:
         drawn = {"means": means_chart(means, outcome)}
-        if pairs := [term for term in p_values if len(term) == 2]:
-            pair = min(pairs, key=lambda term: np.nan_to_num(p_values[term], nan=1))
+        if pair:
             drawn["interaction"] = interaction_chart({each: factors[each] for each in pair}, observed, outcome)
         return drawn | (residual_charts(residuals) if spread else {})
 
@@ -126,7 +134,7 @@ def anova(
         draw=draw,
         headline=["n"],
         labels=_LABELS,
-        row_level=ROW_LEVEL if spread else (),
+        row_level=[*(ROW_LEVEL if spread else ()), *(name for name in thin if thin[name])],
     )
 
 

@@ -61,7 +61,11 @@ def compare_models(
     ],
     families: Annotated[
         list[str] | None,
-        Choice("Outcome", "A number, unless you say otherwise. For a count you may pick both.", options=_FAMILIES),
+        Choice(
+            "Outcome",
+            "Left out, it is a number. For a count, pick both kinds to rank them together.",
+            options=_FAMILIES,
+        ),
     ] = None,
     categorical: Categorical = None,
     exposure: Annotated[str | None, Column("Exposure", EXPOSURE_HELP, holds="numbers", advanced=True)] = None,

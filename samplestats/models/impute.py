@@ -15,7 +15,7 @@ from samplestats.core.progress import report
 from samplestats.core.registry import Example, method
 from samplestats.core.result import Result
 from samplestats.inference.blanks import blank_notes
-from samplestats.models.effects.coefficients import coefficient_table, forest_chart, ratio_labels
+from samplestats.models.effects.coefficients import coefficient_table, effects_chart, ratio_labels
 from samplestats.models.effects.examples import deliveries_with_blanks
 from samplestats.models.effects.parameters import FORMULA_HELP, Categorical
 from samplestats.models.effects.wording import LABELS, leading_effect, listed
@@ -49,8 +49,8 @@ def impute(
     columns: Annotated[
         list[str] | None,
         Column(
-            "Columns to fill in from one another",
-            "Include any that help to predict the blanks, even if they are not in the model. "
+            "Columns to fill in",
+            "They are predicted from one another, so include any that help, even if they are not in the model. "
             "Left out, they are the model's own columns.",
         ),
     ] = None,
@@ -101,7 +101,7 @@ def impute(
 
     def draw() -> dict[str, Spec]:
         return {
-            "coefficients": forest_chart(table, title=f"What goes with {outcome}", axis="Coefficient"),
+            "coefficients": effects_chart(table, model, title=f"What goes with {outcome}"),
             **{f"filled_{at}": _filled_chart(chain.fillings[name], state[name]) for at, name in enumerate(drawn, 1)},
         }
 
@@ -126,6 +126,7 @@ def impute(
         headline=["n", "n_imputed"],
         labels=_LABELS | ratio_labels("Ratio"),
         percent=["coefficients.fraction_missing", "blanks.share"],
+        row_level=[f"filled_{at}" for at in range(1, len(drawn) + 1)],
     )
 
 
@@ -163,17 +164,16 @@ def _imputation_notes(chain: Chain, missing: Floats, imputations: int) -> Iterat
 def _filled_chart(filling: Filling, completed: Floats) -> Spec:
     values = filling.read(filling.variable, completed)
     assert not isinstance(values, Factor)
-    edges = filling.centre + filling.spread * np.histogram_bin_edges(completed, 15)
     parts = {"Known": np.delete(values, filling.blank), "Filled in (one copy)": values[filling.blank]}
-    middles = (edges[:-1] + edges[1:]) / 2
-    shares = [
-        pd.DataFrame({"value": middles, "share": np.histogram(part, edges)[0] / len(part), "kind": kind})
+    shares = np.linspace(0.05, 0.95, 19)
+    points = [
+        pd.DataFrame({"value": np.quantile(part, shares), "share": shares, "kind": kind})
         for kind, part in parts.items()
     ]
-    steps = charts.layer(
-        {"type": "line", "interpolate": "step", "strokeWidth": 2},
+    lines = charts.layer(
+        {"type": "line", "strokeWidth": 2, "point": True},
         x=charts.number("value", str(filling.variable), scale={"zero": False}),
-        y=charts.share("share", "Share of values"),
+        y=charts.share("share", "Share of values below"),
         color=charts.category("kind", "Values", parts),
     )
-    return charts.chart(f"Known and filled-in {filling.variable}", steps, data=pd.concat(shares), height=200)
+    return charts.chart(f"Known and filled-in {filling.variable}", lines, data=pd.concat(points), height=200)

@@ -8,12 +8,12 @@ from samplestats.core.charts import Spec
 from samplestats.core.display import figure, percent
 from samplestats.core.errors import InputError
 from samplestats.core.kinds import Confidence, Flag, Formula
-from samplestats.core.model_formula import parse_formula
+from samplestats.core.model_formula import as_written, parse_formula
 from samplestats.core.model_matrix import design_matrix
 from samplestats.core.registry import Example, method
 from samplestats.core.result import Result
 from samplestats.inference.blanks import blank_notes
-from samplestats.models.effects.coefficients import coefficient_table, forest_chart, ratio_labels
+from samplestats.models.effects.coefficients import coefficient_table, effects_chart, ratio_labels
 from samplestats.models.effects.examples import training
 from samplestats.models.effects.parameters import Categorical
 from samplestats.models.effects.wording import LABELS, NOT_CAUSAL, leading_effect
@@ -25,7 +25,7 @@ from samplestats.models.residuals.record import Residuals
 from samplestats.surveys.estimates.charts import interval_chart
 from samplestats.surveys.estimates.intervals import wald
 
-_GROUPS_DRAWN = 25
+_GROUPS_DRAWN = 24
 _FEW_GROUPS = 6
 _EFFECTS = ("intercept", "slope")
 _LABELS = LABELS | {
@@ -68,6 +68,7 @@ def mixed_model(
 ) -> Result:
     """Linear regression for rows that come in groups, such as visits of one patient or parts from one batch.
 
+    Rows of one group tend to be alike, so ordinary regression overstates how much they show.
     The formula is that of `regression` with one random part: `(1 | group)`, or `(x | group)` for a correlated
     intercept and slope. Groups may differ in size, and their number has no limit.
 
@@ -96,9 +97,9 @@ def mixed_model(
 
     def draw() -> dict[str, Spec]:
         return {
-            "coefficients": forest_chart(table, title=f"What goes with {outcome}", axis="Coefficient"),
             **{f"{name}s": _groups_chart(fit, at, group, confidence) for at, name in enumerate(effects)},
             **residual_charts(residuals),
+            "coefficients": effects_chart(table, model, title=f"What goes with {outcome}"),
         }
 
     return Result(
@@ -157,7 +158,7 @@ def _fit_notes(fit: MixedFit, group: str) -> Iterator[str]:
     elif fit.singular:
         yield (
             "The fit is singular: the data cannot tell the groups' own slopes apart from their own levels. "
-            f"The simpler (1 | {group}) may do as well."
+            f"The simpler (1 | {as_written(group)}) may do as well."
         )
     if len(fit.groups.levels) < _FEW_GROUPS:
         yield f"With only {len(fit.groups.levels)} groups, how much they vary is known only roughly."
@@ -171,5 +172,6 @@ def _groups_chart(fit: MixedFit, term: int, group: str, confidence: float) -> Sp
     limits = wald(estimate, fit.effects_se[shown, term], np.inf, confidence)
     table = pd.DataFrame({"group": [fit.groups.levels[at] for at in shown], "estimate": estimate, **limits})
     what = f"slope in {fit.random_names[1]}" if term else "level"
-    title = f"Own {what} of each {group}" + (f" ({len(shown)} of {len(order):,})" if len(shown) < len(order) else "")
-    return interval_chart(table, title=title, axis="Against the average", by=[], key=("group", group), zero_line=True)
+    title = f"Each {group}'s own {what}" + (f" ({len(shown)} of {len(order):,})" if len(shown) < len(order) else "")
+    spec = interval_chart(table, title=title, axis="Against the average", by=[], key=("group", group), zero_line=True)
+    return spec | {"height": max(20 * len(shown), 80)}

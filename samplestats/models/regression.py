@@ -10,7 +10,7 @@ from samplestats.core.model_matrix import DesignMatrix
 from samplestats.core.registry import Example, method
 from samplestats.core.result import Result
 from samplestats.inference.blanks import blank_notes
-from samplestats.models.effects.coefficients import coefficient_table, forest_chart, ratio_labels
+from samplestats.models.effects.coefficients import coefficient_table, effects_chart, ratio_labels
 from samplestats.models.effects.examples import deliveries
 from samplestats.models.effects.parameters import EXPOSURE_HELP, FAMILIES, FORMULA_HELP, Categorical
 from samplestats.models.effects.wording import LABELS, NOT_CAUSAL, leading_effect, outcome_name
@@ -79,7 +79,7 @@ def regression(
 
     def draw() -> dict[str, Spec]:
         axis = "Coefficient" if linear else "Change in log odds" if logistic else "Change in log rate"
-        drawn = {"coefficients": forest_chart(table, title=f"What goes with {outcome}", axis=axis)}
+        drawn = {"coefficients": effects_chart(table, model, title=f"What goes with {outcome}", axis=axis)}
         if linear:
             return drawn | residual_charts(residuals)
         drawn["calibration"] = calibration(residuals, shares=logistic)

@@ -8,6 +8,9 @@ from numpy.typing import ArrayLike
 
 from samplestats.core.charts import Spec
 from samplestats.core.columns import Floats
+from samplestats.core.display import figure
+from samplestats.core.model_matrix import DesignMatrix
+from samplestats.surveys.estimates.answers import rescaled
 from samplestats.surveys.estimates.charts import interval_chart
 from samplestats.surveys.estimates.intervals import t_test, wald
 
@@ -40,3 +43,16 @@ def forest_chart(table: pd.DataFrame, *, title: str, axis: str) -> Spec:
     """Each coefficient with its interval, beside a line at 0. The intercept is left out unless it is alone."""
     effects = table.iloc[1:] if len(table) > 1 and table["term"].iloc[0] == "Intercept" else table
     return interval_chart(effects, title=title, axis=axis, by=[], key=("term", "Term"), zero_line=True)
+
+
+def effects_chart(table: pd.DataFrame, model: DesignMatrix, *, title: str, axis: str = "Coefficient") -> Spec:
+    """A forest chart that compares terms fairly: each number's effect is that of a round step, near its spread."""
+    steps = np.ones(len(table))
+    for at, values in enumerate(model.x.T):
+        if not np.isin(values, (0, 1)).all():
+            column, unit = rescaled(values)
+            steps[at] = 10 ** np.round(np.log10(2 * column.std() * unit or 1))
+    names = [
+        name if step == 1 else f"{name}, per {figure(step)}" for name, step in zip(model.names, steps, strict=True)
+    ]
+    return forest_chart(table[list(RATIOS)].mul(steps, axis=0).assign(term=names), title=title, axis=axis)

@@ -26,7 +26,7 @@ def baking_trial() -> pd.DataFrame:
     """A split plot: on each day an oven is set to each heat in turn, and bakes all the recipes at once."""
     rng = np.random.default_rng(3)
     day, heat, recipe = np.array(list(product(range(5), range(3), range(3)))).T
-    effects = 2.5 * heat + np.array([0, 3, 1])[recipe] + 1.6 * heat * (recipe == 2)
+    effects = 2.5 * heat + np.array([0, 3, 1])[recipe] + 2.8 * heat * (recipe == 2)
     noise = rng.normal(0, 2, 5)[day] + rng.normal(0, 1.2, 15)[day * 3 + heat] + rng.normal(0, 1.2, len(day))
     return pd.DataFrame(
         {

@@ -5,11 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from samplestats.core.columns import level_text
+from samplestats.core.columns import Floats, level_text
 from samplestats.core.display import figure
 from samplestats.core.model_formula import Variable
 from samplestats.core.model_matrix import DesignMatrix, Factor
 from samplestats.surveys.estimates.wording import p_text
+
+_FIGURES = ["estimate", "lower", "upper", "se"]
 
 NOT_CAUSAL = "Unless the conditions were assigned at random, this shows what goes together, not what causes what."
 LABELS = {
@@ -35,7 +37,7 @@ def leading_effect(table: pd.DataFrame, model: DesignMatrix, confidence: float, 
     """The clearest effect, and which others stand out. On a log scale, `ratio_of` is what the effects multiply."""
     outcome, terms = outcome_name(model), model.formula.terms
     if not terms:
-        size = _interval(table.iloc[0], confidence, exponentiate=bool(ratio_of))
+        size = _interval(table[_FIGURES].to_numpy()[0], confidence, exponentiate=bool(ratio_of))
         return f"With nothing to explain it, the estimate for {ratio_of or outcome} is {size}."
     statistics, p_values = np.nan_to_num(np.abs(table["statistic"].to_numpy())), table["p_value"].to_numpy()
     rows = [at for at, term in enumerate(model.terms) if term]
@@ -56,14 +58,14 @@ def leading_effect(table: pd.DataFrame, model: DesignMatrix, confidence: float, 
 
 def _effect(row: "pd.Series[float]", model: DesignMatrix, at: int, confidence: float, ratio_of: str | None) -> str:
     term, response = model.terms[at], model.formula.response
-    change = _change(model, at)
+    change, figures = _change(model, at), np.array([row[name] for name in _FIGURES])
     if change is None:
-        coefficient = f"{row['term']} has a coefficient of {_interval(row, confidence)}"
+        coefficient = f"{row['term']} has a coefficient of {_interval(figures, confidence)}"
         if len(term) > 1 and not pd.isna(row["p_value"]) and row["p_value"] < 1 - confidence:
             return f"The link of {outcome_name(model)} with {term[0]} depends on {listed(term[1:])}: {coefficient}"
         return f"In the model of {outcome_name(model)}, {coefficient}"
     words, step = change
-    moved = row[["estimate", "lower", "upper", "se"]].astype(float) * step
+    moved = figures * step
     opening = f"{_setting(model, term[0])}{words}"
     opening = opening[0].upper() + opening[1:]
     if (ratio_of or response.log) and np.abs(moved).max() < 500:
@@ -71,8 +73,8 @@ def _effect(row: "pd.Series[float]", model: DesignMatrix, at: int, confidence: f
         return f"{opening} multiplies {subject} by {_interval(moved, confidence, exponentiate=True)}"
     if ratio_of:
         return f"{opening} changes the log of {ratio_of} by {_interval(moved, confidence)}"
-    if moved["estimate"] < 0:
-        moved = -moved.rename({"lower": "upper", "upper": "lower"})
+    if row["estimate"] < 0:
+        moved = -moved[[0, 2, 1, 3]]
     direction = "lower" if row["estimate"] < 0 else "higher"
     return f"{opening} goes with {response} being {direction} by {_interval(moved, confidence)}"
 
@@ -111,10 +113,10 @@ def _change(model: DesignMatrix, at: int) -> tuple[str, float] | None:
     return f"each rise of {figure(step)} in {variable}", step
 
 
-def _interval(row: "pd.Series[float]", confidence: float, *, exponentiate: bool = False) -> str:
-    figures, spread = np.array([row["estimate"], row["lower"], row["upper"]]), abs(row["se"])
+def _interval(row: Floats, confidence: float, *, exponentiate: bool = False) -> str:
+    figures, spread = row[:3], abs(row[3])
     if exponentiate:
-        figures = np.exp(figures)
+        figures = np.exp(np.minimum(figures, 700))
         spread *= figures[0]
     estimate, lower, upper = (figure(value, 3, beside=spread) for value in figures)
     return f"{estimate} ({figure(confidence * 100)}% interval {lower} to {upper})"

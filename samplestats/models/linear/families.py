@@ -10,7 +10,13 @@ from samplestats.core.columns import Floats, numbers
 from samplestats.core.errors import InputError
 from samplestats.core.model_formula import ModelFormula
 from samplestats.core.model_matrix import DesignMatrix, design_matrix
-from samplestats.models.linear.generalized import Counts, Logistic, information, maximise, maximise_with_theta
+from samplestats.models.linear.generalized import (
+    Counts,
+    Logistic,
+    information,
+    maximise_from_sample,
+    maximise_with_theta,
+)
 from samplestats.models.linear.least_squares import Basis, require_variation, residual_df
 from samplestats.surveys.estimates.answers import rescaled
 
@@ -100,7 +106,7 @@ def _overall_test(explained: float, df: int, left: float, df_left: int) -> dict[
 
 def _fit_logistic(model: DesignMatrix) -> Fit:
     basis, y = Basis.of(model), model.y
-    beta, point = maximise(Logistic(y), basis.q, 0, np.zeros(len(model.names)))
+    beta, point = maximise_from_sample(Logistic, y, basis.q, np.zeros(len(y)), np.zeros(len(model.names)))
     share = y.mean() if model.formula.intercept else 0.5
     null = y.sum() * np.log(share) + (len(y) - y.sum()) * np.log1p(-share)
     fit = _weighted_fit(basis, beta, y, point.mean, point.curvature, point.curvature)
@@ -114,7 +120,7 @@ def _fit_counts(model: DesignMatrix, family: str, offset: Floats) -> Fit:
     df = residual_df(model) if family == "quasi_poisson" else len(y) - len(model.names)
     start = y + y.mean() / 2
     beta = np.linalg.lstsq(information(basis.q, start), (start * (np.log(start) - offset)) @ basis.q)[0]
-    beta, point = maximise(counts, basis.q, offset, beta)
+    beta, point = maximise_from_sample(Counts, y, basis.q, offset, beta)
     if family == "negative_binomial":
         counts, beta, point = maximise_with_theta(counts, basis.q, offset, beta, point)
     mean, excess = point.mean, 1 + point.mean / counts.theta

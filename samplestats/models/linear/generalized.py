@@ -1,5 +1,7 @@
 """Logistic, Poisson and negative binomial likelihoods, maximised by Newton's method."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Protocol
@@ -11,6 +13,8 @@ from samplestats.core.errors import InputError
 from samplestats.core.progress import report
 
 _SINGULAR = 1e-14
+_BLOCK_FIGURES = 20_000
+_SAMPLE_ROWS = 8_000
 _POISSON_LIKE = 1e6
 """A theta this many times the mean count adds nothing that could be measured to the variance."""
 
@@ -95,23 +99,39 @@ class Counts:
 
 
 def information(q: Floats, weights: Floats) -> Floats:
-    weighted = q.T * np.sqrt(weights)
-    products: Floats = weighted @ weighted.T
+    """Summed over blocks of rows that stay in the processor's cache."""
+    products, step = np.zeros((q.shape[1], q.shape[1])), max(_BLOCK_FIGURES // q.shape[1], 512)
+    for first in range(0, len(q), step):
+        block = q[first : first + step]
+        products += (block.T * weights[first : first + step]) @ block
     return products
+
+
+def maximise_from_sample(
+    family: Callable[[Floats], Likelihood], y: Floats, q: Floats, offset: Floats, start: Floats
+) -> tuple[Floats, Point]:
+    """With many rows, the first and longest steps are taken on a sample of them."""
+    if (every := len(y) // max(_SAMPLE_ROWS, 100 * len(start))) >= 4:
+        with suppress(InputError):  # A sample may show separation where the whole does not.
+            sample = family(y[::every].copy()), np.asfortranarray(q[::every]), offset[::every].copy()
+            return maximise(family(y), q, offset, maximise(*sample, start)[0])
+    return maximise(family(y), q, offset, start)
 
 
 def maximise(likelihood: Likelihood, q: Floats, offset: Floats | float, start: Floats) -> tuple[Floats, Point]:
     """The coefficients of the orthonormal `q`. Where one is infinite, the information about it dies away."""
     beta, predictor = start, q @ start + offset
-    point = likelihood.at(predictor)
+    point, change = likelihood.at(predictor), np.inf
     for iteration in range(200):
         report(iteration / (iteration + 4), "Fitting the model")
-        sizes, axes = np.linalg.eigh(information(q, point.curvature))
+        if change > 0.01:  # After a shorter step the curvature is as good as the same.
+            sizes, axes = np.linalg.eigh(information(q, point.curvature))
         if sizes[0] <= _SINGULAR * max(sizes[-1], 0.25):
             break
         step = axes @ (point.slope @ q @ axes / sizes)
         move = q @ step
-        settled = (np.abs(move) <= 1e-5 * (1 + np.abs(predictor))).all()
+        change = np.abs(move).max()
+        settled = change < 1e-5 or (iteration > 8 and (np.abs(move) <= 1e-7 * (1 + np.abs(predictor))).all())
         while (trial := likelihood.at(predictor + move)).kernel < point.kernel - 1e-10 * (abs(point.kernel) + len(q)):
             step, move = step / 2, move / 2
         beta, predictor, point = beta + step, predictor + move, trial

@@ -76,7 +76,8 @@ class PenalisedFit:
 
     def at(self, x: Floats, columns: slice = slice(None)) -> tuple[Floats, Floats]:
         """The values and standard errors of these columns' part of the model."""
-        return x @ self.beta[columns] * self.unit, np.hypot.reduce(x @ self.root[columns], axis=1) * self.unit
+        with np.errstate(over="ignore"):
+            return x @ self.beta[columns] * self.unit, np.hypot.reduce(x @ self.root[columns], axis=1) * self.unit
 
     def edf(self, columns: slice) -> float:
         return float(np.diagonal(self.influence)[columns].sum())

@@ -15,6 +15,7 @@ from samplestats.core.progress import report
 from samplestats.models.linear.least_squares import ROUNDING, triangle_of
 
 WITHIN = "Within"
+_MOST_FIGURES = 100_000_000
 _NOTHING = 1e-9
 """A column of length 1 that shrinks below this holds only rounding error."""
 
@@ -107,6 +108,12 @@ def decompose(model: ModelFormula, factors: dict[Variable, Factor], y: Floats, s
     row[cell] = np.arange(len(y))
     cells = {variable: Factor(factor.codes[row], factor.levels) for variable, factor in factors.items()}
     _, terms, x = coded_columns(model, cells, len(sizes), sum_to_zero=True)
+    if x.size * (len(model.strata) + 3) > _MOST_FIGURES:
+        raise InputError(
+            "formula",
+            f"needs {x.shape[1]:,} coefficients for {len(x):,} combinations of levels, which is too large. "
+            "Move a factor with many levels, such as the blocks, into Error(...).",
+        )
     x = x[:, 1:] * roots[:, None]
     columns = np.column_stack([x / np.maximum(np.linalg.norm(x, axis=0), 1), means * roots])
     within = centred - means[cell]

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from samplestats.core.columns import Codes, Floats
 from samplestats.core.display import figure, percent
+from samplestats.core.model_formula import as_written
 from samplestats.core.model_matrix import Factor
 from samplestats.models.effects.wording import listed
 from samplestats.models.residuals.record import Residuals
@@ -45,7 +46,8 @@ class _OneWay:
 
 
 def bands(values: Floats, count: int) -> Codes:
-    """Groups of about equal size, from low values to high. Equal values stay together."""
+    """Groups of about equal size, from low values to high. Values equal but for rounding stay together."""
+    values = ((values - values.min()) / (np.ptp(values) or 1)).round(7)
     cuts = np.sort(values)[np.arange(1, count) * len(values) // count]
     return sum(((values >= cut).astype(np.intp) for cut in cuts), np.zeros(len(values), dtype=np.intp))
 
@@ -95,8 +97,9 @@ def curvature(residuals: Residuals) -> list[str]:
     if not bent:
         return []
     name = min(bent, key=bent.__getitem__)
+    written = as_written(name)
     return [
-        f"The link with {name} bends in a way that the model misses. Try log({name}), add I({name}^2), "
+        f"The link with {name} bends in a way that the model misses. Try log({written}), add I({written}^2), "
         "or let an Additive model (additive_model) find the curve."
     ]
 
@@ -172,13 +175,13 @@ def varying_slopes(residuals: Residuals, groups: Codes, name: str) -> list[str]:
         if df > 0 and df_left > 3 and gained < total:
             statistic = gained / df / ((total - gained) / df_left)
             if statistic > 1.5 and fdtrc(df, df_left, statistic) < _LEVEL / len(numeric):
-                found.append((statistic, str(variable)))
+                found.append((statistic, str(variable), str(replace(variable, column=as_written(variable.column)))))
     if not found:
         return []
-    slope = max(found)[1]
+    _, slope, written = max(found)
     return [
         f"The slope in {slope} differs from one {name} to another, which the model leaves out, so its interval is "
-        f"too narrow. Write the random part as ({slope} | {name})."
+        f"too narrow. Write the random part as ({written} | {as_written(name)})."
     ]
 
 
@@ -189,18 +192,23 @@ def dependence(residuals: Residuals, data: pd.DataFrame, in_model: Collection[st
 
 def autocorrelation(residuals: Residuals) -> list[str]:
     values = residuals.standard - residuals.standard.mean()
-    total, steps = values @ values, np.diff(residuals.y)
-    # Sorting by the outcome makes neighbours alike, and says nothing of how they were collected.
-    if not total or (steps >= 0).all() or (steps <= 0).all():
-        return []
-    correlation = values[1:] @ values[:-1] / total
+    correlation = values[1:] @ values[:-1] / (values @ values or 1)
     if correlation < max(0.15, 2.6 / np.sqrt(len(values))):
+        return []
+    # Sorting by the outcome, even within groups, makes neighbours alike. In a time series a predictor climbs with it.
+    numeric = (value for value in residuals.predictors.values() if not isinstance(value, Factor))
+    if _mostly_sorted(residuals.y) and not any(map(_mostly_sorted, numeric)):
         return []
     return [
         f"Neighbouring rows have similar residuals (autocorrelation {figure(correlation, 2)}). If the rows are in "
         "order of time or place they are not independent, and the intervals are too narrow. Add the trend, or the "
         "batch that the rows came in, to the model."
     ]
+
+
+def _mostly_sorted(values: Floats) -> bool:
+    directions = np.sign(np.diff(values))
+    return bool(abs(directions.sum()) > 0.5 * np.count_nonzero(directions))
 
 
 def _repeated_units(residuals: Residuals, data: pd.DataFrame, in_model: Collection[str]) -> list[str]:
@@ -218,11 +226,10 @@ def _repeated_units(residuals: Residuals, data: pd.DataFrame, in_model: Collecti
     if not found:
         return []
     *_, name, share = min(found)
-    written = name if name.isidentifier() else f"`{name}`"
     return [
         f"Rows with the same {name} resemble each other ({percent(share, 0)} of the unexplained variation), yet they "
         f"are treated as independent. If they are repeated measures on one unit, the intervals are wrong: use a Mixed "
-        f"model (mixed_model) with + (1 | {written}). Otherwise add {name} to the model."
+        f"model (mixed_model) with + (1 | {as_written(name)}). Otherwise add {name} to the model."
     ]
 
 

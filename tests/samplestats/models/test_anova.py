@@ -79,6 +79,15 @@ def test_an_interaction_confounded_with_blocks_is_aliased_or_tested_between_them
     assert rows(anova(data=data, formula="y ~ a * b + Error(block)")).loc["a:b", "df_denominator"] == 6
 
 
+def test_unequal_variances_are_reported_only_where_they_are():
+    data, rng = grid(a=3, b=2, repeat=60), np.random.default_rng(0)
+    even = [anova(data=data.assign(y=rng.normal(size=360)), formula="y ~ a * b").notes for _ in range(25)]
+    uneven = anova(data=data.assign(y=rng.normal(0, 1 + data["b"])), formula="y ~ a * b").notes
+
+    assert not any("unequal" in note for notes in even for note in notes)
+    assert "the scatter changes with b" in uneven[0]
+
+
 def test_a_design_without_repeats_has_sums_of_squares_and_no_tests():
     result = anova(data=grid(a=2, b=3), formula="y ~ a * b")
 

@@ -92,6 +92,15 @@ def test_a_far_value_on_the_expected_side_is_not_taken_for_separation():
     )
 
 
+def test_a_level_too_rare_to_be_in_the_starting_sample_is_still_estimated():
+    rare = np.isin(np.arange(40_000), [1, 2, 3])
+    data = pd.DataFrame({"rare": rare, "event": np.arange(40_000) % 4 == 1, "even": np.arange(40_000) // 4 % 2})
+    common, with_rare = (regression(data=data, formula=f"event ~ {x}", family="logistic") for x in ("even", "rare"))
+
+    assert common.tables["coefficients"]["ratio"].tolist() == pytest.approx([1 / 3, 1])
+    assert with_rare.tables["coefficients"]["ratio"].iloc[1] == pytest.approx((1 / 2) / (9_999 / 29_998))
+
+
 def test_counts_that_vary_less_than_poisson_have_no_theta():
     result = regression(data=pd.DataFrame({"n": [4, 5, 6] * 9}), formula="n ~ 1", family="negative_binomial")
 
@@ -134,6 +143,12 @@ def faulty(fault):
 )
 def test_a_broken_assumption_is_named(fault):
     assert any(fault in note for note in regression(data=faulty(fault), formula="y ~ x").notes)
+
+
+def test_a_series_that_only_climbs_is_still_checked_for_autocorrelation():
+    data = pd.DataFrame({"month": range(80), "total": np.random.default_rng(1).exponential(size=80).cumsum()})
+
+    assert any("autocorrelation" in note for note in regression(data=data, formula="total ~ month").notes)
 
 
 def test_sound_data_seldom_raise_an_alarm_even_if_sorted_by_the_outcome():
