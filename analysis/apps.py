@@ -7,14 +7,17 @@ class AnalysisConfig(AppConfig):
     name = "analysis"
 
     def ready(self) -> None:
+        from analysis.datasets.building import after_reading
         from analysis.runs.erasing import purge_datasets
         from analysis.runs.views import latest_runs  # Also declares the kind of job that carries out a run.
         from samplewise.accounts.roles import EDITORS, MEMBERS, READERS
         from samplewise.erasure import add_purge
         from samplewise.ui.navigation import Entry, add_entries
         from samplewise.ui.panels import Panel, add_panels
+        from samplewise.uploads.services import AFTER_READING
 
         import_module("analysis.reports.services")
+        AFTER_READING.append(after_reading)
         add_purge(purge_datasets)
         add_entries(
             Entry("", "Home", "house", "home", MEMBERS),

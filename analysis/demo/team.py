@@ -4,7 +4,18 @@ from collections.abc import Callable
 
 from django.db import transaction
 
-from analysis.demo import analyses, collecting, comparisons, dashboards, fieldwork, lots, models, polls, suppliers
+from analysis.demo import (
+    analyses,
+    collecting,
+    comparisons,
+    dashboards,
+    datasets,
+    fieldwork,
+    lots,
+    models,
+    polls,
+    suppliers,
+)
 from samplewise.accounts.models import Team, User
 from samplewise.accounts.teams import found_team
 
@@ -19,6 +30,7 @@ PARTS: list[Callable[[User, Team], None]] = [
     lots.fill,
     suppliers.fill,
     # Analysis
+    datasets.fill,
     analyses.fill,
     models.fill,
     comparisons.fill,

@@ -23,18 +23,21 @@ def delete_run(*, run_id: int, by: User) -> None:
     run.delete()
     _remove_files([run.result_file.name])
     release_table(run.table_file.name)
+    release_table(run.source_table_file.name)
 
 
 @transaction.atomic
 def delete_dataset(*, dataset_id: int, by: User) -> None:
     dataset = dataset_to_use(by, dataset_id, lock=True)
     upload, runs = dataset.upload, list(dataset.runs.select_related("job"))
-    _check_ended([upload.job, *(run.job for run in runs)])
+    _check_ended([dataset.latest_job, *(run.job for run in runs)])
     trail.record("dataset.deleted", dataset, by=by, team=dataset.team_id, analyses=len(runs))
-    _remove_files(file.name for run in runs for file in (run.table_file, run.result_file))
+    _remove_files(file.name for run in runs for file in (run.table_file, run.source_table_file, run.result_file))
+    _remove_files([dataset.table_file.name, dataset.source_table_file.name])
     dataset.runs.all().delete()
     dataset.delete()
-    discard_upload(upload)
+    if upload:
+        discard_upload(upload)
 
 
 def _check_ended(jobs: Iterable[Job | None]) -> None:

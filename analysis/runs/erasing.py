@@ -1,33 +1,148 @@
-"""Taking an erased person out of data sets, and out of the analyses that froze them."""
+"""Taking an erased person out of data sets, and out of the analyses that froze them.
 
+Their rows go from each source table, and the steps are applied again, so counts and waits lose them too.
+"""
+
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+from django.db.models import QuerySet
+from django.db.models.fields.files import FieldFile
 from django.utils import timezone
 
-from analysis.datasets.models import Dataset
+from analysis.datasets.building import files_of, prepare, replace_table
+from analysis.datasets.models import Dataset, stored_name, table_in
+from analysis.datasets.steps import StepFailed, apply_steps
+from analysis.runs.models import Run
 from analysis.runs.services import queue_run
-from samplewise.erasure import Person, Step, delete_on_commit, without_rows
+from samplewise.erasure import Person, Rows, Step, delete_on_commit, without_rows
+from samplewise.errors import Conflict
 from samplewise.jobs.models import ACTIVE, Job, Status
+from samplewise.tables import Table
+from samplewise.uploads.services import release_table
+from surveys.fieldwork.erasing.traces import records_of
+from surveys.interviews.models import Response
+
+Finder = Callable[[Table], Rows]
 
 
 def purge_datasets(person: Person) -> list[Step]:
-    steps: list[Step] = []
-    for dataset in Dataset.objects.filter(team=person.team_id, example="").select_related("upload"):
-        if dataset.upload.ready:
-            table = dataset.upload.table()
-            if found := without_rows(dataset.upload, table, person.rows_in(table.frame), person.rows_in):
-                steps += [*found, partial(_run_again, dataset)]
+    datasets = Dataset.objects.filter(team=person.team_id, example="").select_related("upload")
+    responses = _responses_of(person)
+    views = datasets.filter(view__survey__in=list({response.wave.survey_id for response in responses}))
+    steps: list[Step] = [partial(_require_no_new_tables, views, _tables_of(views))]
+    for dataset in views:
+        steps += _without(dataset, partial(_by_id, ids=[response.pk for response in responses]))
+    for dataset in datasets.filter(view__isnull=True):
+        if (upload := dataset.upload) and upload.ready:
+            table = upload.table()
+            steps += without_rows(upload, table, person.rows_in(table.frame), person.rows_in)
+        steps += _without(dataset, lambda table: person.rows_in(table.frame))
     return steps
 
 
-def _run_again(dataset: Dataset) -> None:
+def _responses_of(person: Person) -> list[Response]:
+    """An imported file may have a `response_id` of its own, so a record must be the stored response's to count."""
+    named = {each.cells.get("response_id", "") for each in person.records if each.id_column == "response_id"}
+    ids = [text for text in named if text.isdecimal() and len(text) < 19]
+    found = Response.objects.filter(pk__in=ids, wave__survey__team=person.team_id).select_related("wave")
+    return [each for each in found if all(record in person.records for record in records_of([each]))]
+
+
+def _by_id(table: Table, ids: Sequence[int]) -> Rows:
+    """A view's first column is the response's id."""
+    return table.frame.iloc[:, 0].isin(ids).to_numpy()
+
+
+def _tables_of(views: QuerySet[Dataset]) -> set[str]:
+    return set(views.values_list("source_table_file", flat=True)) - {""}
+
+
+def _require_no_new_tables(views: QuerySet[Dataset], searched: set[str]) -> None:
+    if _tables_of(views) - searched:
+        raise Conflict("A data set was read from this survey at the same time. Nothing was erased: try again.")
+
+
+def _source_of(run: Run) -> FieldFile:
+    file: FieldFile = run.source_table_file or run.table_file
+    return file
+
+
+def _without(dataset: Dataset, find: Finder) -> list[Step]:
+    earlier, runs = files_of(dataset), list(dataset.runs.exclude(table_file=""))
+    cleaned: dict[str, Table] = {}
+    for name, file in {file.name: file for file in (dataset.source_table_file, *map(_source_of, runs)) if file}.items():
+        if (rows := find(table := table_in(file))).any():
+            cleaned[str(name)] = _kept(table, rows)
+        elif dataset.upload_id and earlier[0] in cleaned:
+            # An earlier reading of the same file, in which their row cannot be told.
+            cleaned[str(name)] = cleaned[earlier[0]]
+    steps: list[Step] = []
+    if earlier[0] in cleaned:
+        steps.append(_replacing(dataset, cleaned[earlier[0]]))
+    frozen = {(str(_source_of(run).name), run.steps_json, str(run.table_file.name)) for run in runs}
+    # A run that is started before the erasure ends will freeze the table as it is now.
+    frozen.add((earlier[0], json.dumps(dataset.steps), earlier[1]))
+    for source, steps_json, table_name in sorted(frozen):
+        if source in cleaned and table_name:
+            steps.append(_refreezing(dataset, table_name, cleaned[source], steps_json))
+    return steps
+
+
+def _kept(table: Table, rows: Rows) -> Table:
+    """An import lists each text as a choice, so one that only they gave must leave the codebook too."""
+    frame, labels = table.frame[~rows].reset_index(drop=True), {}
+    for name, words in table.value_labels.items():
+        theirs = set(table.frame[name][rows].dropna()) - set(frame[name].dropna().unique())
+        labels[name] = {code: label for code, label in words.items() if code not in theirs or code != label}
+    return replace(table, frame=frame, value_labels=labels)
+
+
+def _replacing(dataset: Dataset, source: Table) -> Step:
+    """Files are kept in memory until the step, so that an erasure that fails leaves none behind."""
+    earlier = files_of(dataset)
+    prepare(dataset, source, is_new=True, must_fit=False)
+    contents = {}
+    for name in filter(None, set(files_of(dataset))):
+        with default_storage.open(name) as file:
+            contents[name] = file.read()
+        default_storage.delete(name)
+
+    def step() -> None:
+        replace_table(dataset, earlier)
+        for name, content in contents.items():
+            default_storage.save(name, ContentFile(content))
+
+    return step
+
+
+def _refreezing(dataset: Dataset, table_name: str, source: Table, steps_json: str) -> Step:
     """A result can show single rows, so each is worked out anew without the person."""
-    for run in dataset.runs.all():
-        Job.objects.filter(pk=run.job_id or 0, status__in=ACTIVE).update(
-            status=Status.CANCELLED, finished_at=timezone.now()
-        )
-        delete_on_commit(run.table_file.name)
-        delete_on_commit(run.result_file.name)
-        run.table_file, run.result_file, run.summary = dataset.upload.table_file.name, "", ""
-        run.save()
-        queue_run(run)
+    contents = [source.to_parquet()]
+    if steps := json.loads(steps_json):
+        try:
+            contents.append(apply_steps(source, steps)[0].to_parquet())
+        except StepFailed:
+            contents.append(Table(source.frame.head(0)).to_parquet())
+
+    def step() -> None:
+        if not (runs := list(dataset.runs.filter(table_file=table_name))):
+            return
+        names = [default_storage.save(stored_name(dataset, ""), ContentFile(content)) for content in contents]
+        active = Job.objects.filter(pk__in=[run.job_id for run in runs], status__in=ACTIVE)
+        active.update(status=Status.CANCELLED, finished_at=timezone.now())
+        for run in runs:
+            earlier = {run.source_table_file.name, run.table_file.name}
+            delete_on_commit(run.result_file.name)
+            run.source_table_file, run.table_file = names[0] if steps else "", names[-1]
+            run.result_file, run.summary, run.erased_at = "", "", timezone.now()
+            run.save()
+            for name in earlier:
+                release_table(name)
+            queue_run(run)
+
+    return step

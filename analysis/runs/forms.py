@@ -7,6 +7,8 @@ from django import forms
 from django.http import QueryDict
 
 from analysis.datasets.models import Dataset
+from analysis.runs.handling import DESIGN_PARAMETERS, alternative_to, design_of, honours_design, wave_defaults
+from samplestats import InputError
 from samplestats.core.registry import Method
 from samplewise.methods.forms import MethodForm
 
@@ -15,12 +17,55 @@ class RunForm(MethodForm):
     visit = forms.UUIDField(widget=forms.HiddenInput, initial=uuid4, required=False)
 
     def __init__(
-        self, method: Method, data: QueryDict | None, *, dataset: Dataset | None, params: Mapping[str, Any] | None
+        self,
+        method: Method,
+        data: QueryDict | None,
+        *,
+        dataset: Dataset | None,
+        params: Mapping[str, Any] | None,
+        unweighted: bool = False,
     ) -> None:
-        super().__init__(method, data, columns=dataset.upload.columns if dataset else None, params=params)
-        self.dataset_id = dataset.pk if dataset else None
+        self.design, self.dataset_id, fields = design_of(dataset), dataset.pk if dataset else None, None
+        if self.design:
+            params = params or wave_defaults(method, self.design)
+            # The survey supplies these, unless the run that is copied had its own.
+            fields = [
+                name
+                for name, each in method.parameters.items()
+                if name not in DESIGN_PARAMETERS
+                or each.required
+                or not honours_design(method)
+                or params.get(name) not in (None, each.default)
+            ]
+        super().__init__(method, data, columns=dataset.columns if dataset else None, params=params, fields=fields)
+        self.alternative = None if honours_design(method) else alternative_to(method)
+        if self.design and self.design.features:
+            self.fields["unweighted"] = forms.BooleanField(
+                label="Analyse the rows unweighted",
+                help_text="The result then describes those who answered, not the population, and says so.",
+                required=False,
+                initial=unweighted,
+            )
+
+    def clean(self) -> None:
+        super().clean()
+        if self.design and "by" in wave_defaults(self.method, self.design):
+            # An emptied field asks for the waves to be pooled.
+            self.params.setdefault("by", [])
+
+    def refuse(self, error: InputError) -> None:
+        if error.parameter == "unweighted" and self.alternative:
+            self.add_error("unweighted", f"Tick this to go on, or use {self.alternative.title} instead.")
+        else:
+            super().refuse(error)
+
+    @property
+    def unweighted(self) -> bool:
+        return bool(self.cleaned_data.get("unweighted"))
 
     @property
     def key(self) -> UUID:
         """The same for a double click, and another for someone who went back and changed something."""
-        return uuid5(self.cleaned_data.get("visit") or uuid4(), json.dumps([self.dataset_id, self.params]))
+        return uuid5(
+            self.cleaned_data.get("visit") or uuid4(), json.dumps([self.dataset_id, self.params, self.unweighted])
+        )

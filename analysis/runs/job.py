@@ -1,6 +1,7 @@
 """Carrying out a run."""
 
 import time
+from dataclasses import replace
 from importlib.metadata import version
 
 from django.core.files.base import ContentFile
@@ -26,6 +27,7 @@ def run_job(claim: Claim) -> None:
     data = run.data()
     with samplestats.reporting_to(_watching_the_time(claim)), stage(0, 0.95, "Computing"):
         result = method.function(data=data, **run.params)
+    result = replace(result, notes=[*run.handling.notes, *result.notes])
     report(0.95, "Drawing the charts")
     run.result_file.save("result", ContentFile(result.to_json().encode()), save=False)
     run.summary = result.summary.replace("\0", "")  # PostgreSQL cannot store NUL.

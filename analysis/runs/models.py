@@ -7,8 +7,9 @@ from django.conf import settings
 from django.db import models
 from django.urls import reverse
 
+from analysis.datasets.models import table_in
+from analysis.runs.handling import Handling
 from samplestats import Result
-from samplewise.tables import Table
 
 
 def stored_name(run: "Run", filename: str) -> str:
@@ -31,6 +32,12 @@ class Run(models.Model):
     dataset = models.ForeignKey("datasets.Dataset", models.PROTECT, null=True, related_name="runs")
     table_file = models.FileField(blank=True)
     """The data set's table as it then was. Reading the file again makes another."""
+    source_table_file = models.FileField(blank=True)
+    """What `steps_json` made that table from, if there were steps."""
+    steps_json = models.TextField(default="[]")
+    handling_json = models.TextField(default="{}")
+    erased_at = models.DateTimeField(null=True)
+    """When someone was last erased from its table, so that it no longer gives its first result."""
     library_version = models.CharField(max_length=60)
 
     summary = models.TextField(blank=True)
@@ -50,11 +57,22 @@ class Run(models.Model):
         params: dict[str, Any] = json.loads(self.params_json)
         return params
 
+    @property
+    def handling(self) -> Handling:
+        return Handling.model_validate_json(self.handling_json)
+
+    @property
+    def asked(self) -> dict[str, Any]:
+        """The parameters without those that a survey's design supplied, as a run on newer data needs them."""
+        filled = self.handling.filled
+        return {name: value for name, value in self.params.items() if name not in filled}
+
     def data(self) -> pd.DataFrame | None:
         if not self.table_file:
             return None
-        with self.table_file.open("rb") as file:
-            return Table.from_parquet(file).for_analysis()
+        handling = self.handling
+        source = table_in(self.source_table_file, handling.design_columns) if handling.design_columns else None
+        return handling.frame(table_in(self.table_file), source)
 
     def result(self) -> Result | None:
         if not self.result_file:

@@ -33,6 +33,7 @@ class NewAnalysis(InTeam[Any]):
     params = ParamsField(default=dict, help_text="As in the schema `METHOD_params`.")
     dataset = serializers.IntegerField(default=None, allow_null=True, help_text="Its reading must be done.")
     key = serializers.UUIDField(default=None, help_text="Makes the call safe to repeat.")
+    unweighted = serializers.BooleanField(default=False, help_text="Leave out a survey's weights and design.")
 
 
 class AnalysisSerializer(serializers.ModelSerializer[Run]):
@@ -43,7 +44,7 @@ class AnalysisSerializer(serializers.ModelSerializer[Run]):
         model = Run
         fields = [
             *("id", "title", "method", "dataset", "job", "status", "error"),
-            *("summary", "library_version", "created_at"),
+            *("summary", "library_version", "created_at", "erased_at"),
         ]
 
 

@@ -74,22 +74,25 @@ def new_run(request: PageRequest, name: str) -> HttpResponse:
     if earlier and not step and earlier.method != name:
         raise Http404
     dataset = chosen_dataset(request) if method.takes_data else None
-    if dataset and not dataset.upload.ready:
+    if dataset and not dataset.ready:
         messages.info(request, "This data set must be read before it can be analysed.")
         return redirect(dataset)
     owner = dataset or earlier
     team_id = owner.team_id if owner else current_team(request, EDITORS).pk
-    filled = step or earlier
-    form = RunForm(method, posted(request), dataset=dataset, params=filled.params if filled else None)
+    params = step.params if step else earlier.asked if earlier else None
+    unweighted = bool(earlier and earlier.dataset == dataset and earlier.handling.unweighted)
+    form = RunForm(method, posted(request), dataset=dataset, params=params, unweighted=unweighted)
     if form.is_valid():
         try:
             given: dict[str, Any] = {"params": form.params, "dataset_id": form.dataset_id, "key": form.key}
-            return redirect(start_run(team_id=team_id, by=request.user, method=method, **given))
+            return redirect(
+                start_run(team_id=team_id, by=request.user, method=method, unweighted=form.unweighted, **given)
+            )
         except InputError as error:
             form.refuse(error)
         except Conflict as conflict:
             form.add_error(None, str(conflict))
-    ready = datasets_of(request.user, team_id).exclude(upload__table_file="")
+    ready = datasets_of(request.user, team_id).exclude(table_file="")
     offered = dict(ready.values_list("pk", "name")[:_DATASETS_OFFERED]) | ({dataset.pk: dataset} if dataset else {})
     context = {"method": method, "form": form, "dataset": dataset, "offered": offered, "earlier": earlier}
     return render(request, "analysis/runs/new.html", context | {"step": step, "about": reference.introduction(method)})
@@ -112,7 +115,7 @@ def _for_editors(run: Run) -> dict[str, Any]:
     context = {"method": method, "settings": settings_in_words(method, run.params), **equivalents(run)}
     if run.job and run.job.problem:
         error = InputError(run.job.problem_field or None, run.job.problem)
-        form = RunForm(method, None, dataset=run.dataset, params=run.params)
+        form = RunForm(method, None, dataset=run.dataset, params=run.asked, unweighted=run.handling.unweighted)
         form.refuse(error)
         context |= {"form": form, "refusal": refusal_for(method, error)}
     return context

@@ -33,8 +33,8 @@ class Sheet:
             yield pd.DataFrame(more, columns=self.columns)
 
 
-def sheets_of(team: Team) -> dict[str, Sheet]:
-    lots = team.lots.visible()
+def sheets_of(team: Team, lots: QuerySet[Lot] | None = None) -> dict[str, Sheet]:
+    lots = team.lots.visible() if lots is None else lots
     of_lot = {"lot_id": "lot", "lot": "lot__code"}
     check = {"part": "part__name"}, "name severity instructions retired"
     return {

@@ -20,7 +20,7 @@ def upload(editor, team):
 def dataset(upload, run_jobs):
     dataset = upload()
     run_jobs()
-    dataset.upload.refresh_from_db()
+    dataset.refresh_from_db()
     return dataset
 
 

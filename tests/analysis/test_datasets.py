@@ -65,11 +65,12 @@ def test_deleting_a_data_set_takes_its_analyses_and_files(
 
 
 def test_an_earlier_reading_is_kept_for_as_long_as_an_analysis_needs_it(
-    run, dataset, editor, api_as, django_capture_on_commit_callbacks
+    run, dataset, editor, api_as, run_jobs, django_capture_on_commit_callbacks
 ):
     api = api_as(editor)
     with django_capture_on_commit_callbacks(execute=True):
         assert api.post(f"/api/v1/datasets/{dataset.pk}/reading/", {"decimal": "comma"}, "json").status_code == 202
+        run_jobs()
     assert default_storage.exists(run.table_file.name)
 
     with django_capture_on_commit_callbacks(execute=True):

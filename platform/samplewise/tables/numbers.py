@@ -50,6 +50,14 @@ def read_numbers(text: pa.Array) -> Numbers:
     return Numbers({mark: values.take(spellings.indices) for mark, values in found.readings.items()}, found.unit)
 
 
+def read_fitting(text: pa.Array) -> dict[str, pa.Array]:
+    """The column under each decimal mark, blank where a cell is no number. 007 is 7, but a long id is none."""
+    text = replaced(text, _LOOKALIKES)
+    short = pc.invert(pc.match_substring_regex(text, rf"^[-+]?\d{{{MAX_DIGITS + 1},}}$"))
+    fits = {mark: pc.and_(pc.match_substring_regex(text, rule), short) for mark, rule in _GRAMMARS.items()}
+    return {mark: _convert(blanked(text, pc.invert(fit)), mark) for mark, fit in fits.items()}
+
+
 def holds_codes(text: pa.Array) -> bool:
     return bool(pc.match_substring_regex(text, _CODE).true_count)
 

@@ -56,6 +56,11 @@ def read_stored(source: bytes | Path | IO[bytes], columns: Sequence[str] | None)
         return _labelled({name: stored[name] for name in names}, file.schema_arrow)
 
 
+def read_head(source: IO[bytes]) -> Table:
+    schema = pq.read_schema(source)
+    return _labelled({column.name: pa.array([], column.type) for column in schema}, schema)
+
+
 def read(data: bytes, options: ReadOptions) -> Table:
     """An upload, which any program may have written."""
     notes = Notes()

@@ -59,3 +59,10 @@ class Table:
         from samplewise.tables.parquet import read_stored
 
         return read_stored(source, columns)
+
+    @staticmethod
+    def head_of(source: IO[bytes]) -> "Table":
+        """A stored table's columns, types and labels, without reading a row."""
+        from samplewise.tables.parquet import read_head
+
+        return read_head(source)

@@ -1,6 +1,6 @@
 """Storing an uploaded file and reading its table."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict
 from functools import partial
 from typing import Any
@@ -10,6 +10,7 @@ from django.core.files import File
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db import transaction
+from django.db.models.fields.files import FieldFile
 from django.utils import timezone
 from pydantic import ValidationError
 
@@ -30,6 +31,11 @@ from samplewise.uploads.models import Upload
 from samplewise.uploads.summary import first_rows, summarise
 
 QUICK_BYTES = 5_000_000
+
+Sequel = tuple[Sequence[FieldFile], Callable[[], None]]
+"""New files, and what saves the rows that name them."""
+AFTER_READING: list[Callable[[Upload], Sequel | None]] = []
+"""Work that is stored with a reading, or not at all. Apps add theirs at start-up."""
 
 
 def upload_to_use(by: User, upload_id: int, *, lock: bool = False) -> Upload:
@@ -75,8 +81,8 @@ def discard_upload(upload: Upload) -> None:
 
 def _delete_unless_used(name: str) -> None:
     """An analysis may have frozen an earlier reading. One that no row names would be out of erasure's reach."""
-    fields = [field for model in apps.get_models() for field in model._meta.fields if field.name == "table_file"]
-    if not any(field.model._default_manager.filter(table_file=name).exists() for field in fields):
+    fields = [each for model in apps.get_models() for each in model._meta.fields if each.name.endswith("table_file")]
+    if not any(field.model._default_manager.filter(**{field.name: name}).exists() for field in fields):
         default_storage.delete(name)
 
 
@@ -108,8 +114,11 @@ def store_table(upload: Upload, table: Table) -> None:
 def read_job(claim: Claim) -> None:
     upload = Upload.objects.get(pk=claim.job.subject_id)
     read_and_store(upload, claim)
-    with claim.finishing(upload.table_file):
+    sequels = [sequel for follow in AFTER_READING if (sequel := follow(upload))]
+    with claim.finishing(upload.table_file, *(file for files, _ in sequels for file in files)):
         upload.save()
+        for _, save in sequels:
+            save()
 
 
 def read_and_store(upload: Upload, claim: Claim) -> None:

@@ -1,16 +1,16 @@
 """What pages need to know of a table without opening it."""
 
-from typing import Any, Literal, TypedDict
+from typing import Any, TypedDict
 
 import pandas as pd
 
 from samplestats.core.columns import level_text, levels
 from samplewise.tables import Table
+from samplewise.tables.converting import ColumnKind
 
 MOST_LEVELS = 200
 PREVIEW_ROWS, PREVIEW_COLUMNS, PREVIEW_CHARACTERS = 8, 100, 60
 
-ColumnKind = Literal["number", "text", "date", "yes or no"]
 _KINDS: dict[str, ColumnKind] = {"i": "number", "u": "number", "f": "number", "M": "date", "b": "yes or no"}
 
 

@@ -1,0 +1,1 @@
+"""What a data set can be a view of."""
