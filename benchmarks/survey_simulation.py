@@ -127,7 +127,7 @@ def simulate(scenario: Scenario, polls: int, seed: int = 1) -> Tally:
         took_part = [each[rng.random(len(each)) < responds[each["row"]]] for each in (drawn[0], drawn[-1])]
         tables = [_wave_rows(frame, *each, codebook.entries) for each in zip(took_part, answers, strict=True)]
         rows = joined([weighted(table, scheme) for table in tables], waves)
-        trends = [reading.shown(query, compute(query, rows, smallest_cell=10), waves, []) for query in queries]
+        trends = [reading.shown(query, compute(query, rows, smallest_cell=None), waves, []) for query in queries]
         for at, trend in enumerate(trends):
             for row in (row for row in trend.estimates if row["level"] == "yes"):
                 tally.covered.append(row["lower"] <= truth[row["wave"]][at] <= row["upper"])

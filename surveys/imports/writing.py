@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from itertools import chain
 from typing import Any
 
-import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from django.db import connection
@@ -33,6 +32,8 @@ class Writer:
         self.columns = [(column, _json_members(column), _snapshot_values(column)) for column in columns]
         self.now = connection.ops.adapt_datetimefield_value(timezone.now())
         self.written = 0
+        design = sample.frame[[role for role in _DESIGN if role in sample.columns]]
+        self.units = design.astype({role: str for role in design if role != "weights"}).rename(columns=_DESIGN)
 
     def write_wave(self, wave: Wave, rows: Rows, respondents: dict[str, int]) -> None:
         """`respondents` has the ids of those known by their codes, and gains the new ones."""
@@ -105,10 +106,8 @@ class Writer:
 
     def _write_files(self, wave: Wave, rows: Rows, columns: Mapping[str, pa.Array]) -> None:
         sources = {name: self.sample.columns[role] for role, name in _DESIGN.items() if role in self.sample.columns}
-        units = pd.DataFrame({"response": columns["response"].to_numpy()})
-        for role, name in _DESIGN.items():
-            if name in sources:
-                units[name] = self.sample.frame[role].iloc[rows].astype(float if role == "weights" else str).array
+        units = self.units.take(rows).reset_index(drop=True)
+        units.insert(0, "response", columns["response"].to_numpy())
         made = [new_snapshot(wave, columns, units), new_design(wave, units, sources, number=1, by=self.claim.job.by)]
         with self.claim.writing():
             for row in made:

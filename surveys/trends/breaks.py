@@ -17,8 +17,12 @@ _NOTABLE_CODE = 0.02
 _EXPECTED = 10
 
 
+Mark = tuple[int, str]
+"""The position of the first wave that an editor says was asked differently, and how."""
+
+
 class Difference(TypedDict):
-    what: Literal["wording", "choices", "mode"]
+    what: Literal["wording", "choices", "mode", "questionnaire"]
     before: str
     after: str
 
@@ -45,6 +49,7 @@ def find_breaks(
     waves: Sequence[Wave],
     facts: Sequence[WaveFacts],
     questions: Mapping[int, Question],
+    marks: Sequence[Mark],
     declarations: Sequence[Comparability],
     smallest_cell: int,
 ) -> list[Break]:
@@ -53,7 +58,10 @@ def find_breaks(
     for before, after in pairwise(at for at, each in enumerate(facts) if each["answered"]):
         old, new = ([questions[pk] for pk in facts[at]["versions"] if pk in questions] for at in (before, after))
         notable = max(smallest_cell, _NOTABLE_CODE * waves[after].counted)
-        found = (_wording(old, new), _choices(old, new, notable), _mode(facts[before]["modes"], facts[after]["modes"]))
+        found = [] if old == new else [_wording(old, new), _choices(old, new, notable)]
+        found.append(_mode(facts[before]["modes"], facts[after]["modes"]))
+        if marked := " ".join(text for at, text in marks if before < at <= after):
+            found.append(Difference(what="questionnaire", before="", after=marked))
         if differences := [difference for difference in found if difference]:
             between = (waves[before].pk, waves[after].pk)
             declared = [
@@ -72,6 +80,7 @@ def breaks_in_grouping(
     waves: Sequence[Wave],
     facts: Sequence[WaveFacts],
     questions: Mapping[int, Question],
+    marks: Sequence[Mark],
     declarations: Sequence[Comparability],
     smallest_cell: int,
 ) -> list[Break]:
@@ -82,7 +91,7 @@ def breaks_in_grouping(
     shown = [at for at, each in enumerate(facts) if each["answered"]]
     return [
         replace(found, question=name)
-        for found in find_breaks(variable_id, waves, own, questions, declarations, smallest_cell)
+        for found in find_breaks(variable_id, waves, own, questions, marks, declarations, smallest_cell)
         if shown and shown[0] < found.after and found.before < shown[-1]
     ]
 
@@ -103,7 +112,11 @@ def unchosen(
     A file without labels, or with one set for all its waves, cannot say that they were not offered. At the other wave's
     rate ten would have made each, which leaves chance under 1 in 20,000 in a simple random sample.
     """
-    broken = {(each.before, each.after) for each in breaks if any(d["what"] == "choices" for d in each.differences)}
+    broken = {
+        (each.before, each.after)
+        for each in breaks
+        if any(d["what"] in ("choices", "questionnaire") for d in each.differences)
+    }
     for pair in pairwise(at for at, each in enumerate(facts) if each["answered"]):
         for without, other in () if pair in broken else (pair, pair[::-1]):
             least = max(smallest_cell, _EXPECTED, _EXPECTED * facts[other]["answers"] / facts[without]["answers"])

@@ -25,13 +25,20 @@ _AT_ONCE = 40
 
 
 def figures_for(
-    survey: Survey, codebook: Codebook, queries: Sequence[Query], waves: Sequence[Wave], release: Release | None
+    survey: Survey,
+    codebook: Codebook,
+    queries: Sequence[Query],
+    waves: Sequence[Wave],
+    release: Release | None,
+    *,
+    editor: bool,
 ) -> list[Figures | InputError]:
+    """Unless they are for an editor, each estimate says whether it is `withheld`."""
     if not waves:
         return [Figures(waves=[], estimates=[], changes=[], steps=[], moves=[], test=None, levels=[], groups=[])] * len(
             queries
         )
-    keys = [_digest(query.key, [wave.pk for wave in waves], release and release.pk) for query in queries]
+    keys = [_digest(query.key, [wave.pk for wave in waves], release and release.pk, editor) for query in queries]
     states = [(wave.revision, wave.releases_made, wave.continues_id) for wave in waves]
     basis = _digest(METHOD, states, codebook.versions, survey.smallest_cell)
     cached = CachedTrend.objects.filter(survey=survey)
@@ -44,7 +51,7 @@ def figures_for(
         rows = rows_for(list(part.values()), waves, release)
         for key, query in part.items():
             try:
-                found[key] = compute(query, rows, smallest_cell=survey.smallest_cell)
+                found[key] = compute(query, rows, smallest_cell=None if editor else survey.smallest_cell)
                 new[key] = CachedTrend(survey=survey, asked=key, basis=basis, figures=json.dumps(found[key]))
             except InputError as error:
                 found[key] = error

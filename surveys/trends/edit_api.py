@@ -44,6 +44,12 @@ class Comparable(serializers.Serializer[Any]):
     all_questions = serializers.BooleanField(required=False, help_text="Also mend a change of mode for the others.")
 
 
+class BreakMark(serializers.Serializer[Any]):
+    question = serializers.CharField()
+    wave = serializers.CharField(help_text="The name of the first that was asked differently.")
+    difference = serializers.CharField(max_length=500, allow_blank=True, help_text="Blank takes the mark away.")
+
+
 class Declaration(serializers.Serializer[Any]):
     id = serializers.IntegerField()
     reason = serializers.CharField()
@@ -94,6 +100,15 @@ class Groupings(Api):
         return Response({"question": given["question"], "nets": given.get("nets", []), "edges": made.edges})
 
 
+class MarkBreak(Api):
+    @extend_schema(request=BreakMark, responses=BreakMark)
+    def put(self, request: Request, survey_id: int) -> Response:
+        """Break a question's trend where it changed in a way that no file or version shows."""
+        survey_to_edit(self.user, survey_id)
+        editing.mark_break(survey_id=survey_id, by=self.user, **(given := self.parsed(BreakMark)))
+        return Response(given)
+
+
 class Declare(Api):
     @extend_schema(request=Comparable, responses={201: Declaration(many=True)})
     def post(self, request: Request, survey_id: int) -> Response:
@@ -115,6 +130,7 @@ urlpatterns = [
     path("surveys/<int:survey_id>/annotations/", Annotations.as_view()),
     path("annotations/<int:annotation_id>/", OneAnnotation.as_view()),
     path("surveys/<int:survey_id>/groupings/", Groupings.as_view()),
+    path("surveys/<int:survey_id>/breaks/", MarkBreak.as_view()),
     path("surveys/<int:survey_id>/comparable/", Declare.as_view()),
     path("comparable/<int:comparability_id>/", Withdraw.as_view()),
 ]

@@ -19,6 +19,8 @@ from surveys.questionnaire.codebook import Entry, codebook_of
 from surveys.questionnaire.models import Kind
 from surveys.trends import editing
 from surveys.trends.models import Grouping
+from surveys.waves.access import waves_of
+from surveys.waves.models import Wave
 
 
 class AnnotationForm(forms.Form):
@@ -32,6 +34,19 @@ class ComparableForm(forms.Form):
     all_questions = forms.BooleanField(
         label="A change of mode does no harm to the other questions either", required=False
     )
+
+
+class BreakForm(forms.Form):
+    wave = forms.Field()
+    difference = forms.CharField(
+        label="What was different", max_length=500, required=False,
+        help_text="Readers see this. Leave it blank to take away a mark on that wave.",
+    )  # fmt: skip
+
+    def __init__(self, data: Any, waves: list[Wave]) -> None:
+        super().__init__(data)
+        choices = [("", "Choose a wave"), *((wave.name, wave.name) for wave in waves[1:])]
+        self.fields["wave"] = forms.ChoiceField(label="First wave that was asked differently", choices=choices)
 
 
 class GroupingForm(forms.Form):
@@ -124,6 +139,16 @@ def group(request: PageRequest, survey_id: int) -> HttpResponse:
             return redirect(_trend_url(survey_id, request))
     title = "Nets" if form.count else "Bands"
     return _show(request, survey_id, entry, form, title, "They appear in trends, toplines and banner tables.")
+
+
+def mark_break(request: PageRequest, survey_id: int) -> HttpResponse:
+    entry = _entry(request, survey_id)
+    form = BreakForm(posted(request), waves_of(survey_to_edit(request.user, survey_id)))
+    if form.is_valid():
+        editing.mark_break(survey_id=survey_id, by=request.user, question=request.GET["question"], **form.cleaned_data)
+        return redirect(_trend_url(survey_id, request))
+    lede = "For a change that a file does not show. No change is tested across it."
+    return _show(request, survey_id, entry, form, "Mark a break", lede)
 
 
 def declare(request: PageRequest, survey_id: int) -> HttpResponse:

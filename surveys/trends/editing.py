@@ -16,8 +16,9 @@ from samplewise.errors import Conflict
 from surveys.questionnaire.access import survey_to_edit
 from surveys.questionnaire.codebook import Entry, codebook_of
 from surveys.questionnaire.models import Kind
-from surveys.trends.models import Annotation, Comparability, Grouping
+from surveys.trends.models import Annotation, Comparability, Grouping, MarkedBreak
 from surveys.trends.services import read_survey
+from surveys.waves.access import waves_of
 
 MOST_NETS, MOST_EDGES = 10, 30
 
@@ -71,6 +72,20 @@ def _check_nets(entry: Entry, nets: Sequence[Mapping[str, Any]]) -> None:
         for code in set(net["codes"]) - entry.choices.keys():
             hint = suggest(code, entry.choices) if entry.choices else "Only questions with choices have nets."
             raise InputError("nets", f'name "{code[:60]}", which is not an answer to "{entry.name}". {hint}')
+
+
+@transaction.atomic
+def mark_break(*, survey_id: int, by: User, question: str, wave: str, difference: str) -> None:
+    """Break a question's trend before a wave. A blank `difference` takes the mark away."""
+    survey = survey_to_edit(by, survey_id, lock=True)
+    entry, later = codebook_of(survey).find(question, "question"), {w.name: w for w in waves_of(survey)[1:]}
+    if wave not in later:
+        raise InputError("wave", f"must name a wave of this survey after its first. {suggest(wave, later)}")
+    MarkedBreak.objects.filter(variable=entry.variable_id, wave=later[wave]).delete()
+    if difference:
+        MarkedBreak.objects.create(variable_id=entry.variable_id, wave=later[wave], difference=difference)
+    action = "break.marked" if difference else "break.unmarked"
+    trail.record(action, survey, by=by, team=survey.team_id, question=entry.name, wave=wave)
 
 
 def declare_comparable(

@@ -51,7 +51,7 @@ class Figures(TypedDict):
     groups: list[str]
 
 
-def compute(query: Query, rows: Rows, *, smallest_cell: int) -> Figures:
+def compute(query: Query, rows: Rows, *, smallest_cell: int | None) -> Figures:
     if not (query.by and query.by.kind == Kind.CHOICES and query.by.choices):
         return _compute(query, select(rows.table, query, len(rows.facts)), rows, smallest_cell)
     # The groups of a multiple choice overlap, so each is a split of its own.
@@ -68,12 +68,13 @@ def compute(query: Query, rows: Rows, *, smallest_cell: int) -> Figures:
     return figures
 
 
-def _compute(query: Query, selection: Selection, rows: Rows, smallest_cell: int) -> Figures:
+def _compute(query: Query, selection: Selection, rows: Rows, smallest_cell: int | None) -> Figures:
     series = rows.series
     answers = selection.answers
     table = series.estimates(answers)
     estimates = records(table)
-    withhold(estimates, query, selection, rows, smallest_cell)
+    if smallest_cell is not None:
+        withhold(estimates, query, selection, rows, smallest_cell)
     steps = sorted(set(table["wave"].tolist()))
     pairs = [*pairwise(steps), *([(steps[0], steps[-1])] if len(steps) > 2 and not query.by else [])]
     compared = query.compare or tuple(steps[-2:])
@@ -124,7 +125,7 @@ def _contrast(query: Query, selection: Selection, rows: Rows, estimates: list[Ro
     return {name: plain(value) for name, value in test.items()}
 
 
-def _moves(query: Query, selection: Selection, rows: Rows, pair: Pair, smallest_cell: int) -> list[Row]:
+def _moves(query: Query, selection: Selection, rows: Rows, pair: Pair, smallest_cell: int | None) -> list[Row]:
     """Among those who answered both times, with the later wave's weights."""
     answers, (before, after) = selection.answers, (rows.series.spans[at] for at in pair)
     if query.by or answers.levels is None or query.question.kind == Kind.CHOICES:
@@ -140,7 +141,8 @@ def _moves(query: Query, selection: Selection, rows: Rows, pair: Pair, smallest_
     groups = pd.Categorical.from_codes(codes, pd.Index(list(levels), dtype=str))
     moved = replace(answers, levels=levels, groups=groups, answered=answers.answered & (codes >= 0))
     moves = records(rows.series.estimates(moved))
-    withhold(moves, replace(query, by=query.question), replace(selection, answers=moved), rows, smallest_cell)
+    if smallest_cell is not None:
+        withhold(moves, replace(query, by=query.question), replace(selection, answers=moved), rows, smallest_cell)
     return [row | {"wave_from": pair[0]} for row in moves]
 
 

@@ -71,3 +71,14 @@ class Comparability(models.Model):
 
     def __str__(self) -> str:
         return f"{self.before} and {self.after}"
+
+
+class MarkedBreak(models.Model):
+    """An editor's word that a question was asked differently from this wave on, which no file or version shows."""
+
+    variable = models.ForeignKey(Variable, models.CASCADE, related_name="+", db_index=False)
+    wave = models.ForeignKey(Wave, models.CASCADE, related_name="+")
+    difference = models.CharField(max_length=500)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["variable", "wave"], name="one_marked_break_per_wave")]

@@ -15,6 +15,10 @@ from surveys.waves.columns import asked_name, column_name, labels_in
 from surveys.waves.models import Release, Wave
 from surveys.waves.snapshots import Facts, read_release, read_snapshots
 
+_MOST_KEPT_ROWS = 1_000_000
+_lately: dict[tuple[tuple[str, int], ...], Series] = {}
+"""The designs behind the last figures, by their files and samples, since a reader tries one filter after another."""
+
 
 @dataclass(frozen=True)
 class Rows:
@@ -38,6 +42,17 @@ def rows_for(queries: Sequence[Query], waves: Sequence[Wave], release: Release |
 
 def joined(snapshots: Sequence[tuple[Facts, pa.Table]], waves: Sequence[Wave]) -> Rows:
     table = pa.concat_tables([part for _, part in snapshots], promote_options="default")
+    facts = [facts for facts, _ in snapshots]
+    key = tuple((each.file, wave.sample_id) for each, wave in zip(facts, waves, strict=True))
+    if not (series := _lately.get(key)):
+        series = _series(table, snapshots, waves)
+        if all(each.file for each in facts) and len(table) <= _MOST_KEPT_ROWS:
+            _lately.clear()
+            _lately[key] = series
+    return Rows(table, series, facts)
+
+
+def _series(table: pa.Table, snapshots: Sequence[tuple[Facts, pa.Table]], waves: Sequence[Wave]) -> Series:
     strata, units = labels_in(table, "stratum").codes + np.intp(1), _units(table)
     samples, start = [], 0
     for wave, (facts, part) in zip(waves, snapshots, strict=True):
@@ -47,7 +62,7 @@ def joined(snapshots: Sequence[tuple[Facts, pa.Table]], waves: Sequence[Wave]) -
         clustered = part["cluster"].null_count < len(part)
         targets = {name: dict(numbers.items()) for name, numbers in facts.targets.items()}
         samples.append(WaveSample(rows, wave.sample_id, clustered, targets, facts.scheme.bounds))  # type: ignore[arg-type]
-    return Rows(table, Series(samples), [facts for facts, _ in snapshots])
+    return Series(samples)
 
 
 def respondents_in(table: pa.Table) -> NDArray[np.int64]:

@@ -14,10 +14,10 @@ from samplewise.accounts.roles import EDITORS
 from surveys.questionnaire.access import survey_to_read
 from surveys.questionnaire.codebook import Codebook, Entry, codebook_of
 from surveys.questionnaire.models import Question, Survey
-from surveys.trends.breaks import Break, breaks_in_grouping, changed_within, crosses, find_breaks, unchosen
+from surveys.trends.breaks import Break, Mark, breaks_in_grouping, changed_within, crosses, find_breaks, unchosen
 from surveys.trends.cache import figures_for
 from surveys.trends.figures import Figures, Row, WaveFacts
-from surveys.trends.models import Annotation, Grouping
+from surveys.trends.models import Annotation, Grouping, MarkedBreak
 from surveys.trends.notes import notes_on
 from surveys.trends.query import NET, Query, has_trend, parse_query
 from surveys.waves.access import waves_of
@@ -115,21 +115,22 @@ class Reading:
     def _read(
         self, queries: Sequence[Query], waves: Sequence[Wave], release: Release | None
     ) -> list[Trend | InputError]:
-        found = figures_for(self.survey, self.codebook, queries, waves, release)
+        found = figures_for(self.survey, self.codebook, queries, waves, release, editor=self.editor)
         asked: dict[int, dict[int, Question]] = defaultdict(dict)
         variables = {entry.variable_id for query in queries for entry in query.entries}
         if len(waves) > 1 or len(self.codebook.versions) > 1:
             for question in Question.objects.filter(variable__in=variables).order_by("version"):
                 asked[question.variable_id][question.version_id] = question
         declared = list(self.survey.comparabilities.select_related("by")) if len(waves) > 1 else []
+        marks = self._marks(variables, waves)
 
         def read(query: Query, figures: Figures) -> Trend:
             own, facts, fewest = query.question.variable_id, figures["waves"], self.survey.smallest_cell
             names = {entry.variable_id: self.name_of(entry) for entry in query.entries}
-            breaks = find_breaks(own, waves, facts, asked[own], declared, fewest)
+            breaks = find_breaks(own, waves, facts, asked[own], marks[own], declared, fewest)
             for pk, name in names.items():
                 if pk != own:
-                    breaks += breaks_in_grouping(name, pk, waves, facts, asked[pk], declared, fewest)
+                    breaks += breaks_in_grouping(name, pk, waves, facts, asked[pk], marks[pk], declared, fewest)
             doubts = [self._doubt(query, waves, *each) for each in unchosen(facts, breaks, fewest)]
             trend = self.shown(query, figures, waves, sorted(breaks, key=lambda each: each.after))
             pooled = [
@@ -143,11 +144,21 @@ class Reading:
         pairs = zip(queries, found, strict=True)
         return [each if isinstance(each, InputError) else read(query, each) for query, each in pairs]
 
+    def _marks(self, variables: set[int], waves: Sequence[Wave]) -> dict[int, list[Mark]]:
+        """By variable. One on a wave that `waves` step over falls on the next of them."""
+        marks: dict[int, list[Mark]] = defaultdict(list)
+        place = {wave.pk: at for at, wave in enumerate(self.waves)}
+        for each in MarkedBreak.objects.filter(variable__in=variables).order_by("pk") if len(waves) > 1 else ():
+            earlier = sum(place[wave.pk] < place.get(each.wave_id, 0) for wave in waves)
+            marks[each.variable_id].append((earlier, each.difference))
+        return marks
+
     def _doubt(self, query: Query, waves: Sequence[Wave], without: int, other: int, codes: list[str]) -> str:
         answers = " or ".join(f"“{query.label_of(code)}”" for code in codes[:5])
         return (
             f"Nobody in {waves[without].name} answered {answers} to {self.name_of(query.question)}, though many in "
-            f"{waves[other].name} did. If that was not offered, a change between them comes from the questionnaire."
+            f"{waves[other].name} did. If that was not offered, a change between them comes from the questionnaire, "
+            "and an editor should mark a break."
         )
 
     def shown(self, query: Query, figures: Figures, waves: Sequence[Wave], breaks: list[Break]) -> Trend:
@@ -185,8 +196,9 @@ class Reading:
         )
 
     def _open(self, rows: list[Row]) -> list[Row]:
-        shown = (row for row in rows if self.editor or not row["withheld"])
-        return [{name: value for name, value in row.items() if name != "withheld"} for row in shown]
+        if self.editor:
+            return rows
+        return [{name: row[name] for name in row if name != "withheld"} for row in rows if not row["withheld"]]
 
 
 def read_survey(by: User, survey_id: int) -> Reading:

@@ -32,8 +32,9 @@ def hidden_cells(table: Codes, fewest: int) -> Mask:
     rectangles = np.linalg.multi_dot([ones, ones.T, ones]) - ones.sum(axis=1)[:, None] - ones.sum(axis=0) + 1
     for row, column in np.argwhere(exposed & (rectangles == 0)):
         _close_rectangle(table, hidden, row, column)
-    for row, column in np.argwhere(exposed):
+    for row in np.flatnonzero(exposed.any(axis=1) & ((table * hidden).sum(axis=1) < fewest)):
         _cover(table[row], hidden[row], fewest)
+    for column in np.flatnonzero(exposed.any(axis=0)):
         _cover(table[:, column], hidden[:, column], fewest)
     return hidden
 

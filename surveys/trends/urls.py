@@ -8,6 +8,7 @@ urlpatterns = [
     path("surveys/<int:survey_id>/changed/", views.changed, name="changed"),
     path("surveys/<int:survey_id>/trend/annotate/", edit_views.annotate, name="annotate"),
     path("surveys/<int:survey_id>/trend/group/", edit_views.group, name="group"),
+    path("surveys/<int:survey_id>/trend/break/", edit_views.mark_break, name="mark_break"),
     path("surveys/<int:survey_id>/trend/comparable/", edit_views.declare, name="comparable"),
     path("surveys/annotations/<int:annotation_id>/remove/", edit_views.remove_annotation, name="remove_annotation"),
     path("surveys/comparable/<int:comparability_id>/withdraw/", edit_views.withdraw, name="withdraw_comparable"),

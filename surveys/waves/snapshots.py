@@ -14,7 +14,7 @@ from django.core.files.base import ContentFile
 from django.db import transaction
 from django.db.models import F
 from django.db.models.fields.files import FieldFile
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from samplestats import InputError
 from surveys.waves.columns import DERIVED, margin_name
@@ -41,6 +41,8 @@ class Facts(BaseModel):
     """What `weight` was raked to from `base_weight`, by the column that holds the categories."""
     problem: str = ""
     """Why the scheme's targets could not be met. `weight` is then the base weight."""
+    file: str = Field(default="", exclude=True)
+    """The name of the file that it was read from. No file is ever overwritten, so this stands for its content."""
 
     @property
     def weighted_to(self) -> list[Margin]:
@@ -128,6 +130,7 @@ def read_file(stored: FieldFile, columns: Sequence[str] | None) -> tuple[Facts, 
         parquet = pq.ParquetFile(file)
         schema = parquet.schema_arrow
         facts = Facts.model_validate_json(schema.metadata[_FACTS.encode()])
+        facts.file = str(stored.name)
         if columns is None:
             return facts, parquet.read(use_threads=False)
         present = [name for name in dict.fromkeys([*columns, *facts.targets]) if schema.get_field_index(name) >= 0]

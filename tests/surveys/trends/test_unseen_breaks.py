@@ -32,6 +32,12 @@ def test_a_choice_that_labels_drop_is_a_break_and_one_that_nobody_made_is_only_d
     assert len(found["notes"]) == 1
     assert {row["wave_to"] for row in found["changes"]} == {"2021", "2023"}
 
+    mark = {"question": "q", "wave": "2021", "difference": "“Poor” was not read out."}
+    api.put(f"/api/v1/surveys/{survey}/breaks/", mark, format="json")
+    assert ({row["wave_to"] for row in trend("q")["changes"]}, trend("q")["notes"]) == ({"2023"}, [])
+    api.put(f"/api/v1/surveys/{survey}/breaks/", mark | {"difference": ""}, format="json")
+    assert trend("q") == found
+
 
 def test_a_relabelled_code_is_exported_with_each_waves_label(bring, api, survey, run_jobs, waves, tmp_path):
     bring(labelled(pd.concat([answers(year, [1, 2, 3]) for year in (2020, 2021)]), LABELS), wave="year")
