@@ -1,4 +1,4 @@
-"""A simulated panel of tenants: one wave finished, and a second in the field with things for a supervisor to find."""
+"""A simulated panel of tenants: one wave released and revised, and one in the field with things for a supervisor."""
 
 from datetime import timedelta
 from typing import Any
@@ -12,20 +12,25 @@ from django.utils import timezone
 from samplewise.accounts.models import Membership, Team, User
 from samplewise.accounts.roles import Role
 from samplewise.jobs.running import run_queued_jobs
+from samplewise.site.address import absolute
 from surveys import logic
 from surveys.fieldwork.cases.services import assign_cases, record_attempt
 from surveys.fieldwork.coding.services import code_answers
+from surveys.fieldwork.erasing.services import erase_response
+from surveys.fieldwork.invitations.reminders import schedule_reminders
 from surveys.fieldwork.progress.services import set_target
 from surveys.fieldwork.quotas.services import add_quota
 from surveys.fieldwork.review.services import start_check
 from surveys.fieldwork.samples.panels import carry_over
 from surveys.fieldwork.samples.plan import Plan
 from surveys.fieldwork.samples.services import start_drawing, upload_frame
+from surveys.interviews.corrections import correct_response
 from surveys.interviews.models import Response
 from surveys.interviews.services import submit_response
 from surveys.questionnaire.services import create_survey
 from surveys.waves.models import Wave
-from surveys.waves.services import open_wave, set_status
+from surveys.waves.releases import release_wave
+from surveys.waves.services import open_wave
 
 _RATED = ["repairs", "heating", "cleaning", "safety", "noise", "rent", "lifts", "gardens", "parking", "recycling"]
 _RATED += ["letters", "website", "caretaker", "laundry"]
@@ -61,15 +66,28 @@ def fill(admin: User, team: Team) -> None:
         _work(wave, rng, reached)
 
     draw_and_work(first, 130, began=180, reached=1)
-    set_status(wave_id=first.pk, by=admin, status=Wave.Status.CLOSED)
+    code_answers(wave_id=first.pk, by=admin, question="wish", codes=_WISHES)
+    _release_and_revise(first, admin)
     second = open_wave(survey_id=survey.pk, by=admin, name="Wave 2")
     carry_over(wave_id=second.pk, by=admin, earlier_id=first.pk, preload=["household"])
     set_target(wave_id=second.pk, by=admin, completes=140, due_on=today + timedelta(days=5))
     add_quota(wave_id=second.pk, by=admin, name="Living alone", limit=45, where=["household:1..1"])
     draw_and_work(second, 110, began=8, reached=0.8)
-    code_answers(wave_id=second.pk, by=admin, question="wish", codes=_WISHES)
+    add_quota(wave_id=second.pk, by=admin, name="Five or more at home", limit=3, where=["household:5.."])
+    reminder = {"subject": "Your views on your home", "body": "Hello {name},\n\nThere is still time to answer: {link}"}
+    schedule_reminders(wave_id=second.pk, by=admin, after_days=3, most=2, site=absolute(""), **reminder)
     start_check(wave_id=second.pk, by=admin)
     run_queued_jobs(team_id=team.pk)
+
+
+def _release_and_revise(wave: Wave, admin: User) -> None:
+    """After the release one answer is corrected, and one tenant asks to be erased."""
+    release_wave(wave_id=wave.pk, by=admin)
+    corrected, erased = wave.responses.order_by("pk")[:2]
+    correct_response(response_id=corrected.pk, by=admin, changes={"household": 7}, reason="Checked by a call back")
+    release_wave(wave_id=wave.pk, by=admin, reason="One household's size was typed wrongly.")
+    erase_response(response_id=erased.pk, by=admin)
+    run_queued_jobs(team_id=wave.survey.team_id)
 
 
 def _interviewer(name: str, team: Team) -> str:
@@ -148,6 +166,7 @@ def _questionnaire() -> logic.Questionnaire:
         {"name": "rated", "type": "group", "label": {"": "Your home"}, "appearance": "field-list", "items": ratings},
         ask("household", "integer", "How many live in your home?"),
         ask("wish", "text", "What one thing should we improve?"),
+        ask("callback_phone", "text", "If we may call you about that, what is your phone number?"),
     ]
     choices = {
         name: [{"name": code, "label": {"": text}} for code, text in each.items()] for name, each in lists.items()

@@ -80,8 +80,9 @@ def test_a_sample_is_drawn_worked_reviewed_and_erased(site, page, browser):
     follow(page, "Excluded")
     page.get_by_role("link", name="A practice interview").click()
     page.on("dialog", lambda dialog: dialog.accept())
-    press(page, "Erase the respondent")
-    expect(page.get_by_text("The respondent is erased.")).to_be_visible()
+    page.get_by_role("link", name="Erase the respondent").click()
+    press(page, "Erase for good")
+    expect(page.get_by_text("This person is erased.")).to_be_visible()
 
 
 def test_a_providers_member_is_sent_back_to_another_origin_despite_the_content_policy(site, page):

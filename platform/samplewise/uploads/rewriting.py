@@ -93,7 +93,7 @@ def _archive(file: File, main: Known | None, find: Finder) -> File | None:
 
 
 def _workbook(file: File, main: Known | None, find: Finder) -> File | None:
-    """Rows are left blank, so that the rest stay where they were. Formulas become their values."""
+    """Formulas become their values."""
     import python_calamine as calamine
     import xlsxwriter
 
@@ -111,8 +111,8 @@ def _workbook(file: File, main: Known | None, find: Finder) -> File | None:
         formats = {kind: new.add_format({"num_format": shown}) for kind, shown in _SHOWN_AS.items()}
         for name, grid in grids.items():
             sheet = new.add_worksheet(name if len(name) <= 31 else None)
-            for line, cells in enumerate(grid):
-                for at, cell in enumerate([] if line in gone[name] else cells):
+            for line, cells in enumerate(cells for at, cells in enumerate(grid) if at not in gone[name]):
+                for at, cell in enumerate(cells):
                     if not isinstance(cell, str):
                         sheet.write(line, at, cell, formats.get(type(cell)))
                     elif cell:

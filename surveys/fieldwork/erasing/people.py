@@ -51,7 +51,7 @@ def cells_in(table: pd.DataFrame, row: int) -> dict[str, str]:
     return {str(name): texts_of(cells)[0] for name, cells in table.iloc[[row]].items()}
 
 
-def respondent_in(frame: Frame, row: int) -> int | None:
+def respondents_in(frame: Frame, row: int) -> set[int]:
     """Whom a frame's row became, if they were sampled from it or from another list of the same people."""
     cells = cells_in(frame.upload.table().frame, row)
     own = {role: cells.get(column, "") for role, column in frame.columns_by_role().items()}
@@ -59,7 +59,20 @@ def respondent_in(frame: Frame, row: int) -> int | None:
     for role in (role for role in ("name", "email") if own.get(role)):
         same |= Q(**{f"respondent__contact__{role}__iexact": own[role]})
     cases = Case.objects.filter(same, wave__survey=frame.survey_id, code=own.get("id", ""))
-    return cases.values_list("respondent", flat=True).first()
+    return {*cases.values_list("respondent", flat=True)} | _called(frame.survey, own.get("name"), own.get("email"))
+
+
+def with_doubles(survey: Survey, respondents: set[int]) -> set[int]:
+    """Someone who was drawn from two frames is two respondents."""
+    contacts = Contact.objects.filter(pk__in=respondents)
+    return respondents.union(*(_called(survey, each.name, each.email) for each in contacts))
+
+
+def _called(survey: Survey, name: str | None, email: str | None) -> set[int]:
+    if not (name and email):
+        return set()
+    contacts = Contact.objects.filter(respondent__survey=survey, name__iexact=name, email__iexact=email)
+    return set(contacts.values_list("pk", flat=True))
 
 
 def person_of(

@@ -1,7 +1,7 @@
 """Erasing a respondent in a job: everywhere, or nowhere."""
 
 from django.db import transaction
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, Q
 
 from samplestats import InputError
 from samplestats.core.progress import report
@@ -19,7 +19,7 @@ from surveys.fieldwork.erasing import traces
 from surveys.fieldwork.erasing.files import Source, sources_of, steps_for_uploads
 from surveys.fieldwork.erasing.lookups import steps_for_lookups
 from surveys.fieldwork.erasing.models import Erasure
-from surveys.fieldwork.erasing.people import person_of, respondent_in
+from surveys.fieldwork.erasing.people import person_of, respondents_in, with_doubles
 from surveys.fieldwork.erasing.wave_files import steps_for_wave_imports
 from surveys.fieldwork.samples.models import Frame, Sample
 from surveys.fieldwork.samples.services import frame_to_use
@@ -95,10 +95,15 @@ def erase_job(claim: Claim) -> None:
     purges = _purges_so_far(survey)
     for abandoned in survey.imports.filter(visible=False, versions__isnull=False):
         clear_hidden(claim.writing, abandoned)
+    whom = {request.respondent_id or 0}
     if request.frame and request.row is not None:
         _require_same_rows(request.frame, request.reading)
-        request.respondent_id = respondent_in(request.frame, request.row)
-    cases, responses = list(_cases(request)), list(_responses(request).select_related("wave"))
+        whom = respondents_in(request.frame, request.row)
+    whom = with_doubles(survey, whom)
+    cases, responses = (
+        list(Case.objects.filter(respondent__in=whom)),
+        list(_responses(request, whom).select_related("wave")),
+    )
     report(0.1, "Searching frames and imported files")
     sources = list(sources_of(survey, cases, responses))
     if (frame := request.frame) and request.row is not None and all(each.upload != frame.upload for each in sources):
@@ -116,7 +121,7 @@ def erase_job(claim: Claim) -> None:
         traces.forget_choices(survey, responses)
         for step in steps:
             step()
-        count = _delete_rows(request)
+        count = _delete_rows(request, whom)
         trail.record("respondent.erased", request, by=claim.job.by, team=survey.team_id, responses=count)
 
 
@@ -129,23 +134,21 @@ def _purges_so_far(survey: Survey) -> int:
     return sum(survey.waves.values_list("purges", flat=True))
 
 
-def _cases(request: Erasure) -> QuerySet[Case]:
-    return Case.objects.filter(respondent=request.respondent_id or 0)
+def _responses(request: Erasure, whom: set[int]) -> ResponseQuerySet:
+    return Response.objects.filter(
+        Q(pk=request.response_id or 0) | Q(case__in=Case.objects.filter(respondent__in=whom))
+    )
 
 
-def _responses(request: Erasure) -> ResponseQuerySet:
-    return Response.objects.filter(Q(pk=request.response_id or 0) | Q(case__in=_cases(request)))
-
-
-def _delete_rows(request: Erasure) -> int:
+def _delete_rows(request: Erasure, whom: set[int]) -> int:
     """Revisions, drafts, flags, attachments, submissions, attempts and contact details go with what they belong to."""
-    responses = _responses(request)
+    responses = _responses(request, whom)
     count = responses.count()
     for wave in Wave.objects.filter(pk__in={*responses.values_list("wave", flat=True), request.wave_id}):
         theirs = responses.filter(wave=wave)
         Wave.objects.filter(pk=wave.pk).update(counted=F("counted") - theirs.counting().count())
         purge_responses(wave, list(theirs.values_list("pk", flat=True)))
     responses.delete()
-    _cases(request).delete()
-    Respondent.objects.filter(pk=request.respondent_id or 0).delete()
+    Case.objects.filter(respondent__in=whom).delete()
+    Respondent.objects.filter(pk__in=whom).delete()
     return count

@@ -248,3 +248,18 @@ def test_a_row_of_another_table_is_not_taken_for_theirs_by_its_id():
 
     assert person.rows_in(parts).tolist() == [False, False]
     assert person.rows_in(others).tolist() == [False, True]
+
+
+def test_someone_drawn_from_two_frames_is_erased_from_both(places, erase, api, call, draw, people, wave, run_jobs):
+    people.loc[0, ["name", "email"]] = [MARKER, f"{MARKER}@example.org"]
+    theirs = draw(n=120)[0]
+    other = people[:3].assign(id=["x", "y", "z"])
+    frame = api.post(f"/api/v1/waves/{wave}/frames/", {"file": file_of(other, "other.csv")}).json()["id"]
+    run_jobs()
+    call("post", f"waves/{wave}/samples/", {"frame": frame, "id": "id", "name": "name", "email": "email", "n": 3})
+    run_jobs()
+
+    erase(f"cases/{theirs['id']}")
+
+    assert places() == set()
+    assert len(call("get", f"waves/{wave}/cases/?limit=1000")["results"]) == 121
