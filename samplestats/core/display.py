@@ -75,7 +75,7 @@ def cell_text(name: str, value: Scalar, labels: Mapping[str, str], in_percent: b
             return labels.get(f"{name}={value}", value)
         case _ if in_percent:
             return percent(value, 2)
-        case _ if name.endswith("p_value"):
+        case _ if name.endswith(("p_value", "p_adjusted")):
             return "<0.0001" if value < 1e-4 else figure(value, 3)
         case _ if name == "seed" or (value % 1 == 0 and abs(value) < 10_000):  # Years take no separator.
             return str(int(value))
