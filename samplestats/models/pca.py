@@ -38,26 +38,29 @@ def pca(*, data: pd.DataFrame, columns: Columns, scale: Scale = True) -> Result:
         raise InputError("columns", "has only one column. Give at least two.")
     points = read_points(data, columns, scale=scale)
     variances, axes = points.principal_axes()
-    shares, numbered = variances / variances.sum(), np.arange(1, len(axes) + 1)
+    shares, numbered = variances / variances.sum(), np.arange(1, len(axes) + 1, dtype=np.int32)
     scores = axes[: max(_MOST_SCORES // points.n, 2)] @ points.z
     with np.errstate(over="ignore"):
         sizes = {"variance": variances * points.unit * points.unit, "proportion": shares, "cumulative": shares.cumsum()}
     components = pd.DataFrame({"component": numbered, **sizes})
     loadings = {"component": numbered.repeat(len(columns)), "column": columns * len(axes), "loading": axes.ravel()}
-    scored = {"component": numbered[: len(scores)].repeat(points.n), "row": np.tile(points.rows + 1, len(scores))}
+    rows = points.rows.astype(np.int32) + 1
+    scored = {"component": numbered[: len(scores)].repeat(points.n), "row": np.tile(rows, len(scores))}
     needed = int(np.searchsorted(shares.cumsum(), _ENOUGH - 1e-12)) + 1
     # North's rule: variances within their sampling error of each other have no directions of their own.
     distinct = variances[0] - variances[1] > 2 * variances[0] * math.sqrt(2 / points.n)
     limits = _first_share_limits(points, axes[0], scores[0], shares[0], scale=scale) if distinct else ""
+    notes = _notes(points, scores, len(axes), distinct=distinct)
+    scores *= points.unit
     return Result(
         summary=_summary(columns, axes[0], shares, needed, limits),
         values={"n": points.n, "n_dropped": points.n_dropped, "n_components": needed, "proportion": shares[0]},
         tables={
             "components": components,
             "loadings": pd.DataFrame(loadings),
-            "scores": pd.DataFrame({**scored, "score": scores.ravel() * points.unit}, copy=False),
+            "scores": pd.DataFrame({**scored, "score": scores.ravel()}, copy=False),
         },
-        notes=[*_notes(points, scores, len(axes), distinct=distinct), *points.notes()],
+        notes=[*notes, *points.notes()],
         draw=lambda: {"scree": scree(components), "biplot": biplot(points, variances, axes)},
         headline=["proportion", "n_components", "n"],
         labels={

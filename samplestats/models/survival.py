@@ -3,6 +3,7 @@ from typing import Annotated
 import numpy as np
 import pandas as pd
 
+from samplestats.core.columns import level_text
 from samplestats.core.errors import InputError
 from samplestats.core.kinds import Column, Confidence, Formula, Number
 from samplestats.core.registry import Example, method
@@ -62,16 +63,16 @@ def survival(
 ) -> Result:
     """Estimate the time to an event when some have not had it yet, and compare groups or model the risk.
 
-    It takes up to 50 groups. With both groups and a model, both use the rows that are complete for both. The notes
-    warn of hazards that are not proportional, too few events and repeated rows for one unit.
+    Use it for failures, cancellations or recoveries, in up to 50 groups. The notes warn of hazards that are not
+    proportional, too few events and repeated rows for one unit.
 
     Method: Kaplan-Meier curves with Greenwood's standard error and log-log intervals; the log-rank test; Cox
     regression with Efron's ties, Wald intervals and Harrell's concordance. Proportional hazards are checked by
     Grambsch and Therneau's score test on the Kaplan-Meier time scale.
 
-    Returns: values `n`, `n_dropped` and `events`; with groups `statistic`, `df` and `p_value`, and without them
-    `median`; with a model `log_likelihood`, `model_p_value` and `concordance`; tables `groups`, `survival`, and with
-    a model `coefficients` and `proportional_hazards`.
+    Returns: values `n`, `n_dropped` and `events`; with groups `statistic`, `df`, `p_value` and (for two)
+    `hazard_ratio`, and without them `median`; with a model `log_likelihood`, `model_p_value` and `concordance`;
+    tables `groups`, `survival`, and with a model `coefficients` and `proportional_hazards`.
 
     Reference: Therneau and Grambsch (2000), Modeling Survival Data: Extending the Cox Model.
     """
@@ -81,7 +82,7 @@ def survival(
     parts = [curves_result(follow_up, time, by, times, confidence)]
     if formula is not None:
         parts.insert(0, cox_result(follow_up, confidence))
-    n = len(follow_up.rows)
+    n, pair = len(follow_up.rows), " to ".join(map(level_text, follow_up.groups[1::-1]))
     return Result(
         summary=parts[0].summary,
         values={"n": n, "n_dropped": len(data) - n, "events": follow_up.event.sum()}
@@ -95,6 +96,6 @@ def survival(
         ],
         draw=lambda: {name: spec for part in parts for name, spec in part.charts.items()},
         headline=[*parts[0].headline, "events", "n"],
-        labels=_LABELS | {"group": by or "Group", "survival.time": time},
+        labels=_LABELS | {"group": by or "Group", "survival.time": time, "hazard_ratio": f"Hazard ratio, {pair}"},
         percent=["concordance", *(f"survival.{name}" for name in ("estimate", "se", "lower", "upper"))],
     )

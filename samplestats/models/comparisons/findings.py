@@ -8,6 +8,7 @@ import pandas as pd
 from samplestats.core.display import figure, percent
 from samplestats.models.comparisons.groups import Group, Groups
 from samplestats.models.comparisons.means import Figures, t_figures
+from samplestats.models.comparisons.mentions import mentions
 from samplestats.models.comparisons.testing import RANKED, difference
 from samplestats.surveys.estimates.wording import p_text
 
@@ -36,27 +37,29 @@ def _median_limits(group: Group, confidence: float) -> tuple[float, float]:
 
 def summary(groups: Groups, test: str, found: Figures, confidence: float) -> str:
     clear, names = found["p_value"] < 1 - confidence, groups.names
+    called = mentions(groups.by, groups.levels)
     centres = [group.median if test in RANKED else group.mean for group in groups.each]
+    subject = f"The {'typical value' if test in RANKED else 'mean'} of {groups.column}"
     if len(names) > 2:
         low, high = int(np.argmin(centres)), len(centres) - 1 - int(np.argmax(centres[::-1]))
         pairs = math.comb(len(names), 2)
         gap = difference(groups, test, low, high, 1 - (1 - confidence) / pairs)
         share = found.get("eta_squared", found.get("epsilon_squared", 0))
         return (
-            f"{groups.column} {'differs' if clear else 'does not clearly differ'} by {groups.by} "
-            f"({p_text(found['p_value'])}). The widest gap is {_size(gap, confidence)}, for {names[high]} over "
-            f"{names[low]}. The groups account for {percent(share, 0)} of the variation"
+            f"{subject} {'differs' if clear else 'does not clearly differ'} by {groups.by} "
+            f"({p_text(found['p_value'])}). The widest gap is {_size(gap, confidence)}, for {called[high]} over "
+            f"{called[low]}. The groups account for {percent(share, 0)} of the variation"
             f"{' in rank' if test in RANKED else ''}."
         )
     low, high = (1, 0) if (found["estimate"] or found.get("rank_biserial", 0)) < 0 else (0, 1)
     gap = {"estimate": -found["estimate"], "lower": -found["upper"], "upper": -found["lower"]} if low else found
     finding = (
-        f"{'typically' if test in RANKED else 'on average'} {_size(gap, confidence, ' higher')} "
+        f"{subject} is {_size(gap, confidence, ' higher')} "
         f"where {groups.by} is {names[high]} than where it is {names[low]}"
     )
     if clear:
-        return f"{groups.column} is {finding}, {p_text(found['p_value'])}.{_effect(groups, found, names[high])}"
-    return f"There is no clear difference ({p_text(found['p_value'])}). In these rows, {groups.column} is {finding}."
+        return f"{finding}, {p_text(found['p_value'])}.{_effect(groups, found, called[high])}"
+    return f"There is no clear difference ({p_text(found['p_value'])}). {finding}."
 
 
 def _size(gap: Figures, confidence: float, direction: str = "") -> str:

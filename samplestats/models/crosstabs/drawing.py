@@ -108,4 +108,4 @@ def _shares(counts: Counts, confidence: float) -> Spec:
         by=["Stratum"],
         key=("group", counts.by),
         in_percent=True,
-    ) | {"height": 44 * len(strata)}
+    ) | {"height": max(44 * len(strata), 260)}

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from samplestats.core.display import figure, percent
+from samplestats.models.comparisons.mentions import mentions
 from samplestats.models.crosstabs.association import odds_ratios_differ, share_limits
 from samplestats.models.crosstabs.counts import Counts
 from samplestats.surveys.estimates.wording import p_text, with_interval
@@ -20,44 +21,50 @@ def is_sparse(counts: Counts) -> bool:
 def summary(counts: Counts, found: Mapping[str, float], confidence: float) -> str:
     exact = counts.two_by_two and is_sparse(counts)
     p_value = found["fisher_p_value" if exact else "p_value"]
-    verdict = f"{counts.column} {_differs(p_value, confidence)} by {counts.by} ({p_text(p_value)})."
+    names = f'"{counts.column}" and "{counts.by}"'
     pooled = (_two_shares if counts.two_by_two else _leading_cell)(counts, found, confidence)
     if counts.within is None or not found["mh_df"]:
-        return f"{verdict} {pooled}"
-    within = f"{_differs(found['mh_p_value'], confidence)} by {counts.by} ({p_text(found['mh_p_value'])})"
+        return f"The columns {names} are {_linked(p_value, confidence)}. {pooled}"
+    within = f"{names} are {_linked(found['mh_p_value'], confidence)}"
     if found.get("mh_lower", 0) > 0:
-        (first, second), (_, level) = counts.names
+        (first, second), (_, level) = _called(counts)
         ratio = pd.Series({"estimate": found["mh_odds_ratio"], "lower": found["mh_lower"], "upper": found["mh_upper"]})
         times = with_interval(ratio, confidence, lambda value: figure(value, 3))
-        within += f': the odds of "{level}" for {second} are {times} times those for {first}'
-    opening = f"Allowing for {counts.within} reverses the overall picture (Simpson's paradox). "
-    return (
-        f"{opening if found.get('simpson_reversal') else ''}Comparing like with like in {counts.within}, "
-        f"{counts.column} {within}. Taken all together, {pooled[0].lower()}{pooled[1:]}"
-    )
+        chance = "" if found["mh_p_value"] < 1 - confidence else ", which could be chance"
+        within = f"the odds of {level} for {second} are {times} times those for {first}{chance}"
+    if counts.two_by_two:
+        pooled = f"{_both_shares(counts)}."
+    turn = "the picture reverses (Simpson's paradox): " if found.get("simpson_reversal") else ""
+    return f"For the same {counts.within}, {within}. Taken all together, {turn}{pooled[0].lower()}{pooled[1:]}"
 
 
-def _differs(p_value: float, confidence: float) -> str:
-    return "differs" if p_value < 1 - confidence else "does not clearly differ"
+def _called(counts: Counts) -> tuple[list[str], list[str]]:
+    return mentions(counts.by, counts.groups), [f'"{name}"' for name in mentions(counts.column, counts.levels)]
+
+
+def _linked(p_value: float, confidence: float) -> str:
+    return f"{'linked' if p_value < 1 - confidence else 'not clearly linked'} ({p_text(p_value)})"
+
+
+def _both_shares(counts: Counts) -> str:
+    (first, second), (_, level) = _called(counts)
+    shares = counts.pooled[:, 1] / counts.pooled.sum(axis=1)
+    return f"The share of {level} is {percent(shares[1])} for {second} and {percent(shares[0])} for {first}"
 
 
 def _two_shares(counts: Counts, found: Mapping[str, float], confidence: float) -> str:
-    (first, second), (_, level) = counts.names
-    shares = counts.pooled[:, 1] / counts.pooled.sum(axis=1)
     gap, lower, upper = (figure(found[f"difference{end}"] * 100, 3) for end in ("", "_lower", "_upper"))
-    return (
-        f'The share of "{level}" is {percent(shares[1])} for {second} and {percent(shares[0])} for {first}, '
-        f"a difference of {gap} points ({figure(confidence * 100)}% interval {lower} to {upper})."
-    )
+    interval = f"{figure(confidence * 100)}% interval {lower} to {upper}"
+    return f"{_both_shares(counts)}, a difference of {gap} points ({interval})."
 
 
 def _leading_cell(counts: Counts, found: Mapping[str, float], confidence: float) -> str:
     group, level = divmod(int(counts.residuals.argmax()), len(counts.levels))
     shares = share_limits(counts.pooled[:, level], counts.pooled.sum(axis=1), confidence)
     share = with_interval(pd.Series({name: values[group] for name, values in shares.items()}), confidence, percent)
-    groups, levels = counts.names
+    groups, levels = _called(counts)
     return (
-        f'The share that stands out most is "{levels[level]}" for {groups[group]}: {share}, against '
+        f"The share that stands out most is {levels[level]} for {groups[group]}: {share}, against "
         f"{percent(counts.pooled[:, level].sum() / counts.pooled.sum())} overall. On a scale from 0 to 1, the link "
         f"has a strength of {found['cramers_v']:.2f}."
     )

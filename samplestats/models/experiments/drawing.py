@@ -35,10 +35,10 @@ def layout_chart(layout: Layout, sheet: pd.DataFrame, names: list[str], first_fa
             "level": [level_text(level) for level in sheet[first_factor][shown]],
         }
     )
-    legend = {"columns": 3, "labelLimit": 100, "symbolOpacity": 1}
+    legend = {"columns": 2, "labelLimit": 100, "symbolOpacity": 1}
     colour: Spec = {}
     if len(names) <= len(PALETTE) and "whole_plot" not in layout.places:
-        colour["color"] = category("treatment", "Treatment", keys, legend=legend)
+        colour["color"] = category("treatment", "Treatment", keys, legend=None if short else legend)
     elif cells["level"].nunique() <= len(PALETTE):
         colour["color"] = category("level", first_factor, sorted(set(cells["level"])), legend=legend)
     x, y = category("place", across, scale={"paddingInner": 0.08}), category("line", down, scale={"paddingInner": 0.12})

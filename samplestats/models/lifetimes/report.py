@@ -11,6 +11,7 @@ from samplestats.core.columns import Floats, level_text
 from samplestats.core.display import figure, percent
 from samplestats.core.errors import InputError
 from samplestats.core.result import Result
+from samplestats.models.comparisons.mentions import mentions
 from samplestats.models.crosstabs.association import z_for
 from samplestats.models.effects.coefficients import coefficient_table, forest_chart
 from samplestats.models.lifetimes.cox import CoxFit, concordance, fit_cox, fit_groups
@@ -41,7 +42,7 @@ def curves_result(
         "groups": groups,
         "survival": pd.DataFrame({"group": groups["group"].to_numpy().repeat(len(asked)), **survival}),
     }
-    compared = _comparison(follow_up, curves, names, by, confidence) if by and len(curves) > 1 else None
+    compared = _comparison(follow_up, curves, by, confidence) if by and len(curves) > 1 else None
     unknown = ["The curve is left blank at times past a group's last row."] * bool(np.isnan(survival["estimate"]).any())
     return Result(
         summary=compared.summary if compared else _one_curve(curves[0], time, confidence),
@@ -76,8 +77,8 @@ def _one_curve(curve: Curve, time: str, confidence: float) -> str:
     return f"Half have had the event by {time} {figure(curve.median())}{limits}."
 
 
-def _comparison(follow_up: FollowUp, curves: list[Curve], names: list[str], by: str, confidence: float) -> Result:
-    test, expected = log_rank(follow_up)
+def _comparison(follow_up: FollowUp, curves: list[Curve], by: str, confidence: float) -> Result:
+    (test, expected), names = log_rank(follow_up), mentions(by, follow_up.groups)
     if not test["df"]:
         return Result(summary="The groups cannot be compared: no event falls while two are at risk.", values=test)
     rates = np.array([curve.events for curve in curves]) / np.where(expected > 0, expected, np.nan)
@@ -89,6 +90,8 @@ def _comparison(follow_up: FollowUp, curves: list[Curve], names: list[str], by: 
     if fit:
         ratio = _ratio_text(fit, others.index(fast), confidence)
         sentences.append(f"At any moment, the risk for {names[fast]} is {ratio} times that for {names[slow]}.")
+        if len(names) == 2:
+            test["hazard_ratio"] = math.exp(fit.estimate[0] * (1 if slow == 0 else -1))
         notes += _drift_notes(fit, [by] * len(others), "The log-rank test can miss curves that cross.")
     medians = [(figure(curves[at].median()), names[at]) for at in (fast, slow) if not math.isnan(curves[at].median())]
     if medians:
@@ -97,7 +100,8 @@ def _comparison(follow_up: FollowUp, curves: list[Curve], names: list[str], by: 
         notes.append(f"A group has fewer than {_FEW_EXPECTED} expected events, so the p-value is rough.")
     if len(names) > 2:
         notes.append("The summary names the two groups furthest apart, which tends to overstate their gap.")
-    return Result(summary=" ".join(sentences), values=test, notes=notes, headline=["p_value"])
+    headline = [name for name in ("hazard_ratio", "p_value") if name in test]
+    return Result(summary=" ".join(sentences), values=test, notes=notes, headline=headline)
 
 
 def _ratio_text(fit: CoxFit, term: int, confidence: float, step: float = 1) -> str:

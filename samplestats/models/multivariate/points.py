@@ -74,14 +74,14 @@ def read_points(data: pd.DataFrame, columns: list[str], *, scale: bool) -> Point
     z = z if len(rows) == len(data) else z.take(rows, axis=1)
     means, spreads = np.empty(len(z)), np.zeros(len(z))
     for at, line in enumerate(z):
-        if line.min() == line.max():
+        (low, high), unit = rescaled(np.array([line.min(), line.max()]))
+        if low == high:
             means[at], line[:] = line[0], 0
             continue
-        values, unit = rescaled(line)
-        values -= (mean := values.mean())
-        sd = np.sqrt(values @ values / (len(rows) - 1))
+        line /= unit
+        line -= (mean := line.mean())
+        line /= (sd := np.sqrt(line @ line / (len(rows) - 1)))
         means[at], spreads[at] = mean * unit, sd * unit
-        np.divide(values, sd, out=line)
     if not (spreads.all() if scale else spreads.any()):
         raise InputError("columns", f'include "{columns[int(spreads.argmin())]}", which is constant. Leave it out.')
     unit = 1 if scale else float(spreads.max())

@@ -61,6 +61,7 @@ def test_the_hazard_ratio_of_two_groups_is_that_of_the_cox_model():
     )
 
     assert f"{ratio:.3g} (95% interval {lower:.3g} to {upper:.3g})" in analysed(data, by="high").summary
+    assert analysed(data.assign(low=~data["high"]), by="low").values["hazard_ratio"] == pytest.approx(1 / ratio)
 
 
 def test_the_check_of_proportional_hazards_is_chi_square_when_they_hold_and_fires_when_curves_cross():
@@ -81,6 +82,7 @@ def test_the_check_of_proportional_hazards_is_chi_square_when_they_hold_and_fire
         ({"e": lambda data: data["g"] > 0, "x": lambda data: data["g"] > 0}, "~ x", "infinite"),
         ({"x": 1}, "~ x", "collinear"),
         ({}, "g ~ x", "formula"),
+        ({}, "~ x + (1 | g)", "formula"),
     ],
 )
 def test_data_that_cannot_be_modelled_are_refused(change, formula, word):
