@@ -73,7 +73,7 @@ def elicit_prior(
     prior = _pert(*stated) if distribution == "pert" else _matching(distribution, *stated, confidence=confidence)
 
     figures = figures_of(prior, confidence)
-    median, interval = in_words(figures, share=isinstance(prior, Beta))
+    median, interval = in_words(figures)
     return Result(
         summary=(
             f"This prior is {figure(confidence * 100, 8)}% sure that the value is from {interval}, "
@@ -84,7 +84,6 @@ def elicit_prior(
         notes=_notes(prior),
         draw=lambda: {"prior": range_chart(prior, confidence, title="The prior", axis="Value")},
         headline=["median", "lower", "upper"],
-        percent=list(figures) if isinstance(prior, Beta) else [],
         labels={"prior": "Prior, to use in an update", **PARAMETER_CELLS},
     )
 

@@ -120,10 +120,10 @@ def extremes(
     the likelihood ratio. With priors, which default as in `bayes_fit`, estimates are posterior medians.
 
     Returns: `estimate`, `lower` and `upper` for the longest period; `n`, `n_dropped`, `events_per_year`,
-    `log_likelihood`, `notation`; with a trend `at`, `statistic`, `df` and `p_value`. Tables `return_levels` and
-    `parameters`. With priors also `converged`, the tables `posterior`, `priors`, `wider_priors`, `checks` (prior and
-    posterior predictive) and `draws`, and the `predictive` level, whose probability of being passed is 1/T when
-    averaged over the posterior.
+    `log_likelihood`, `notation` (for yearly minima `negated_notation`: to simulate them, take minus its draws); with a
+    trend `at`, `statistic`, `df` and `p_value`. Tables `return_levels` and `parameters`. With priors also `converged`,
+    the tables `posterior`, `priors`, `wider_priors`, `checks` (prior and posterior predictive) and `draws`, and the
+    `predictive` level, whose probability of being passed is 1/T when averaged over the posterior.
 
     Reference: Coles (2001), An Introduction to Statistical Modeling of Extreme Values, chapters 3 to 6 and 9.
     """

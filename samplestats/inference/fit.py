@@ -94,15 +94,14 @@ def fit(
     exceeding a limit. Values may be censored. The result does not depend on the unit, except for the families that
     have no scale: beta, chi-square, F and those for counts.
 
-    Method: Families are ranked by AIC. The Kolmogorov-Smirnov and Anderson-Darling p-values come from samples that
-    are drawn from the fit and refitted. For rounded data they are drawn from the fit to the rounding intervals, and
-    rounded too. Under rounding, and for the GEV, GPD and Student's t, each statistic is ranked after its regression on
-    the sample's own estimates is taken off. Where rounding all but fixes the Kolmogorov-Smirnov distance, its test
-    measures from the middle of each step. Above 1,000 values, samples of 500 give the statistics'
-    limiting distributions, and rounded data are first spread at random over their intervals.
-    Standard errors come from the observed information and intervals from the profile likelihood (from exact pivots
-    for the uniform and Pareto); with another estimator, both come from the refitted samples. A range of counts
-    includes its ends.
+    Method: Families are ranked by AIC. The Kolmogorov-Smirnov and Anderson-Darling p-values come from samples that are
+    drawn from the fit and refitted. For rounded data they are drawn from the fit to the rounding intervals, and rounded
+    too. Under rounding, and for the GEV, GPD and Student's t, each statistic is ranked after its regression on the
+    sample's own estimates is taken off. Where rounding all but fixes the Kolmogorov-Smirnov distance, its test measures
+    from the middle of each step. Above 1,000 values, samples of 500 give the statistics' limiting distributions, and
+    rounded data are first spread at random over their intervals. Standard errors come from the observed information and
+    intervals from the profile likelihood (from exact pivots for the uniform and Pareto); with another estimator, both
+    come from the refitted samples. A range of counts includes its ends.
 
     Returns: `n`, `n_censored`, `best` and its `notation`. Tables `fits`, `parameters`, `qq` and `skipped`;
     `quantiles` and `exceedances` when asked for, under each fit and from the data alone (`empirical`).

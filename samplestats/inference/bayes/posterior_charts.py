@@ -32,7 +32,8 @@ def parameter_charts(posterior: Posterior, seed: int) -> dict[str, Spec]:
 def trace_charts(posterior: Posterior) -> dict[str, Spec]:
     drawn = {}
     for name, draws in posterior.draws.items():
-        chains = draws.reshape(CHAINS, -1)
+        # A run that fails can reach the very ends of the numbers, where no axis can be drawn.
+        chains = np.where(np.abs(draws) < 1e-290, 0, draws.clip(-1e290, 1e290)).reshape(CHAINS, -1)
         steps = np.linspace(0, chains.shape[1] - 1, _POINTS).astype(np.intp)
         points = pd.concat(
             pd.DataFrame({"step": steps + 1, "value": chain[steps], "chain": f"Chain {at}"})

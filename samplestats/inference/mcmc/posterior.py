@@ -68,6 +68,8 @@ class Posterior:
     def failure(self) -> str | None:
         """Why the draws cannot be trusted, as part of a sentence. None once they have converged."""
         for name, (ess, r_hat) in self._diagnoses.items():
+            if ess < 1:
+                return f"the draws of {self.called(name)} got stuck on a few values"
             if ess < self.wanted:
                 worth_so_many = f"are worth {int(ess):,} independent ones"
                 return f"the draws of {self.called(name)} {worth_so_many}, not the {self.wanted:,} needed"

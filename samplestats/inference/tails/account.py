@@ -52,7 +52,9 @@ class Account:
             lambda periods: tail.profiled(fitted, periods, self.confidence),
             "interval",
         )
-        own = {"log_likelihood": fitted.log_likelihood, "notation": write(tail.steady(fitted.member))}
+        # Whatever is named `notation` is offered to `simulate` as it stands, which would give lows the wrong sign.
+        name = "negated_notation" if tail.record.sign < 0 and tail.record.threshold is None else "notation"
+        own = {"log_likelihood": fitted.log_likelihood, name: write(tail.steady(fitted.member))}
         return replace(result, values={**result.values, **own}, notes=[*self._on_fit(fitted), *result.notes])
 
     def of_posterior(self, belief: Belief, posterior: Posterior, rng: np.random.Generator) -> Result:
@@ -123,7 +125,6 @@ class Account:
         table["exceedance_probability"] = record.within(self.horizon, self.periods)
         lead, test, estimates = table.iloc[-1].to_dict(), tail.trend_test(), tail.parameters(member)
         parameters = [(name, float(value), errors.get(name, np.nan)) for name, value in estimates.items()]
-        fitted_to = "excesses" if record.threshold is not None else "values" if record.sign > 0 else "negated values"
         return Result(
             summary=" ".join([*self._finding(lead, interval), *self._on_trend(estimates, test)]),
             values={
@@ -147,7 +148,8 @@ class Account:
                 "estimate": self._level_name,
                 "parameters.estimate": "Estimate",
                 "n": record.noun.capitalize(),
-                "notation": f"Distribution of the {fitted_to}",
+                "notation": f"Distribution of the {'values' if record.threshold is None else 'excesses'}",
+                "negated_notation": "Distribution of minus the values",
                 "exceedance_probability": f"Chance within {self._years}",
             },
             percent=["return_levels.exceedance_probability"],
@@ -218,4 +220,4 @@ class Account:
         if record.trend:
             yield "The levels, and the chances of passing them, are for the time stated, as if the trend stopped there."
         if record.sign < 0 and record.threshold is None:
-            yield "Levels are in the data's own terms. The shape describes the low tail: below 0, it has a floor."
+            yield "Here the shape describes the low values: a negative one means that they have a floor."

@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+import vl_convert
 from scipy import stats
 
 import samplestats
@@ -125,6 +126,7 @@ def test_a_posterior_that_does_not_exist_gives_no_figures():
     assert (result.values["converged"], result.values["predictive_median"]) == (False, None)
     assert posterior(result)[["mean", "median", "lower", "upper"]].isna().all(axis=None)
     assert samplestats.Result.from_json(result.to_json()).charts.keys() == {"trace_mean", "trace_sd"}
+    assert "Y-axis titled" in vl_convert.vegalite_to_svg(result.charts["trace_sd"])
 
 
 def test_one_seed_gives_one_answer():

@@ -59,6 +59,7 @@ def test_minima_are_the_mirror_image_of_maxima(options):
     )
     assert parameters(lows)["location"] == pytest.approx(-parameters(highs)["location"], rel=tolerance)
     assert "100-year low" in lows.summary
+    assert "notation" not in lows.values
 
 
 @pytest.mark.parametrize("unit", [1e-9, 1e12])
