@@ -18,6 +18,7 @@ COMMANDS = {
     "web": "samplewise.cli.processes:web",
     "worker": "samplewise.cli.processes:worker",
     "sweeper": "samplewise.cli.processes:sweeper",
+    "alive": "samplewise.cli.processes:alive",
 }
 
 

@@ -5,13 +5,19 @@ import time
 
 import click
 
-from samplewise.cli.main import choose_settings, start_django
+from samplewise.cli.main import django_loaded, start_django
 from samplewise.site.folder import DEFAULT_HOST, DEFAULT_PORT
 
 host_option = click.option(
-    "--host", default=DEFAULT_HOST, show_default=True, help="Address to listen on. 0.0.0.0 opens it to the network."
+    "--host",
+    default=DEFAULT_HOST,
+    envvar="SAMPLEWISE_HOST",
+    show_default=True,
+    help="Address to listen on. 0.0.0.0 opens it to the network.",
 )
-port_option = click.option("--port", default=DEFAULT_PORT, show_default=True, type=click.IntRange(1, 65535))
+port_option = click.option(
+    "--port", default=DEFAULT_PORT, envvar="SAMPLEWISE_PORT", show_default=True, type=click.IntRange(1, 65535)
+)
 
 
 def _use_one_blas_thread() -> None:
@@ -34,9 +40,9 @@ def web(host: str, port: int) -> None:
     from samplewise.site.chart_script import build_chart_script
 
     _use_one_blas_thread()
-    choose_settings()
     os.environ["SAMPLEWISE_HOST"] = host
     build_chart_script()
+    _load_for_forking()
     Granian(
         "samplewise.site.wsgi:application",
         address=str(socket.getaddrinfo(host, port)[0][4][0]),
@@ -48,6 +54,16 @@ def web(host: str, port: int) -> None:
         workers_kill_timeout=2,
         log_level=LogLevels.error,
     ).serve()
+
+
+def _load_for_forking() -> None:
+    """The server's processes then start with every page loaded, and share the memory."""
+    start_django()
+    from django.db import connection
+    from django.urls import reverse
+
+    reverse("home")
+    connection.close()
 
 
 @click.command()
@@ -81,3 +97,13 @@ def sweeper() -> None:
             run_routines()
             routines_at = time.monotonic() + ROUTINE_SECONDS
         time.sleep(SWEEP_SECONDS)
+
+
+@click.command()
+def alive() -> None:
+    """Fail unless a worker or sweeper on this host is running. For health checks."""
+    with django_loaded():
+        from samplewise.jobs import presence
+
+        if not presence.alive(here=True):
+            raise click.ClickException("No worker or sweeper on this host has reported in the last 40 seconds.")

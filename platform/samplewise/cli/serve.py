@@ -6,13 +6,16 @@ import socket
 import time
 from contextlib import suppress
 from http.client import HTTPConnection, HTTPException
+from ipaddress import ip_address
 
 import click
+import psutil
 from filelock import FileLock, Timeout
 
 from samplewise.cli.main import start_django
 from samplewise.cli.processes import host_option, port_option
 from samplewise.site import folder
+from samplewise.site.address import absolute
 from samplewise.site.supervisor import Supervisor
 
 _EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
@@ -28,12 +31,13 @@ def serve(demo: bool, host: str, port: int) -> None:
         if stop is not signal.SIGHUP or signal.getsignal(stop) is not signal.SIG_IGN:  # Honour nohup.
             signal.signal(stop, signal.default_int_handler)
     local = _EVERY_ADDRESS.get(host, host)
-    address = f"http://{f'[{local}]' if ':' in local else local}:{port}"
+    shown = _network_address() or local if host in _EVERY_ADDRESS else host
 
     with suppress(KeyboardInterrupt), lock_data_folder(), Supervisor() as processes:
         _check_port_is_free(host, port)
         link = _prepare(demo=demo)
-        folder.remember_address(address)
+        folder.remember_address(f"http://{f'[{shown}]' if ':' in shown else shown}:{port}")
+        address = absolute("")
         processes.start("web", "--host", host, "--port", str(port))
         while not _is_ready(local, port):
             if processes.stopped():
@@ -59,6 +63,17 @@ def lock_data_folder() -> FileLock:
             "Stop it, or set SAMPLEWISE_DATA_DIR to another folder."
         ) from None
     return lock
+
+
+def _network_address() -> str | None:
+    """Where tablets on the same network find this machine."""
+    states = psutil.net_if_stats()
+    for name, addresses in psutil.net_if_addrs().items():
+        if name in states and states[name].isup and not name.startswith(("docker", "br-", "veth", "virbr")):
+            for each in addresses:
+                if each.family == socket.AF_INET and not ip_address(each.address).is_loopback:
+                    return each.address
+    return None
 
 
 def _check_port_is_free(host: str, port: int) -> None:

@@ -33,9 +33,11 @@ def keep_reporting(*serves: str) -> None:
     threading.Thread(target=report, daemon=True).start()
 
 
-def alive() -> Counter[str]:
-    """How many processes serve each queue, and how many sweep."""
+def alive(*, here: bool = False) -> Counter[str]:
+    """How many processes serve each queue, and how many sweep: on all hosts, or only `here`."""
     recent = Process.objects.filter(seen_at__gt=timezone.now() - 2 * INTERVAL)
+    if here:
+        recent = recent.filter(name__startswith=f"{socket.gethostname()} ")
     return Counter(each for process in recent if not _has_ended(process) for each in process.serves.split(","))
 
 

@@ -6,11 +6,12 @@ from pathlib import Path
 
 import django_stubs_ext
 import environ
+from django.conf import global_settings
 from django.http.request import split_domain_port
 from tzlocal import get_localzone_name
 
 import samplewise
-from samplewise.site import address, folder, logs
+from samplewise.site import address, file_store, folder, logs
 
 django_stubs_ext.monkeypatch()
 
@@ -126,6 +127,9 @@ DATABASES = {"default": _database}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 MEDIA_ROOT = folder.subfolder("files")
 MEDIA_URL = "/not-served/"
+STORAGES = dict(global_settings.STORAGES)
+if _bucket := os.environ.get("S3_URL"):
+    STORAGES["default"] = file_store.in_bucket(_bucket)  # type: ignore[assignment]
 REDIS_URL = os.environ.get("REDIS_URL", "")
 MAX_REQUEST_BYTES = 512 * 2**20
 DATA_UPLOAD_MAX_MEMORY_SIZE = 10 * 2**20
