@@ -79,7 +79,6 @@ def test_a_sample_is_drawn_worked_reviewed_and_erased(site, page, browser):
     press(page, "Exclude")
     follow(page, "Excluded")
     page.get_by_role("link", name="A practice interview").click()
-    page.on("dialog", lambda dialog: dialog.accept())
     page.get_by_role("link", name="Erase the respondent").click()
     press(page, "Erase for good")
     expect(page.get_by_text("This person is erased.")).to_be_visible()
@@ -98,6 +97,10 @@ def test_a_providers_member_is_sent_back_to_another_origin_despite_the_content_p
     for trust, end in (("Yes", "complete"), ("No", "screen_out"), ("Yes", "quota_full")):
         page.goto(site.url + path + (member := uuid4().hex))
         press(page, "Start")
-        answer(page, trust)
+        if end == "complete":
+            answer(page, trust)
+        else:
+            page.get_by_label(trust, exact=True).check()
+            press(page, "Next")
 
         page.wait_for_url(f"{elsewhere}?{end}={member}")
