@@ -7,10 +7,10 @@ from samplestats.core.kinds import Column, Confidence
 from samplestats.core.registry import Example, method
 from samplestats.core.result import Result
 from samplestats.inference.blanks import blank_notes
-from samplestats.models.comparisons.independence import repeated_unit, repeats_notes
 from samplestats.models.crosstabs import association, findings
 from samplestats.models.crosstabs.counts import Counts, read_counts
 from samplestats.models.crosstabs.drawing import table_charts
+from samplestats.models.residuals.units import named_unit, repeats_notes
 
 _LABELS = {
     "statistic": "Chi-square",
@@ -93,7 +93,7 @@ def contingency(
         if counts.two_by_two:
             found |= association.mantel_haenszel(counts.layers, confidence)
             tables["strata"]["odds_ratio"] = association.odds_ratios(counts.layers)
-    repeated = repeated_unit(data, counts.rows, [column, by, strata, count]) if strata is None else None
+    repeated = named_unit(data, counts.rows, [column, by, strata, count]) if strata is None else None
     return Result(
         summary=findings.summary(counts, found, confidence),
         values={"n": int(counts.pooled.sum()), "n_dropped": counts.n_dropped, **found},

@@ -9,11 +9,11 @@ from samplestats.core.kinds import Column, Confidence, Formula, Number
 from samplestats.core.registry import Example, method
 from samplestats.core.result import Result
 from samplestats.inference.blanks import blank_notes
-from samplestats.models.comparisons.independence import repeated_unit, repeats_notes
 from samplestats.models.effects.coefficients import ratio_labels
 from samplestats.models.effects.parameters import Categorical
 from samplestats.models.lifetimes.follow_up import read_follow_up
 from samplestats.models.lifetimes.report import cox_result, curves_result
+from samplestats.models.residuals.units import named_unit, repeats_notes
 
 _MOST_TIMES = 1_000
 _LABELS = {
@@ -89,7 +89,7 @@ def survival(
         | {name: value for part in parts for name, value in part.values.items()},
         tables={name: table for part in parts for name, table in part.tables.items()},
         notes=[
-            *repeats_notes(repeated_unit(data, follow_up.rows, [time, event, by]), "Keep one row for each."),
+            *repeats_notes(named_unit(data, follow_up.rows, [time, event, by]), "Keep one row for each."),
             *(note for part in parts for note in part.notes),
             *["Those who left before their event are taken to be like those who stayed."] * (not follow_up.event.all()),
             *blank_notes(len(data) - n),

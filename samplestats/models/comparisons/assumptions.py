@@ -8,9 +8,9 @@ import pandas as pd
 
 from samplestats.core.display import figure
 from samplestats.models.comparisons.groups import Group, Groups
-from samplestats.models.comparisons.independence import repeated_unit, repeats_notes
 from samplestats.models.comparisons.means import many_means
 from samplestats.models.comparisons.testing import RANKED
+from samplestats.models.residuals.units import named_unit, repeats_notes, tying_unit
 
 _ALARM = 0.01
 _MOST_ROWS_HURT_BY_SKEW = 2_000
@@ -36,9 +36,12 @@ def assumption_notes(data: pd.DataFrame, groups: Groups, test: str, subject: str
 
 def _repeats(data: pd.DataFrame, groups: Groups, subject: str | None) -> list[str]:
     if subject is None:
-        subject = repeated_unit(
-            data, groups.rows, [groups.column, groups.by], lambda: np.concatenate([g.residuals for g in groups.each])
-        )
+        used = [groups.column, groups.by]
+        subject = named_unit(data, groups.rows, used)
+        if subject is None and len(data.columns) > len(used):
+            residuals = np.concatenate([group.residuals for group in groups.each])
+            tying = tying_unit(data, groups.rows, used, residuals / (residuals.std() or 1))
+            subject = tying[0] if tying else None
     elif data[subject].take(groups.rows).dropna().is_unique:
         return []
     return repeats_notes(subject, "Use a paired test or a mixed model.")

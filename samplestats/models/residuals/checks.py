@@ -1,8 +1,7 @@
 """Checks of a model's assumptions. Each gives a note only for a fault that is both beyond chance and large."""
 
-import re
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Collection
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -12,37 +11,11 @@ from samplestats.core.display import figure, percent
 from samplestats.core.model_formula import as_written
 from samplestats.core.model_matrix import Factor
 from samplestats.models.effects.wording import listed
+from samplestats.models.residuals.one_way import LEVEL, MOST_COLUMNS, OneWay
 from samplestats.models.residuals.record import Residuals
+from samplestats.models.residuals.units import tying_unit
 
-_LEVEL = 0.005
-"""Of each check, so that all of them together seldom raise a false alarm."""
 _ROWS_CHECKED = 3_000
-_MOST_COLUMNS = 40
-_NAMES_A_UNIT = re.compile(r"(?i:(^|[\W_])id$|subject|patient|person|participant|respondent|household)|[a-z]I[dD]$")
-
-
-@dataclass(frozen=True)
-class _OneWay:
-    """An analysis of variance by groups, of which some may be empty."""
-
-    means: Floats
-    p_value: float = 1
-    share: float = 0
-    """Of the variance, that lies between the groups: the intraclass correlation."""
-
-    @classmethod
-    def of(cls, values: Floats, codes: Codes) -> "_OneWay":
-        from scipy.special import fdtrc
-
-        sizes = np.bincount(codes)
-        means, n, groups = np.bincount(codes, values) / np.maximum(sizes, 1), len(values), np.count_nonzero(sizes)
-        if groups < 2 or n - groups < 4:
-            return cls(means)
-        between = sizes @ (means - values.mean()) ** 2 / (groups - 1)
-        within = max(((values - means[codes]) ** 2).sum() / (n - groups), 1e-20)
-        size = (n - sizes @ sizes / n) / (groups - 1)
-        share = (between - within) / (between + (size - 1) * within)
-        return cls(means, fdtrc(groups - 1, n - groups, between / within), share)
 
 
 def bands(values: Floats, count: int) -> Codes:
@@ -59,7 +32,7 @@ def unequal_spread(residuals: Residuals) -> list[str]:
     ordered, found = residuals.standard[at], []
     groupings = {
         str(variable): value.codes[at] if isinstance(value, Factor) else bands(value[at], 3)
-        for variable, value in list(residuals.predictors.items())[:_MOST_COLUMNS]
+        for variable, value in list(residuals.predictors.items())[:MOST_COLUMNS]
     }
     if len(groupings) > 1:
         groupings[f"the size of {residuals.outcome}"] = bands(residuals.fitted[at], 3)
@@ -71,9 +44,9 @@ def unequal_spread(residuals: Residuals) -> list[str]:
         sizes, by_group = np.bincount(codes), values[np.argsort(codes.astype(np.int16), kind="stable")]
         starts = np.cumsum(sizes) - sizes
         medians = (by_group[starts + (sizes - 1) // 2] + by_group[starts + sizes // 2]) / 2
-        test = _OneWay.of(np.abs(values - medians[codes]), codes)
+        test = OneWay.of(np.abs(values - medians[codes]), codes)
         spreads = test.means[sizes > 0]
-        if test.p_value < 2 * _LEVEL / len(groupings) and spreads.max() > 1.5 * spreads.min():
+        if test.p_value < 2 * LEVEL / len(groupings) and spreads.max() > 1.5 * spreads.min():
             found.append((test.p_value, name, spreads.max() / max(spreads.min(), 1e-9)))
     if not found:
         return []
@@ -90,9 +63,9 @@ def curvature(residuals: Residuals) -> list[str]:
     at = residuals.sample(_ROWS_CHECKED)
     numeric = [(variable, value) for variable, value in residuals.predictors.items() if not isinstance(value, Factor)]
     values, bent = np.clip(residuals.standard[at], -4, 4), {}
-    for variable, value in numeric[:_MOST_COLUMNS]:
-        test = _OneWay.of(values, bands(value[at], 5))
-        if test.p_value < _LEVEL / len(numeric) and test.share > 0.02:
+    for variable, value in numeric[:MOST_COLUMNS]:
+        test = OneWay.of(values, bands(value[at], 5))
+        if test.p_value < LEVEL / len(numeric) and test.share > 0.02:
             bent[variable.column] = test.p_value
     if not bent:
         return []
@@ -149,7 +122,7 @@ def outliers(residuals: Residuals) -> list[str]:
     rest = (values @ values - values[at] ** 2 * n / (n - 1)) / max(n - 2, 1)
     score = abs(values[at]) / np.sqrt(max(rest, 1e-12))
     # In a large sample one row must lie very far out before it moves anything.
-    if n < 8 or 2 * n * stdtr(n - 2, -score) > _LEVEL or score**2 < n / 50:
+    if n < 8 or 2 * n * stdtr(n - 2, -score) > LEVEL or score**2 < n / 50:
         return []
     return [f"Row {residuals.rows[at] + 1} lies far from its fitted value and is influential. Check it for a slip."]
 
@@ -166,7 +139,7 @@ def varying_slopes(residuals: Residuals, groups: Codes, name: str) -> list[str]:
 
     values, found = within(residuals.standard), []
     numeric = [(variable, value) for variable, value in residuals.predictors.items() if not isinstance(value, Factor)]
-    for variable, value in numeric[:_MOST_COLUMNS]:
+    for variable, value in numeric[:MOST_COLUMNS]:
         x = within((value - value.min()) / (np.ptp(value) or 1))
         squares = np.bincount(groups, x * x)
         sloped = squares > 1e-18
@@ -174,7 +147,7 @@ def varying_slopes(residuals: Residuals, groups: Codes, name: str) -> list[str]:
         df, df_left = int(sloped.sum()) - 1, len(values) - len(sizes) - int(sloped.sum())
         if df > 0 and df_left > 3 and gained < total:
             statistic = gained / df / ((total - gained) / df_left)
-            if statistic > 1.5 and fdtrc(df, df_left, statistic) < _LEVEL / len(numeric):
+            if statistic > 1.5 and fdtrc(df, df_left, statistic) < LEVEL / len(numeric):
                 found.append((statistic, str(variable), str(replace(variable, column=as_written(variable.column)))))
     if not found:
         return []
@@ -212,40 +185,11 @@ def _mostly_sorted(values: Floats) -> bool:
 
 
 def _repeated_units(residuals: Residuals, data: pd.DataFrame, in_model: Collection[str]) -> list[str]:
-    candidates = list(_possible_units(residuals, data, in_model))
-    found = []
-    for name, values, codes, numeric in candidates:
-        test, named = _OneWay.of(values, codes), bool(_NAMES_A_UNIT.search(name))
-        if test.share < 0.05 or test.p_value > (0.025 if named else _LEVEL / len(candidates)):
-            continue
-        # The residuals of a measurement that was left out change gradually with it; those of a unit's number do not.
-        means = test.means[codes]
-        gradual = _OneWay.of(means, codes * 5 // len(test.means)).share > 0.5 and len(test.means) > 7
-        if named or not (numeric and (gradual or np.corrcoef(means, codes)[0, 1] ** 2 > 0.5)):
-            found.append((not named, test.p_value, name, test.share))
-    if not found:
+    if not (found := tying_unit(data, residuals.rows, in_model, residuals.standard)):
         return []
-    *_, name, share = min(found)
+    name, share = found
     return [
         f"Rows with the same {name} resemble each other ({percent(share, 0)} of the unexplained variation), yet they "
         f"are treated as independent. If they are repeated measures on one unit, the intervals are wrong: use a Mixed "
         f"model (mixed_model) with + (1 | {as_written(name)}). Otherwise add {name} to the model."
     ]
-
-
-def _possible_units(
-    residuals: Residuals, data: pd.DataFrame, in_model: Collection[str]
-) -> Iterator[tuple[str, Floats, Codes, bool]]:
-    """Other columns with 5 or more labels or whole numbers: name, residuals, codes, and whether it holds numbers."""
-    others = sorted(
-        (name for name in data.columns if name not in in_model), key=lambda name: not _NAMES_A_UNIT.search(str(name))
-    )
-    for name in others[:_MOST_COLUMNS]:
-        at = residuals.sample(10_000)
-        series = data[name].iloc[residuals.rows[at]]
-        numeric = series.dtype.kind in "iuf"
-        if numeric and (series.dropna() != series.dropna().round()).any():
-            continue
-        codes, found = pd.factorize(series if numeric else series.astype(str).where(series.notna()), sort=numeric)
-        if len(found) >= 5:
-            yield str(name), np.clip(residuals.standard[at], -4, 4)[codes >= 0], codes[codes >= 0], numeric

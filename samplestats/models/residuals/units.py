@@ -1,0 +1,66 @@
+"""Signs that several rows come from one unit, though a method takes each row as a unit of its own."""
+
+import re
+from collections.abc import Collection, Iterator
+
+import numpy as np
+import pandas as pd
+
+from samplestats.core.columns import Codes, Floats
+from samplestats.models.residuals.one_way import LEVEL, MOST_COLUMNS, OneWay
+
+_UNITS = "subject|patient|participant|respondent|person|individual|animal|household"
+_IS_A_UNIT = re.compile(rf"({_UNITS})[ _.]?(id|no|number)?|id", re.IGNORECASE)
+_MAY_BE_A_UNIT = re.compile(rf"(?i:(^|[\W_])id$|{_UNITS})|[a-z]I[dD]$")
+_ROWS_CHECKED = 10_000
+
+Used = Collection[str | None]
+
+
+def named_unit(data: pd.DataFrame, rows: Codes, used: Used) -> str | None:
+    """A column that is plainly named for a unit, and whose values repeat."""
+    for name in data.columns:
+        if name not in used and _IS_A_UNIT.fullmatch(str(name).strip()):
+            sizes = data[name].take(rows).value_counts()
+            if (units := np.count_nonzero(sizes)) >= 5 and sizes.sum() >= 1.1 * units:
+                return str(name)
+    return None
+
+
+def tying_unit(data: pd.DataFrame, rows: Codes, used: Used, residuals: Floats) -> tuple[str, float] | None:
+    """A column whose equal values have like residuals, and the share of their variation that it accounts for."""
+    at = np.random.default_rng(0).choice(len(rows), min(len(rows), _ROWS_CHECKED), replace=False)
+    candidates, clipped, found = list(_possible_units(data, rows[at], used)), np.clip(residuals[at], -4, 4), []
+    for name, all_codes, numeric in candidates:
+        codes = all_codes[all_codes >= 0]
+        test, named = OneWay.of(clipped[all_codes >= 0], codes), bool(_MAY_BE_A_UNIT.search(name))
+        if test.share < 0.05 or test.p_value > (0.025 if named else LEVEL / len(candidates)):
+            continue
+        # The residuals of a measurement that was left out change gradually with it; those of a unit's number do not.
+        means = test.means[codes]
+        gradual = OneWay.of(means, codes * 5 // len(test.means)).share > 0.5 and len(test.means) > 7
+        if named or not (numeric and (gradual or np.corrcoef(means, codes)[0, 1] ** 2 > 0.5)):
+            found.append((not named, test.p_value, name, test.share))
+    return min(found)[2:] if found else None
+
+
+def _possible_units(data: pd.DataFrame, rows: Codes, used: Used) -> Iterator[tuple[str, Codes, bool]]:
+    """Other columns with 5 or more labels or whole numbers: name, codes, and whether it holds numbers."""
+    others = sorted((name for name in data if name not in used), key=lambda name: not _MAY_BE_A_UNIT.search(str(name)))
+    for name in others[:MOST_COLUMNS]:
+        series = data[name].iloc[rows]
+        numeric = series.dtype.kind in "iuf"
+        if numeric and (series.dropna() != series.dropna().round()).any():
+            continue
+        codes, found = pd.factorize(series if numeric else series.astype(str).where(series.notna()), sort=numeric)
+        if len(found) >= 5:
+            yield str(name), codes, numeric
+
+
+def repeats_notes(column: str | None, remedy: str) -> list[str]:
+    if column is None:
+        return []
+    return [
+        f'Several rows share each value of "{column}", yet all rows are treated as independent. If they are repeated '
+        f"measures on one unit, the p-value and intervals cannot be trusted. {remedy}"
+    ]
