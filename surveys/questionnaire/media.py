@@ -1,18 +1,20 @@
 """The pictures, sounds and films that a questionnaire names but does not hold."""
 
-import hashlib
 from collections.abc import Iterable, Sequence
+from hashlib import md5
 
 from django.core.files import File
 from django.db import transaction
+from django.db.models import Exists, OuterRef
 
 from samplestats import InputError
 from samplewise.accounts.models import User
 from samplewise.audit import trail
 from surveys import logic
 from surveys.attachments.services import FILE_BYTES
+from surveys.interviews.models import Response
 from surveys.questionnaire.access import survey_to_edit
-from surveys.questionnaire.models import MediaFile
+from surveys.questionnaire.models import MediaFile, Version
 
 
 def names_in(questionnaire: logic.Questionnaire) -> list[str]:
@@ -39,11 +41,30 @@ def add_media(*, survey_id: int, by: User, files: Sequence["File[bytes]"], named
             raise InputError("files", f'has "{file.name}", which the questionnaire does not name. Check its spelling.')
         if file.size > FILE_BYTES:
             raise InputError("files", f'has "{file.name}", which is over {FILE_BYTES // 2**20} MB. Make it smaller.')
-    added = []
-    for file in files:
-        md5 = hashlib.md5(file.read(), usedforsecurity=False).hexdigest()
-        added.append(media := MediaFile(survey=survey, name=names[str(file.name).casefold()], md5=md5))
+    added = [
+        MediaFile(
+            survey=survey,
+            name=names[str(file.name).casefold()],
+            md5=md5(file.read(), usedforsecurity=False).hexdigest(),
+        )
+        for file in files
+    ]
+    _refuse_to_change_what_was_seen(added, survey_id)
+    for media, file in zip(added, files, strict=True):
         media.file.save("media", file, save=False)
     with transaction.atomic():
         MediaFile.objects.bulk_create(added)
         trail.record("media.uploaded", survey, by=by, team=survey.team_id, files=len(added))
+
+
+def _refuse_to_change_what_was_seen(added: Sequence[MediaFile], survey_id: int) -> None:
+    stored = media_of((media.name for media in added), survey_id)
+    changed = {media.name for media in added if (old := stored[media.name]) and old.md5 != media.md5}
+    answered = Exists(Response.objects.filter(wave__survey=survey_id, version=OuterRef("pk")))
+    for version in Version.objects.filter(answered, survey=survey_id).exclude(number=None) if changed else []:
+        if seen := changed.intersection(names_in(logic.Questionnaire.model_validate(version.definition))):
+            raise InputError(
+                "files",
+                f'would change "{min(seen)}", which respondents to version {version.number} were shown. '
+                "Give the new file another name, in the questionnaire too, and publish that.",
+            )

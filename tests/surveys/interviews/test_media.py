@@ -33,3 +33,5 @@ def test_a_respondent_gets_the_uploaded_media_and_never_as_a_page(link_to, api, 
         reply = visitor.get(paths[1], headers={"Range": f"bytes={asked}"})
         assert (reply.getvalue(), reply.status_code) == (sent, 206 if len(sent) < 10 else 200)
     assert visitor.get(re.sub(r"/\d+/", paths[1][6:].rsplit("/", 2)[0] + "/", paths[0])).status_code == 404
+    assert upload(api, FILES).status_code == 200
+    assert "version 1 were shown" in upload(api, {"map.svg": b"<svg/>"}).text
