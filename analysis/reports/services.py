@@ -158,7 +158,11 @@ def _findings(export: Export, footer: str, with_rows: bool) -> Findings:
         raise Conflict(tile.problem)
     if chart := options.get("chart", ""):
         exhibit.check_chart(chart)
-    footer += " · Shows single records" if with_rows and exhibit.result.row_level else ""
+    footer += (
+        " · For editors: shows single records or small groups"
+        if with_rows and (exhibit.result.row_level or exhibit.withheld)
+        else ""
+    )
     return Findings(
         tile.title, exhibit.about, footer, [replace(tile, chart_name=chart or tile.chart_name)], in_full=True
     )

@@ -7,7 +7,7 @@
   headline(section.headline)
 }
 
-#let chart(each) = block(breakable: false, {
+#let chart(each) = block(breakable: false, above: 1.6em, {
   heading(level: 2, each.title)
   // A very tall chart is scaled down to fit a page.
   layout(size => {
@@ -17,7 +17,7 @@
   })
 })
 
-#let figures(view) = block(breakable: view.rows.len() > 14, {
+#let figures(view) = block(breakable: view.rows.len() > 14, above: 1.6em, {
   heading(level: 2, view.title)
   let small = view.headers.len() > 7
   set text(if small { 7.5pt } else { 8.5pt })
@@ -50,8 +50,8 @@
   if section.tables.len() + section.figures.len() > 0 { heading[Tables] }
   for view in section.tables { figures(view) }
   if section.figures.len() > 0 {
-    heading(level: 2)[All figures]
-    in-two-columns(section.figures)
+    block(breakable: section.figures.len() > 30)[== All figures
+      #in-two-columns(section.figures)]
   }
   heading[Method]
   for paragraph in data.methods.first().paragraphs { par(paragraph) }

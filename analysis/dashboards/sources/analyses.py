@@ -2,6 +2,7 @@
 
 from analysis.dashboards.sources.exhibit import Exhibit, Source, Wanted, named, still_there
 from analysis.dashboards.sources.methods import as_of, method_in_words, settings_of
+from analysis.dashboards.sources.small_cells import why_withheld
 from analysis.runs.models import Run
 from qc.trends.scorecards.periods import Period
 from samplewise.errors import Conflict
@@ -14,8 +15,14 @@ def source(team_id: int, wanted: Wanted) -> Source:
 def exhibit(team_id: int, source: Source, period: Period) -> Exhibit:
     pinned = still_there(Run.objects.all(), team_id, source["analysis"], "analysis")
     same = Run.objects.filter(team=team_id, method=pinned.method, dataset=pinned.dataset_id, pk__gte=pinned.pk)
-    repeats = same.filter(params_json=pinned.params_json).exclude(result_file="")
-    return of_run(repeats.select_related("dataset").order_by("pk").last() or pinned, period)
+    finished = same.filter(steps_json=pinned.steps_json).exclude(result_file="").select_related("dataset")
+    repeats = (run for run in finished.order_by("-pk").iterator() if _settings(run) == _settings(pinned))
+    return of_run(next(repeats, pinned), period)
+
+
+def _settings(run: Run) -> object:
+    """What the analyst chose. A survey's design changes with each wave, and a seed with each new run."""
+    return run.asked | {"seed": None}, run.handling.unweighted
 
 
 def of_run(run: Run, period: Period) -> Exhibit:
@@ -28,4 +35,5 @@ def of_run(run: Run, period: Period) -> Exhibit:
         method=[*method_in_words(run.method), f"Computed with samplestats {run.library_version}."],
         page=run.get_absolute_url(),
         settings=settings_of(run.method, run.params),
+        withheld=why_withheld(run),
     )

@@ -47,9 +47,13 @@ class Exhibit:
     """The path of the evidence."""
     settings: Sequence[tuple[str, str]] = ()
     """For editors alone, since a setting can hold readings."""
+    withheld: str = ""
+    """Why even its aggregates are for editors alone, if they are."""
 
     def aggregated(self) -> "Exhibit":
-        return replace(self, result=without_rows(self.result), settings=())
+        return replace(
+            self, result=Result(summary=self.withheld) if self.withheld else without_rows(self.result), settings=()
+        )
 
     def check_chart(self, name: str) -> None:
         if name not in self.result.charts:

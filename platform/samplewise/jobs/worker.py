@@ -18,6 +18,7 @@ import samplestats
 from samplewise.jobs import presence
 from samplewise.jobs.broker import TASK, app
 from samplewise.jobs.claim import Claim
+from samplewise.jobs.models import Queue
 from samplewise.jobs.running import carry_out, claim_job
 
 log = logging.getLogger(__name__)
@@ -80,6 +81,8 @@ def work(*, queues: list[str], concurrency: int) -> None:
     for module in ("scipy.stats", "scipy.optimize", "pyarrow.parquet"):
         import_module(module)
     connection.close()
+    if queues == [Queue.LONG]:
+        os.nice(5)  # Pages and quick work get the processor first.
     signals.worker_process_init.connect(lambda **signal: presence.keep_reporting(*queues), weak=False)
     warnings.simplefilter("ignore", SecurityWarning)  # It is about pickled messages run as root. Ours are JSON.
     alone = ["--without-gossip", "--without-mingle", "--without-heartbeat"]

@@ -67,13 +67,26 @@ def villages(bring):
 def test_viewers_and_link_holders_are_served_no_single_reading_and_no_small_cell(
     plant, survey, chart, board, pin, report, editor, viewer, api_as, pages_as
 ):
+    responses = plant.call("datasets/of-survey/", {"survey": survey})["id"]
+    plant.run_jobs()
+    analyses = [
+        plant.call("analyses/", {"method": method, "dataset": responses, "params": params})["id"]
+        for method, params in [
+            ("survey_estimate", {"column": "age", "statistic": "mean", "by": ["sex"]}),
+            ("survey_estimate", {"column": "age", "statistic": "mean", "by": ["place"]}),
+            ("survey_regression", {"formula": "age ~ sex + place"}),
+        ]
+    ]
+    plant.run_jobs()
     tiles = [
         pin("study", study=chart, chart="points")(),
         pin("trend", survey=survey, question="place")(),
         pin("trend", survey=survey, question="trust", by="place")(),
         pin("trend", survey=survey, question="trust", where=[f"place:{VILLAGE}"])(),
+        *(pin("analysis", analysis=each)() for each in analyses),
     ]
     assert [row["mean"] for row in tiles[0]["result"]["tables"]["stretches"]] == [1486.2, 10]
+    assert ["only editors see it" in tile["result"]["summary"] for tile in tiles[-3:]] == [False, True, True]
     assert planted_in(pages_as(editor).get(f"/dashboards/pins/{tiles[0]['id']}/").text)
     assert planted_in(json.dumps(plant.get(f"surveys/{survey}/trend/?question=place")))
     assert planted_in(text_of(report(plant.api, "study", chart, "xlsx")))

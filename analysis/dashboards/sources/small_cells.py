@@ -1,0 +1,57 @@
+"""Whether an analysis of a survey's responses rests on a cell under the survey's smallest.
+
+A method does not say which of its figures belong to which cell, so the data are judged, and the result as a whole.
+"""
+
+import re
+
+import samplestats
+from analysis.datasets.models import table_in
+from analysis.runs.handling import DESIGN_PARAMETERS
+from analysis.runs.models import Run
+from samplestats.core.kinds import Column
+from samplewise.tables import Table
+from surveys.questionnaire.models import Survey
+
+_MEASURED = ("column", "columns", "trend", "x", "y")
+
+
+def why_withheld(run: Run) -> str:
+    """Empty if readers may see its aggregates."""
+    view = run.dataset.view if run.dataset else None
+    if not view or view["kind"] != "survey":
+        return ""
+    fewest = Survey.objects.get(pk=view["survey"]).smallest_cell
+    if _smallest_cell(run) >= fewest:
+        return ""
+    return f"This rests on a group of fewer than {fewest} respondents, so only editors see it."
+
+
+def _smallest_cell(run: Run) -> int:
+    """Of the table that crosses the columns used as categories. A formula's are crossed only if it has interactions."""
+    if (method := samplestats.find_method(run.method)) is None:
+        return 0
+    params, formula = run.params, str(run.params.get("formula", ""))
+    counts_answers = method.area in ("surveys", "models") and params.get("statistic", "proportion") == "proportion"
+    used, grouping = set[str](), set[str]()
+    for name, value in params.items():
+        kind = method.parameters[name].kind if name in method.parameters else None
+        if value and isinstance(kind, Column) and name not in DESIGN_PARAMETERS:
+            used |= (named := set(value) if isinstance(value, list) else {value})
+            if kind.holds != "numbers" and (name not in _MEASURED or (name == "column" and counts_answers)):
+                grouping |= named
+    with run.table_file.open("rb") as file:
+        everything = [str(name) for name in Table.head_of(file).frame]
+    in_formula = _names_in(formula).intersection(everything)
+    wanted = sorted(used | in_formula) or everything[:1]
+    handling = run.handling.model_copy(update={"labelled": [name for name in run.handling.labelled if name in wanted]})
+    rows = handling.frame(table_in(run.table_file, wanted), None).dropna()
+    categories = grouping | {str(name) for name, cells in rows.items() if cells.dtype.kind not in "iuf"}
+    apart = set() if ":" in formula or "*" in formula else categories & in_formula
+    tables = [sorted(categories - apart | {name}) for name in apart] or [sorted(categories)]
+    sizes = [rows.groupby(names, observed=True).size().min() for names in tables if names and len(rows)]
+    return int(min([len(rows), *sizes]))
+
+
+def _names_in(formula: str) -> set[str]:
+    return {quoted or plain for quoted, plain in re.findall(r"`([^`]+)`|([^\W\d][\w.]*)", formula)}
