@@ -12,7 +12,6 @@ import pandas as pd
 from django.conf import settings
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
-from analysis.datasets.labels import in_words, words_for
 from samplestats import InputError
 from samplestats.core.columns import level_text
 from samplestats.core.parameters import suggest
@@ -22,6 +21,7 @@ from samplestats.preparing.formulas import compute
 from samplestats.preparing.observed import Hours
 from samplewise.tables import Code, Table
 from samplewise.tables.converting import ColumnKind, converted
+from samplewise.tables.labels import in_words, words_for
 from samplewise.tables.options import DateOrder, Decimal
 
 Done = tuple[Table, list[str]]

@@ -50,7 +50,7 @@ def _responses_of(person: Person) -> list[Response]:
     named = {each.cells.get("response_id", "") for each in person.records if each.id_column == "response_id"}
     ids = [text for text in named if text.isdecimal() and len(text) < 19]
     found = Response.objects.filter(pk__in=ids, wave__survey__team=person.team_id).select_related("wave")
-    return [each for each in found if all(record in person.records for record in records_of([each]))]
+    return [each for each in found if any(record in person.records for record in records_of([each]))]
 
 
 def _by_id(table: Table, ids: Sequence[int]) -> Rows:

@@ -8,20 +8,16 @@ from pydantic import BaseModel
 
 import samplestats
 from analysis.datasets.design import SurveyDesign
-from analysis.datasets.labels import in_words, words_for
 from analysis.datasets.models import Dataset
 from samplestats import InputError
-from samplestats.core import kinds
-from samplestats.core.columns import level_text
 from samplestats.core.registry import Method
+from samplewise.methods.labelling import label_columns, to_label, with_levels
 from samplewise.tables import Table
 
 DESIGN_PARAMETERS = ("weights", "strata", "clusters", "fpc", "single_cluster", "targets", "targets_within", "bounds")
 
 _WITHOUT_ERRORS = {"survey_weights", "plot_columns"}
 """They give no standard errors, so weights are all that they need."""
-_MEASURED = {"column", "columns", "trend"}
-"""Parameters that take any column, but read one of numbers as numbers."""
 
 
 class Handling(BaseModel):
@@ -30,7 +26,7 @@ class Handling(BaseModel):
     labelled: list[str] = []
     """The columns whose codes are replaced by labels."""
     keeps_unsure: bool = False
-    """Whether "don't know" is a category in those, as it is in a survey's own shares."""
+    """Whether "don't know" is a category in those, as it is in a survey's own shares. In a model it is blank."""
     unweighted: bool = False
     filled: list[str] = []
     """The parameters that came from the survey's design."""
@@ -48,9 +44,7 @@ class Handling(BaseModel):
                 source.frame.join(each.drop(columns=self.design_columns).set_axis(each[key]), on=key)
                 for each in (frame, raw)
             )
-        for name in self.labelled:
-            if (words := in_words(table, name, (raw if self.keeps_unsure else frame)[name])) is not None:
-                frame[name] = words.cat.remove_unused_categories()
+        label_columns(frame, self.labelled, table, raw if self.keeps_unsure else frame)
         return frame
 
 
@@ -90,7 +84,7 @@ def with_design(
     """The parameters with the survey's design added. A method that cannot use one is refused."""
     if dataset is None or (design := design_of(dataset)) is None:
         return dict(given), Handling()
-    handling = Handling(keeps_unsure=True, unweighted=unweighted)
+    handling = Handling(keeps_unsure="formula" not in method.parameters, unweighted=unweighted)
     if unweighted:
         if given.get("weights"):
             raise InputError("unweighted", "cannot go with weights. Leave out one of the two.")
@@ -116,6 +110,12 @@ def with_design(
         method, design, params, [name for name in own if own[name] != params.get(name, own[name])]
     )
     if method.name not in _WITHOUT_ERRORS and any(step["kind"] in ("filter", "waits") for step in dataset.steps):
+        outcome = str(params.get("column") or params.get("formula", "")).partition("~")[0].strip("` ")
+        if outcome in design.columns:
+            raise InputError(
+                "column" if "column" in params else "formula",
+                f'names "{outcome}", a column of the design, which dropped rows keep. Add a copy of it by formula.',
+            )
         handling.design_columns = design.columns
         handling.notes.append("Rows that the data set's steps drop stay in the design, and count as left out.")
     return own | params, handling
@@ -150,7 +150,7 @@ def _design_notes(
     if replaced:
         labels = ", ".join(method.parameters[name].kind.label.lower() for name in replaced)
         yield f"Given in place of the survey's own: {labels}."
-    if design.wave and not _by_wave(design, params) and design.wave not in params.values():
+    if design.wave and not _by_wave(design, params) and design.wave not in params.values() and "targets" not in params:
         yield "The waves are pooled, each in proportion to the sum of its weights."
     if method.name not in _WITHOUT_ERRORS:
         yield from design.notes
@@ -158,47 +158,6 @@ def _design_notes(
 
 def with_labels(method: Method, params: Mapping[str, Any], dataset: Dataset) -> tuple[dict[str, Any], list[str]]:
     """The coded columns that are used as categories, and the parameters with levels spelled to match."""
-    head = dataset.head()
-    coded = {column["name"] for column in dataset.columns if column.get("coded")}
-    numeric = {name for name in head.value_labels if head.frame[name].dtype.kind in "iuf"}
-    # Text is categories wherever it is named, in a formula too.
-    formula = str(params.get("formula", ""))
-    categories, numbers = {name for name in head.value_labels if name in formula} - numeric, set[str]()
-    for parameter, value in params.items():
-        if isinstance(kind := method.parameters[parameter].kind, kinds.Column):
-            names = set(value if isinstance(value, list) else [value])
-            if kind.holds == "numbers" or (
-                parameter in _MEASURED and not (parameter == "column" and _counts_answers(method, params))
-            ):
-                numbers |= names if kind.holds == "numbers" else names & numeric
-            elif method.name == "plot_columns":
-                names &= coded
-            categories |= names
-    labelled = sorted(name for name in categories - numbers if words_for(head, name))
-    return {
-        name: _respelled(method.parameters[name].kind, value, params, head, labelled) for name, value in params.items()
-    }, labelled
-
-
-def _counts_answers(method: Method, params: Mapping[str, Any]) -> bool:
-    return (
-        params.get("statistic", "proportion") == "proportion" if method.area == "surveys" else method.area == "models"
-    )
-
-
-def _respelled(kind: kinds.Kind, value: Any, params: Mapping[str, Any], head: Table, labelled: list[str]) -> Any:
-    """A level may be given by its code or by its label. In a mapping, `params` has the enclosing `key`."""
-    if isinstance(value, list):
-        return [_respelled(kind, each, params, head, labelled) for each in value]
-    if isinstance(kind, kinds.Mapping):
-        return {
-            _respelled(kind.key, key, params, head, labelled): _respelled(
-                kind.value, each, {**params, "key": key}, head, labelled
-            )
-            for key, each in value.items()
-        }
-    if isinstance(kind, kinds.Level) and isinstance(column := params.get(kind.of), str):
-        words = words_for(head, column)
-        spellings = words if column in labelled else {label: code for code, label in words.items()}
-        return spellings.get(level_text(value), value)
-    return value
+    head, coded = dataset.head(), {column["name"] for column in dataset.columns if column.get("coded")}
+    labelled = to_label(method, params, head, lambda name: name in coded)
+    return with_levels(method, params, head, labelled), labelled

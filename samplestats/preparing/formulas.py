@@ -157,7 +157,8 @@ def _alike(name: str, parts: Sequence[_Cells]) -> list[_Cells]:
     if first.holds != "text":
         return list(parts)
     own = [each.texts for each in parts if each.texts is not None]
-    texts = own[0].append(own[1:]).unique().sort_values()
+    texts = own[0].append(own[1:]).unique()
+    texts = texts if name in ("==", "!=", "if", "if_blank") else texts.sort_values()
     return [
         _Cells("text", _looked_up(each.values, texts.get_indexer(words)), texts)
         for each, words in zip(parts, own, strict=True)

@@ -1,9 +1,13 @@
+import json
+
 import pandas as pd
 import pytest
+from click.testing import CliRunner
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from analysis.datasets.models import Dataset
 from samplestats import InputError
+from samplewise.cli.analyze.command import analyze
 from samplewise.tables import Table
 from samplewise.tables.converting import converted
 
@@ -96,7 +100,7 @@ def test_a_cell_with_two_readings_is_asked_about(cell, to):
         converted(pd.Series([cell, "?"]), to)
 
 
-def test_categories_show_their_labels_and_means_use_the_codes(bench, api):
+def test_categories_show_their_labels_and_means_use_the_codes(bench, api, tmp_path):
     frame = pd.DataFrame({"sex": [2, 2, 2, 1, 1, 1], "score": [1, 3, 9, 3, 3, 1]})
     labels = {"sex": {1: "Woman", 2: "Man"}, "score": {1: "Low", 3: "High", 9: "Refused"}}
     file = SimpleUploadedFile("coded.parquet", Table(frame, {}, labels, {"score": [9]}).to_parquet())
@@ -113,5 +117,8 @@ def test_categories_show_their_labels_and_means_use_the_codes(bench, api):
         ("Low", pytest.approx(0.4)),
         ("High", pytest.approx(0.6)),
     ]
+    (path := tmp_path / "coded.parquet").write_bytes(file.file.getvalue())
+    printed = CliRunner().invoke(analyze, ["survey_estimate", str(path), "--column", "score", "--json"]).stdout
+    assert json.loads(printed)["tables"]["estimates"] == shares
     assert difference["params"]["groups"] == ["Woman", "Man"]
     assert bench.get(f"datasets/{dataset}")["first_rows"][2] == ["Man", "Refused", ""]

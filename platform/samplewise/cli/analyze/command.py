@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import IO, Any
 
 import click
-import pandas as pd
 
 import samplestats
 from samplestats import InputError, Result
@@ -19,8 +18,9 @@ from samplewise.cli.analyze.options import ParameterOption, reading_options
 from samplewise.cli.analyze.values import YES_OR_NO, params_from
 from samplewise.methods import reference
 from samplewise.methods.equivalents import option_for
+from samplewise.methods.labelling import labelled_call
 from samplewise.methods.wording import reworded
-from samplewise.tables import MAX_FILE_BYTES, ReadOptions, read_table
+from samplewise.tables import MAX_FILE_BYTES, ReadOptions, Table, read_table
 
 _FOLDER = click.Path(file_okay=False, path_type=Path)
 
@@ -106,12 +106,16 @@ class MethodCommand(click.Command):
         example = self.method.example
         base = (dict(example.params) if given["use_example"] else {}) | _stored_params(given["params_file"])
         data = example.data() if given["use_example"] and example.data else None
+        table = None
         if given.get("file"):
-            data = _read(given["file"], {name: given[name] for name in ReadOptions.model_fields})
+            table = _read(given["file"], {name: given[name] for name in ReadOptions.model_fields})
+            data = table.for_analysis()
         words = {name: given[name] for name in self.method.parameters if given[name]} | self.nested
         self.method.check_data(data)
         params = self.method.check(params_from(self.method, words, data, base), data)
-        return self.method.function(data=data, **params)
+        return self.method.function(
+            **(labelled_call(self.method, params, table) if table else {"data": data, **params})
+        )
 
 
 def _stored_params(file: IO[bytes] | None) -> dict[str, Any]:
@@ -124,11 +128,11 @@ def _stored_params(file: IO[bytes] | None) -> dict[str, Any]:
     return params
 
 
-def _read(file: IO[bytes], options: dict[str, Any]) -> pd.DataFrame:
+def _read(file: IO[bytes], options: dict[str, Any]) -> Table:
     table = read_table(file.read(MAX_FILE_BYTES + 1), Path(getattr(file, "name", "")).name, ReadOptions(**options))
     for note in table.notes:
         click.echo(output.inert(note), err=True)
-    return table.for_analysis()
+    return table
 
 
 def _save_charts(result: Result, folder: Path, kind: str) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from samplestats.core.columns import level_text, levels
-from samplewise.tables import Table
+from samplewise.tables.table import Table
 
 
 def words_for(table: Table, name: str) -> dict[str, str]:
