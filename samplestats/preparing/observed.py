@@ -47,7 +47,7 @@ class Spans:
         at = np.searchsorted(self.starts, edges, side="right")
         begun = np.append(0, np.cumsum(self.ends - self.starts))[at]
         still_to_come = np.maximum(np.append(edges[0], self.ends)[at] - edges, 0)
-        return np.diff(begun - still_to_come)
+        return np.asarray(np.diff(begun - still_to_come))
 
 
 @dataclass(frozen=True)
@@ -88,9 +88,7 @@ class Hours:
         days = days[(days.day_of_week + 1).isin(list(self.weekdays))]
         opens, closes = (pd.Timedelta(each.isoformat()) for each in (self.opens, self.closes))
         closes += timedelta(days=closes <= opens)
-        # A midnight that comes twice ends one day where it starts the next.
-        late = self.closes != time()
-        return Spans.covering(self.moments(days + opens), self.moments(days + closes, late=late))
+        return Spans.covering(self.moments(days + opens), self.moments(days + closes))
 
     def placed(self, times: "pd.Series[Any]") -> tuple[Moments, Spans]:
         """Each time as a moment, and the stretches in which the log does not say which moment a time is."""

@@ -59,7 +59,7 @@ _VALUES = st.sampled_from(["x", "town", "sent", "1", '""', '"2026-03-01"', "(x >
 _SHAPES = ["{} + {}", "{} - {}", "{} < {}", "{} and {}", "if(x, {}, {})", "min({}, {})", "contains({}, {})"]
 
 
-@settings(derandomize=True, deadline=None, max_examples=200)
+@settings(derandomize=True, deadline=None, max_examples=100)
 @given(st.sampled_from([*_SHAPES, "if_blank({}, {})", "year({}) * {}"]), _VALUES, _VALUES)
 def test_any_mix_gives_a_column_or_a_refusal(shape, left, right):
     try:

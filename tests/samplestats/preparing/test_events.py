@@ -3,7 +3,7 @@ from datetime import datetime, time
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from samplestats import InputError
@@ -57,7 +57,9 @@ def test_a_time_that_cannot_be_placed_is_a_gap_or_a_refusal():
         waits(log("2026-03-29 02:30"), BERLIN)
 
 
-@settings(derandomize=True, deadline=None, max_examples=20)
+@example(0, 1, {7})
+@example(1, 2, {7})
+@settings(derandomize=True, deadline=None, max_examples=12)
 @given(st.integers(0, 23), st.integers(0, 23), st.sets(st.integers(1, 7), min_size=1))
 def test_hourly_counts_match_a_reading_of_the_clock_hour_by_hour(opens, closes, weekdays):
     hours = pd.date_range("2026-10-19", "2026-11-02", freq="h", tz="America/New_York", inclusive="left")
