@@ -14,6 +14,7 @@ from samplestats.core.kinds import Column, Confidence, Kind, Mapping, Number, Ro
 from samplestats.core.parameters import suggest
 from samplestats.core.registry import Example, method
 from samplestats.core.result import Result
+from samplestats.core.wording import blank_notes
 from samplestats.distributions.words import PARAMETER_WORDS
 from samplestats.inference.bayes import comparison_checks, findings, inputs
 from samplestats.inference.bayes.comparison import Comparison
@@ -21,7 +22,6 @@ from samplestats.inference.bayes.family_model import FamilyModel
 from samplestats.inference.bayes.marginal import marginal_of
 from samplestats.inference.bayes.posterior_charts import prediction_chart
 from samplestats.inference.bayes.prediction import Prediction, tail_sentences
-from samplestats.inference.blanks import blank_notes
 from samplestats.inference.fitting.inputs import (
     LEFT_CENSORED,
     LOWER_COLUMN,

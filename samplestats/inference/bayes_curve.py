@@ -11,6 +11,7 @@ from samplestats.core.errors import InputError
 from samplestats.core.kinds import Choice, Column, Confidence, Formula, Kind, Mapping, Number, Seed
 from samplestats.core.registry import Example, method
 from samplestats.core.result import Result
+from samplestats.core.wording import blank_notes
 from samplestats.inference.bayes import checks, findings, inputs, posterior_charts
 from samplestats.inference.bayes.beliefs import in_words
 from samplestats.inference.bayes.curve_checks import curve_charts, curve_checks
@@ -18,7 +19,6 @@ from samplestats.inference.bayes.curve_model import NOISE, WORDS, CurveModel
 from samplestats.inference.bayes.curve_predictions import CurvePredictions
 from samplestats.inference.bayes.curve_sampling import sample_curve
 from samplestats.inference.bayes.prediction import tail_sentences
-from samplestats.inference.blanks import blank_notes
 from samplestats.inference.fitting.inputs import (
     Quantiles,
     Thresholds,

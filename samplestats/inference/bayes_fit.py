@@ -11,12 +11,12 @@ from samplestats.core.errors import InputError
 from samplestats.core.kinds import Column, Confidence, Mapping, Seed
 from samplestats.core.registry import Example, method
 from samplestats.core.result import Result
+from samplestats.core.wording import blank_notes
 from samplestats.distributions.words import PARAMETER_WORDS
 from samplestats.inference.bayes import checks, findings, inputs, posterior_charts
 from samplestats.inference.bayes.beliefs import in_words
 from samplestats.inference.bayes.family_model import FamilyModel
 from samplestats.inference.bayes.prediction import Prediction, tail_sentences
-from samplestats.inference.blanks import blank_notes
 from samplestats.inference.fitting.inputs import (
     LEFT_CENSORED,
     LOWER_COLUMN,

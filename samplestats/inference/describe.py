@@ -13,7 +13,7 @@ from samplestats.core.errors import InputError
 from samplestats.core.kinds import Column
 from samplestats.core.registry import Example, method
 from samplestats.core.result import Result
-from samplestats.inference.blanks import blank_notes
+from samplestats.core.wording import blank_notes
 from samplestats.inference.description.charts import MOST_BOXES, box_plot, histogram_chart
 from samplestats.inference.description.figures import histogram, outlier_limits, summarise
 

@@ -13,10 +13,10 @@ from samplestats.core.errors import InputError
 from samplestats.core.kinds import Choice, Column, Distribution, Formula, Number, Seed
 from samplestats.core.registry import Example, method
 from samplestats.core.result import Result
+from samplestats.core.wording import blank_notes
 from samplestats.distributions.catalog import DRAWABLE
 from samplestats.distributions.family import Family
 from samplestats.distributions.words import PARAMETER_WORDS, coded
-from samplestats.inference.blanks import blank_notes
 from samplestats.inference.description.charts import marker_lines
 from samplestats.inference.drawing.estimators import FITTING, Study
 from samplestats.inference.drawing.sources import FAMILY_NAMES, Observed, mean_and_sd, read_distribution

@@ -13,8 +13,8 @@ from samplestats.core.errors import InputError
 from samplestats.core.kinds import Distribution, Formula, Kind, Mapping, Number, Seed
 from samplestats.core.registry import Example, method
 from samplestats.core.result import Result
+from samplestats.core.wording import blank_notes
 from samplestats.inference.bayes.beliefs import in_words
-from samplestats.inference.blanks import blank_notes
 from samplestats.inference.description.charts import bars, marker_lines
 from samplestats.inference.drawing.outcomes import Experiment, influence
 from samplestats.inference.drawing.sources import FAMILY_NAMES, mean_and_sd

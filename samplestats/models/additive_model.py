@@ -6,16 +6,17 @@ import pandas as pd
 
 from samplestats.core import charts
 from samplestats.core.charts import Spec
+from samplestats.core.coefficients import coefficient_table, effects_chart
 from samplestats.core.columns import Floats
 from samplestats.core.display import figure, percent
 from samplestats.core.errors import InputError
+from samplestats.core.intervals import wald
 from samplestats.core.kinds import Column, Confidence, Formula, Kind, LevelValue, Mapping
 from samplestats.core.model_formula import Variable, parse_formula
 from samplestats.core.model_matrix import Factor
 from samplestats.core.registry import Example, method
 from samplestats.core.result import Result
-from samplestats.inference.blanks import blank_notes
-from samplestats.models.effects.coefficients import coefficient_table, effects_chart
+from samplestats.core.wording import blank_notes, p_text
 from samplestats.models.effects.examples import power_use
 from samplestats.models.effects.parameters import Categorical
 from samplestats.models.effects.wording import LABELS, NOT_CAUSAL, listed
@@ -23,8 +24,6 @@ from samplestats.models.linear.additive import Additive, Smooth, fit_additive, n
 from samplestats.models.residuals import checks
 from samplestats.models.residuals.charts import DOT, ROW_LEVEL, residual_charts
 from samplestats.models.residuals.record import Residuals
-from samplestats.surveys.estimates.intervals import wald
-from samplestats.surveys.estimates.wording import p_text
 
 _MOST_PLACES = 10_000
 _NEARLY_ALL_EDF = 17

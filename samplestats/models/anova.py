@@ -5,6 +5,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from samplestats.core.arrays import rescaled
 from samplestats.core.charts import Spec
 from samplestats.core.columns import Floats, level_text
 from samplestats.core.display import figure
@@ -15,7 +16,7 @@ from samplestats.core.model_matrix import Factor, complete_rows, read_number, re
 from samplestats.core.plain import Scalar
 from samplestats.core.registry import Example, method
 from samplestats.core.result import Result
-from samplestats.inference.blanks import blank_notes
+from samplestats.core.wording import blank_notes, p_text
 from samplestats.models.effects.examples import baking_trial
 from samplestats.models.effects.means import interaction_chart, level_means, means_chart
 from samplestats.models.effects.wording import listed
@@ -24,8 +25,6 @@ from samplestats.models.linear.strata import Decomposition, Stratum, crossed, de
 from samplestats.models.residuals import checks
 from samplestats.models.residuals.charts import ROW_LEVEL, residual_charts
 from samplestats.models.residuals.record import Residuals
-from samplestats.surveys.estimates.answers import rescaled
-from samplestats.surveys.estimates.wording import p_text
 
 _FEW_ROWS = 3
 """A mean of fewer rows gives them away."""

@@ -3,6 +3,7 @@ from typing import Annotated
 import numpy as np
 import pandas as pd
 
+from samplestats.core.arrays import divide
 from samplestats.core.charts import Spec
 from samplestats.core.columns import Codes, Floats
 from samplestats.core.display import figure, percent
@@ -14,7 +15,6 @@ from samplestats.core.result import Result
 from samplestats.models.multivariate import drawing, partitions
 from samplestats.models.multivariate.points import Columns, Points, Scale, read_points, simulated_customers
 from samplestats.models.multivariate.silhouette import MOST_EXACT, SCORED, silhouettes
-from samplestats.surveys.design.codes import divide
 
 _MOST_TRIED, _CLEAR, _WEAK = 10, 0.5, 0.25
 _LINKAGES = {

@@ -7,7 +7,7 @@ from samplestats.core.errors import InputError
 from samplestats.core.kinds import Choice, Column, Confidence, Number, Seed
 from samplestats.core.registry import Example, method
 from samplestats.core.result import Result
-from samplestats.inference.blanks import blank_notes
+from samplestats.core.wording import blank_notes
 from samplestats.models.comparisons import findings, testing
 from samplestats.models.comparisons.assumptions import assumption_notes
 from samplestats.models.comparisons.drawing import comparison_charts

@@ -6,7 +6,7 @@ import pandas as pd
 from samplestats.core.kinds import Column, Confidence
 from samplestats.core.registry import Example, method
 from samplestats.core.result import Result
-from samplestats.inference.blanks import blank_notes
+from samplestats.core.wording import blank_notes
 from samplestats.models.crosstabs import association, findings
 from samplestats.models.crosstabs.counts import Counts, read_counts
 from samplestats.models.crosstabs.drawing import table_charts

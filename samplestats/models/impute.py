@@ -6,6 +6,7 @@ import pandas as pd
 
 from samplestats.core import charts
 from samplestats.core.charts import Spec
+from samplestats.core.coefficients import coefficient_table, effects_chart, ratio_labels
 from samplestats.core.columns import Floats
 from samplestats.core.display import percent
 from samplestats.core.kinds import Column, Confidence, Formula, Number, Seed
@@ -14,8 +15,7 @@ from samplestats.core.model_matrix import Factor, require_columns
 from samplestats.core.progress import report
 from samplestats.core.registry import Example, method
 from samplestats.core.result import Result
-from samplestats.inference.blanks import blank_notes
-from samplestats.models.effects.coefficients import coefficient_table, effects_chart, ratio_labels
+from samplestats.core.wording import blank_notes
 from samplestats.models.effects.examples import deliveries_with_blanks
 from samplestats.models.effects.parameters import FORMULA_HELP, Categorical
 from samplestats.models.effects.wording import LABELS, leading_effect, listed

@@ -9,12 +9,11 @@ from samplestats.core.errors import InputError
 from samplestats.core.kinds import Column, Confidence, Level, LevelValue, Mapping, Number
 from samplestats.core.registry import Example, method
 from samplestats.core.result import Result
-from samplestats.inference.blanks import blank_notes
+from samplestats.core.wording import blank_notes, with_interval
 from samplestats.models.chains import outlook
 from samplestats.models.chains.drawing import forecast_chart, transitions_chart
 from samplestats.models.chains.moves import Moves, read_moves
 from samplestats.models.crosstabs.association import share_limits, z_for
-from samplestats.surveys.estimates.wording import with_interval
 
 _FEW_MOVES = 20
 

@@ -5,15 +5,17 @@ import numpy as np
 import pandas as pd
 
 from samplestats.core.charts import Spec
+from samplestats.core.coefficients import coefficient_table, effects_chart, ratio_labels
 from samplestats.core.display import figure, percent
 from samplestats.core.errors import InputError
+from samplestats.core.interval_charts import interval_chart
+from samplestats.core.intervals import wald
 from samplestats.core.kinds import Confidence, Flag, Formula
 from samplestats.core.model_formula import as_written, parse_formula
 from samplestats.core.model_matrix import design_matrix
 from samplestats.core.registry import Example, method
 from samplestats.core.result import Result
-from samplestats.inference.blanks import blank_notes
-from samplestats.models.effects.coefficients import coefficient_table, effects_chart, ratio_labels
+from samplestats.core.wording import blank_notes
 from samplestats.models.effects.examples import training
 from samplestats.models.effects.parameters import Categorical
 from samplestats.models.effects.wording import LABELS, NOT_CAUSAL, leading_effect
@@ -22,8 +24,6 @@ from samplestats.models.linear.mixed import MixedFit, fit_mixed
 from samplestats.models.residuals import checks
 from samplestats.models.residuals.charts import ROW_LEVEL, residual_charts
 from samplestats.models.residuals.record import Residuals
-from samplestats.surveys.estimates.charts import interval_chart
-from samplestats.surveys.estimates.intervals import wald
 
 _GROUPS_DRAWN = 24
 _FEW_GROUPS = 6

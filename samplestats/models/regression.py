@@ -4,13 +4,13 @@ import numpy as np
 import pandas as pd
 
 from samplestats.core.charts import Spec
+from samplestats.core.coefficients import coefficient_table, effects_chart, ratio_labels
 from samplestats.core.display import figure, percent
 from samplestats.core.kinds import Choice, Column, Confidence, Formula
 from samplestats.core.model_matrix import DesignMatrix
 from samplestats.core.registry import Example, method
 from samplestats.core.result import Result
-from samplestats.inference.blanks import blank_notes
-from samplestats.models.effects.coefficients import coefficient_table, effects_chart, ratio_labels
+from samplestats.core.wording import blank_notes
 from samplestats.models.effects.examples import deliveries
 from samplestats.models.effects.parameters import EXPOSURE_HELP, FAMILIES, FORMULA_HELP, Categorical
 from samplestats.models.effects.wording import LABELS, NOT_CAUSAL, leading_effect, outcome_name

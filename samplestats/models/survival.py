@@ -3,13 +3,13 @@ from typing import Annotated
 import numpy as np
 import pandas as pd
 
+from samplestats.core.coefficients import ratio_labels
 from samplestats.core.columns import level_text
 from samplestats.core.errors import InputError
 from samplestats.core.kinds import Column, Confidence, Formula, Number
 from samplestats.core.registry import Example, method
 from samplestats.core.result import Result
-from samplestats.inference.blanks import blank_notes
-from samplestats.models.effects.coefficients import ratio_labels
+from samplestats.core.wording import blank_notes
 from samplestats.models.effects.parameters import Categorical
 from samplestats.models.lifetimes.follow_up import read_follow_up
 from samplestats.models.lifetimes.report import cox_result, curves_result

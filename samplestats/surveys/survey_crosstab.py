@@ -7,6 +7,7 @@ from samplestats.core.errors import InputError
 from samplestats.core.kinds import Column, Confidence
 from samplestats.core.registry import Example, method
 from samplestats.core.result import Result
+from samplestats.core.wording import p_text
 from samplestats.surveys.design import parameters as shared
 from samplestats.surveys.design.domains import read_domains
 from samplestats.surveys.design.estimator import Estimator
@@ -16,7 +17,7 @@ from samplestats.surveys.estimates.association import rao_scott
 from samplestats.surveys.estimates.example import DESIGN, simulated_poll
 from samplestats.surveys.estimates.report import estimates_result
 from samplestats.surveys.estimates.statistics import proportion_table
-from samplestats.surveys.estimates.wording import estimates_summary, p_text
+from samplestats.surveys.estimates.wording import estimates_summary
 
 
 @method(

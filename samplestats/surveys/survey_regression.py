@@ -3,24 +3,22 @@ from typing import Annotated
 import numpy as np
 import pandas as pd
 
+from samplestats.core.arrays import rescaled
 from samplestats.core.charts import Spec
+from samplestats.core.coefficients import RATIOS, coefficient_table, forest_chart, ratio_labels
 from samplestats.core.columns import level_text
 from samplestats.core.display import figure
 from samplestats.core.kinds import Choice, Column, Confidence, Formula
 from samplestats.core.model_matrix import DesignMatrix, design_matrix
 from samplestats.core.registry import Example, method
 from samplestats.core.result import Result
+from samplestats.core.wording import p_text, row_at, with_interval
 from samplestats.surveys.design import parameters as shared
 from samplestats.surveys.design.domains import read_domains
 from samplestats.surveys.design.sample import read_design
-from samplestats.surveys.estimates.answers import rescaled
-from samplestats.surveys.estimates.charts import interval_chart
 from samplestats.surveys.estimates.example import DESIGN, simulated_poll
-from samplestats.surveys.estimates.intervals import t_test, wald
 from samplestats.surveys.estimates.regression import fit_model
-from samplestats.surveys.estimates.wording import dropped_note, p_text, row_at, with_interval
-
-_RATIOS = {"estimate": "ratio", "lower": "ratio_lower", "upper": "ratio_upper"}
+from samplestats.surveys.estimates.wording import dropped_note
 
 
 @method(
@@ -81,18 +79,7 @@ def survey_regression(
     y, unit = rescaled(model.y)
     fit = fit_model(design, read_domains(data, design, None, model.used), model.x, y, logistic=logistic)
     estimate, se, df = fit.estimate * unit, fit.se * unit, fit.df + 1 - len(model.names)
-    table = pd.DataFrame(
-        {
-            "term": model.names,
-            "estimate": estimate,
-            "se": se,
-            **t_test(estimate, se, df),
-            **wald(estimate, se, df, confidence),
-        }
-    )
-    if logistic:
-        with np.errstate(over="ignore"):
-            table = table.assign(**{ratio: np.exp(table[name]) for name, ratio in _RATIOS.items()})
+    table = coefficient_table(model.names, estimate, se, confidence, df=df, ratios=logistic)
     effects = table.iloc[1:] if model.formula.intercept and len(table) > 1 else table
     notes = ["The coefficients describe what goes together in the population, not what causes what."]
     if df <= 0:
@@ -100,9 +87,7 @@ def survey_regression(
 
     def draw() -> dict[str, Spec]:
         title, axis = f"What goes with {_outcome(model)}", "Change in log odds" if logistic else "Coefficient"
-        return {
-            "coefficients": interval_chart(effects, title=title, axis=axis, by=[], key=("term", "Term"), zero_line=True)
-        }
+        return {"coefficients": forest_chart(table, title=title, axis=axis)}
 
     return Result(
         summary=_summary(effects, model, confidence),
@@ -111,13 +96,7 @@ def survey_regression(
         notes=[*notes, *dropped_note(len(data) - len(y)), *design.notes()],
         draw=draw,
         headline=["n"],
-        labels={
-            "df_residual": "Residual degrees of freedom",
-            "statistic": "t",
-            "ratio": "Odds ratio",
-            "ratio_lower": "Odds ratio, lower limit",
-            "ratio_upper": "Odds ratio, upper limit",
-        },
+        labels={"df_residual": "Residual degrees of freedom", "statistic": "t", **ratio_labels("Odds ratio")},
     )
 
 
@@ -129,7 +108,7 @@ def _outcome(model: DesignMatrix) -> str:
 def _summary(effects: pd.DataFrame, model: DesignMatrix, confidence: float) -> str:
     row = row_at(effects, int(effects["statistic"].abs().fillna(0).argmax()))
     if model.response_levels and np.isfinite(row["ratio"]) and row["ratio_upper"] != np.inf:
-        ratios = pd.Series({name: row[ratio] for name, ratio in _RATIOS.items()})
+        ratios = pd.Series({name: row[ratio] for name, ratio in RATIOS.items()})
         size = f"an odds ratio of {with_interval(ratios, confidence, lambda value: figure(value, 3))}"
     else:
         size = f"a coefficient of {with_interval(row, confidence)}"

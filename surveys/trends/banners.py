@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from samplestats import InputError
-from samplestats.surveys.estimates.wording import p_text
+from samplestats.core.wording import p_text
 from surveys.questionnaire.codebook import Entry, codebook_of
 from surveys.questionnaire.models import Kind
 from surveys.trends.figures import Row

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from samplestats import InputError
-from samplestats.surveys.waves.multiplicity import by_family
+from samplestats.core.multiplicity import by_family
 from surveys.questionnaire.codebook import Entry
 from surveys.questionnaire.models import Kind
 from surveys.trends.breaks import Break, crosses

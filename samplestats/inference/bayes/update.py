@@ -13,6 +13,7 @@ from samplestats.core.charts import Spec
 from samplestats.core.display import figure, percent
 from samplestats.core.errors import InputError
 from samplestats.core.result import Result
+from samplestats.core.wording import blank_notes
 from samplestats.distributions.family import Family, Parametric
 from samplestats.distributions.joint import NormalInverseGamma
 from samplestats.distributions.notation import write
@@ -21,7 +22,6 @@ from samplestats.inference.bayes import charts, prediction
 from samplestats.inference.bayes.beliefs import NOTABLE_MOVE, figures_of, in_words, mode_of, move_between
 from samplestats.inference.bayes.conjugate import Counts, Evidence, MeanWithKnownSd, Successes, Tallies
 from samplestats.inference.bayes.outlook import Outlook, OutlookWithSpread
-from samplestats.inference.blanks import blank_notes
 
 _FIGURES = ("mean", "sd", "median", "lower", "upper")
 _SURPRISING = 0.01

@@ -9,12 +9,12 @@ import pandas as pd
 from samplestats.core.columns import Floats
 from samplestats.core.display import figure, percent
 from samplestats.core.result import Result
+from samplestats.core.wording import blank_notes
 from samplestats.distributions.family import Family
 from samplestats.distributions.notation import write
 from samplestats.distributions.words import PARAMETER_CELLS
 from samplestats.inference.bayes import checks, findings, posterior_charts
 from samplestats.inference.bayes.beliefs import in_words
-from samplestats.inference.blanks import blank_notes
 from samplestats.inference.fitting.fitted import Fitted
 from samplestats.inference.mcmc.posterior import Posterior
 from samplestats.inference.tails import charts

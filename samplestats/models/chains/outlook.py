@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from samplestats.core.arrays import divide
 from samplestats.core.columns import Floats
 from samplestats.core.progress import report
-from samplestats.surveys.design.codes import divide
 
 
 def transition_matrix(counts: Floats) -> Floats:

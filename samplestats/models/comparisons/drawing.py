@@ -7,9 +7,9 @@ import pandas as pd
 
 from samplestats.core.charts import ACCENT, MUTED, Spec, category, chart, layer, number
 from samplestats.core.columns import Floats, level_text
+from samplestats.core.interval_charts import interval_chart
 from samplestats.models.comparisons.groups import Groups
 from samplestats.models.comparisons.means import Figures
-from samplestats.surveys.estimates.charts import interval_chart
 
 _MOST_STRIPS, _MOST_DOTS, _MOST_DOTS_A_STRIP = 30, 1_500, 200
 _GOLDEN = 0.618034

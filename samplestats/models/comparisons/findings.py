@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 
 from samplestats.core.display import figure, percent
+from samplestats.core.wording import p_text
 from samplestats.models.comparisons.groups import Group, Groups
 from samplestats.models.comparisons.means import Figures, t_figures
 from samplestats.models.comparisons.mentions import mentions
 from samplestats.models.comparisons.testing import RANKED, difference
-from samplestats.surveys.estimates.wording import p_text
 
 
 def group_table(groups: Groups, confidence: float, *, of_medians: bool) -> pd.DataFrame:

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from samplestats.core.arrays import rescaled
 from samplestats.core.columns import Codes, Floats, level_text, levels, numbers
 from samplestats.core.errors import InputError
-from samplestats.surveys.estimates.answers import rescaled
 
 _MOST_GROUPS = 1_000
 

@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 
 from samplestats.core.errors import InputError
+from samplestats.core.multiplicity import holm
 from samplestats.core.progress import report
 from samplestats.models.comparisons import means, ranks
 from samplestats.models.comparisons.groups import Groups, pooled_variance
 from samplestats.models.comparisons.means import Figures
 from samplestats.models.comparisons.studentized_range import StudentizedRange
-from samplestats.surveys.waves.multiplicity import holm
 
 MATCHED = ("paired", "wilcoxon")
 RANKED = ("mann_whitney", "wilcoxon", "kruskal_wallis")

@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
+from samplestats.core.arrays import divide
 from samplestats.core.columns import Floats
 from samplestats.core.errors import InputError
 from samplestats.models.crosstabs.counts import expected_counts
-from samplestats.surveys.design.codes import divide
 
 _MOST_DF_IN_STRATA = 400
 

@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 
 from samplestats.core.display import figure, percent
+from samplestats.core.wording import p_text, with_interval
 from samplestats.models.comparisons.mentions import mentions
 from samplestats.models.crosstabs.association import odds_ratios_differ, share_limits
 from samplestats.models.crosstabs.counts import Counts
-from samplestats.surveys.estimates.wording import p_text, with_interval
 
 
 def is_sparse(counts: Counts) -> bool:

@@ -6,10 +6,10 @@ import pandas as pd
 from samplestats.core import charts
 from samplestats.core.charts import Spec
 from samplestats.core.columns import Floats, level_text
+from samplestats.core.interval_charts import interval_chart
+from samplestats.core.intervals import wald
 from samplestats.core.model_formula import Variable
 from samplestats.core.model_matrix import Factor
-from samplestats.surveys.estimates.charts import interval_chart
-from samplestats.surveys.estimates.intervals import wald
 
 _MOST_LEVELS = 30
 

@@ -9,7 +9,7 @@ from samplestats.core.columns import Floats, level_text
 from samplestats.core.display import figure
 from samplestats.core.model_formula import Variable
 from samplestats.core.model_matrix import DesignMatrix, Factor
-from samplestats.surveys.estimates.wording import p_text
+from samplestats.core.wording import p_text
 
 _FIGURES = ["estimate", "lower", "upper", "se"]
 

@@ -6,11 +6,11 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from samplestats.core.arrays import divide
 from samplestats.core.columns import Codes, Floats
 from samplestats.core.progress import report
 from samplestats.models.crosstabs.association import quadratic_form
 from samplestats.models.lifetimes.follow_up import FollowUp, RiskSets
-from samplestats.surveys.design.codes import divide
 
 _MOST_STEPS, _MOST_HALVINGS = 25, 20
 

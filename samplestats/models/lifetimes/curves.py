@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from samplestats.core.arrays import divide
 from samplestats.core.columns import Floats
 from samplestats.models.crosstabs.association import quadratic_form, z_for
 from samplestats.models.lifetimes.follow_up import FollowUp, RiskSets
-from samplestats.surveys.design.codes import divide
 
 _HALF = 0.5 + 1e-9
 

@@ -7,18 +7,18 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
+from samplestats.core.coefficients import coefficient_table, forest_chart
 from samplestats.core.columns import Floats, level_text
 from samplestats.core.display import figure, percent
 from samplestats.core.errors import InputError
 from samplestats.core.result import Result
+from samplestats.core.wording import p_text, row_at, with_interval
 from samplestats.models.comparisons.mentions import mentions
 from samplestats.models.crosstabs.association import z_for
-from samplestats.models.effects.coefficients import coefficient_table, forest_chart
 from samplestats.models.lifetimes.cox import CoxFit, concordance, fit_cox, fit_groups
 from samplestats.models.lifetimes.curves import Curve, log_rank
 from samplestats.models.lifetimes.drawing import curves_chart
 from samplestats.models.lifetimes.follow_up import FollowUp
-from samplestats.surveys.estimates.wording import p_text, row_at, with_interval
 
 _ALARM, _MOST_GROUPS_MODELLED, _EVENTS_A_TERM, _FEW_EXPECTED = 0.01, 10, 10, 5
 

@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from samplestats.core.arrays import rescaled
 from samplestats.core.columns import Codes, Floats, numbers
 from samplestats.core.errors import InputError
 from samplestats.core.model_formula import ModelFormula, Variable
 from samplestats.core.model_matrix import DesignMatrix, Factor, coded_columns, read_number, read_predictor
-from samplestats.surveys.estimates.answers import rescaled
 
 _SWEEPS = 10
 _MOST_LEVELS = 20

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from samplestats.core.arrays import rescaled
 from samplestats.core.columns import Floats, numbers
 from samplestats.core.errors import InputError
 from samplestats.core.model_formula import ModelFormula
@@ -18,7 +19,6 @@ from samplestats.models.linear.generalized import (
     maximise_with_theta,
 )
 from samplestats.models.linear.least_squares import Basis, require_variation, residual_df
-from samplestats.surveys.estimates.answers import rescaled
 
 COUNTS = ("poisson", "quasi_poisson", "negative_binomial")
 

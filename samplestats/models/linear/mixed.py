@@ -10,13 +10,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from samplestats.core.arrays import rescaled
 from samplestats.core.columns import Floats, levels
 from samplestats.core.errors import InputError
 from samplestats.core.model_formula import RandomPart
 from samplestats.core.model_matrix import DesignMatrix, Factor, read_predictor
 from samplestats.core.progress import report
 from samplestats.models.linear.least_squares import Basis, require_variation, residual_df
-from samplestats.surveys.estimates.answers import rescaled
 
 
 @dataclass(frozen=True)

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from samplestats.core.arrays import rescaled
 from samplestats.core.columns import Floats
 from samplestats.core.errors import InputError
 from samplestats.core.model_formula import Variable
 from samplestats.core.progress import report
 from samplestats.models.linear.least_squares import triangle_of
-from samplestats.surveys.estimates.answers import rescaled
 
 _KNOTS = 20
 _LOG_PENALTIES = (-42.0, 18.0)

@@ -7,12 +7,12 @@ from typing import Annotated
 import numpy as np
 import pandas as pd
 
+from samplestats.core.arrays import rescaled
 from samplestats.core.columns import Codes, Floats, numbers
 from samplestats.core.display import percent
 from samplestats.core.errors import InputError
 from samplestats.core.kinds import Column, Flag
-from samplestats.inference.blanks import blank_notes
-from samplestats.surveys.estimates.answers import rescaled
+from samplestats.core.wording import blank_notes
 
 Columns = Annotated[list[str], Column("Measurements", "The columns of numbers to look at together.", holds="numbers")]
 Scale = Annotated[bool, Flag("Weigh the columns equally", "Keep this on unless all are in the same unit.")]

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from samplestats.core.arrays import divide
 from samplestats.core.columns import Codes, Floats
 from samplestats.core.progress import report
-from samplestats.surveys.design.codes import divide
 
 MOST_EXACT, SCORED = 10_000, 3_000
 _COMPARED, _COMPARED_A_CLUSTER, _CELLS_A_BLOCK = 2_000, 30, 500_000

@@ -10,9 +10,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from samplestats.core.arrays import divide
 from samplestats.core.columns import Codes, Floats, level_text, levels
 from samplestats.core.errors import InputError
-from samplestats.surveys.design.codes import Mask, alike_rows, divide, refuse_blanks, sums
+from samplestats.surveys.design.codes import Mask, alike_rows, refuse_blanks, sums
 from samplestats.surveys.design.margins import Margin, checked_bounds, match_margin, no_respondents, population_total
 from samplestats.surveys.design.parameters import TargetNumbers
 from samplestats.surveys.design.raking import Cells, factors, rake

@@ -82,10 +82,3 @@ def refuse_blanks(blank: Mask, column: str, parameter: str) -> None:
 
 def sums(codes: Codes, values: Floats, size: int) -> Floats:
     return np.bincount(codes, values, size).astype(np.float64, copy=False)
-
-
-def divide(top: Floats | float, bottom: NDArray[Any], otherwise: float = np.nan) -> Floats:
-    """A quotient, and `otherwise` where the divisor is 0."""
-    quotient = np.full(np.broadcast(top, bottom).shape, otherwise, dtype=np.float64)
-    np.divide(top, bottom, out=quotient, where=bottom != 0)
-    return quotient

@@ -9,10 +9,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from samplestats.core.arrays import divide
 from samplestats.core.columns import Codes, Floats
 from samplestats.core.errors import InputError
 from samplestats.core.progress import report
-from samplestats.surveys.design.codes import divide, sums
+from samplestats.surveys.design.codes import sums
 from samplestats.surveys.design.domains import Domains
 from samplestats.surveys.design.layout import StageLayout, lay_out
 from samplestats.surveys.design.matrices import TargetRegression, dense, scatter, summing, within_strata

@@ -9,8 +9,9 @@ from functools import cached_property
 
 import numpy as np
 
+from samplestats.core.arrays import divide
 from samplestats.core.columns import Codes, Floats
-from samplestats.surveys.design.codes import Crossing, cross, divide, sums
+from samplestats.surveys.design.codes import Crossing, cross, sums
 from samplestats.surveys.design.domains import Domains
 from samplestats.surveys.design.sample import Design, Stage
 

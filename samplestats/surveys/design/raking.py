@@ -8,8 +8,9 @@ from itertools import combinations
 
 import numpy as np
 
+from samplestats.core.arrays import divide
 from samplestats.core.columns import Codes, Floats
-from samplestats.surveys.design.codes import Mask, divide, sums
+from samplestats.surveys.design.codes import Mask, sums
 
 _TOLERANCE = 1e-10
 _MOST_STEPS = 100

@@ -5,11 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
+from samplestats.core.arrays import divide
 from samplestats.core.columns import Codes, Floats
 from samplestats.core.errors import InputError
 from samplestats.core.progress import report
 from samplestats.surveys.design.calibration import Calibration
-from samplestats.surveys.design.codes import divide, sums
+from samplestats.surveys.design.codes import sums
 from samplestats.surveys.design.matrices import dense, scatter, summing
 from samplestats.surveys.design.raking import factors, rake
 from samplestats.surveys.design.sample import Design, Stage

@@ -6,10 +6,11 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from samplestats.core.arrays import divide
 from samplestats.core.columns import Codes, Floats, level_text, numbers
 from samplestats.core.errors import InputError
 from samplestats.surveys.design.calibration import Calibration, calibrate
-from samplestats.surveys.design.codes import Crossing, Mask, cross, divide, label_codes, refuse_blanks
+from samplestats.surveys.design.codes import Crossing, Mask, cross, label_codes, refuse_blanks
 from samplestats.surveys.design.parameters import TargetNumbers
 
 

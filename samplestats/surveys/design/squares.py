@@ -9,8 +9,9 @@ from typing import Protocol
 
 import numpy as np
 
+from samplestats.core.arrays import divide
 from samplestats.core.columns import Codes, Floats
-from samplestats.surveys.design.codes import divide, sums
+from samplestats.surveys.design.codes import sums
 from samplestats.surveys.design.layout import Layout, StageLayout
 from samplestats.surveys.design.matrices import Matrix, summing
 from samplestats.surveys.design.replicates import Replicates

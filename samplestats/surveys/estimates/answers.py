@@ -1,12 +1,10 @@
 """The column that is estimated, read as levels or as numbers."""
 
-import math
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from samplestats.core.columns import Codes, Floats, levels
+from samplestats.core.columns import Codes, levels
 from samplestats.core.errors import InputError
 
 _MOST_LEVELS = 1_000
@@ -21,9 +19,3 @@ def answer_levels(data: pd.DataFrame, column: str) -> tuple[Codes, list[Any]]:
             "Group the answers, or estimate a mean.",
         )
     return codes, found
-
-
-def rescaled(values: Floats) -> tuple[Floats, float]:
-    """Values in a unit in which their squares neither overflow nor vanish, and that unit. No digit is lost."""
-    unit = math.ldexp(1, math.frexp(float(np.abs(values).max()))[1] - 1)
-    return values / unit, unit

@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from samplestats.core.arrays import divide
 from samplestats.core.columns import Codes, Floats
 from samplestats.core.errors import InputError
-from samplestats.surveys.design.codes import divide, sums
+from samplestats.surveys.design.codes import sums
 from samplestats.surveys.design.domains import Domains
 from samplestats.surveys.design.joint import Joint
 from samplestats.surveys.design.matrices import scatter

@@ -5,11 +5,12 @@ import pandas as pd
 from samplestats.core.charts import Spec
 from samplestats.core.columns import level_text
 from samplestats.core.display import figure, percent
+from samplestats.core.interval_charts import interval_chart
 from samplestats.core.result import Result
+from samplestats.core.wording import p_text, row_at, with_interval
 from samplestats.surveys.design.domains import Domains
 from samplestats.surveys.design.sample import Design
-from samplestats.surveys.estimates.charts import interval_chart
-from samplestats.surveys.estimates.wording import group_name, p_text, precision_notes, row_at, with_interval
+from samplestats.surveys.estimates.wording import group_name, precision_notes
 
 _FRACTIONS = ("estimate_from", "estimate_to", "estimate", "se", "lower", "upper")
 

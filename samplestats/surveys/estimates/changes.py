@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from samplestats.core.arrays import rescaled
 from samplestats.core.columns import Codes, Floats
+from samplestats.core.intervals import t_test, wald
 from samplestats.surveys.design.codes import Mask
 from samplestats.surveys.design.estimator import Estimator
-from samplestats.surveys.estimates.answers import rescaled
-from samplestats.surveys.estimates.intervals import t_test, wald
 from samplestats.surveys.estimates.statistics import centre_by_domain
 
 

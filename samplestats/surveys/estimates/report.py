@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import pandas as pd
 
 from samplestats.core.charts import Spec
+from samplestats.core.interval_charts import interval_chart
 from samplestats.core.result import Result
 from samplestats.surveys.design.domains import Domains
 from samplestats.surveys.design.sample import Design
-from samplestats.surveys.estimates.charts import interval_chart
 from samplestats.surveys.estimates.wording import dropped_note, estimates_summary, precision_notes
 
 

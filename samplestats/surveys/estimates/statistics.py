@@ -6,12 +6,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from samplestats.core.arrays import divide, rescaled
 from samplestats.core.columns import Codes, Floats
-from samplestats.surveys.design.codes import cross, divide, sums
+from samplestats.core.intervals import t_multiplier, wald
+from samplestats.surveys.design.codes import cross, sums
 from samplestats.surveys.design.domains import Domains
 from samplestats.surveys.design.estimator import Estimator
-from samplestats.surveys.estimates.answers import rescaled
-from samplestats.surveys.estimates.intervals import proportion_limits, t_multiplier, wald
+from samplestats.surveys.estimates.intervals import proportion_limits
 
 
 def proportion_table(

@@ -1,13 +1,13 @@
 """Estimates in words."""
 
-import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import pandas as pd
 
 from samplestats.core.columns import level_text
 from samplestats.core.display import figure, percent
+from samplestats.core.wording import row_at, with_interval
 
 _FEW_DF = 8
 _FEW_ROWS = 30
@@ -15,25 +15,6 @@ _FEW_ROWS = 30
 
 def group_name(row: "pd.Series[Any]", by: Sequence[str]) -> str:
     return " and ".join(f"{column} is {level_text(row[column])}" for column in by)
-
-
-def with_interval(row: "pd.Series[Any]", confidence: float, show: Callable[[float], str] | None = None) -> str:
-    """Such as "12.5 (95% interval 11 to 14)"."""
-    show = show or (lambda value: figure(value, beside=row["se"]))
-    if math.isnan(row["lower"] + row["upper"]):
-        return f"{show(row['estimate'])} (no interval can be given)"
-    return (
-        f"{show(row['estimate'])} ({figure(confidence * 100)}% interval {show(row['lower'])} to {show(row['upper'])})"
-    )
-
-
-def row_at(table: pd.DataFrame, position: int) -> "pd.Series[Any]":
-    """A row whose cells keep their types, where `iloc` alone would turn a whole level into a float."""
-    return table.iloc[[position]].astype(object).iloc[0]
-
-
-def p_text(p_value: float) -> str:
-    return "p < 0.001" if p_value < 0.001 else f"p = {p_value:.2g}"
 
 
 def estimates_summary(table: pd.DataFrame, by: list[str], key: str | None, subject: str, confidence: float) -> str:

@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 
 from samplestats.core.errors import InputError
+from samplestats.core.multiplicity import holm
 from samplestats.surveys.design.estimator import Estimator
 from samplestats.surveys.design.sample import Design
 from samplestats.surveys.estimates.association import rao_scott
 from samplestats.surveys.waves.answers import Answers
-from samplestats.surveys.waves.multiplicity import holm
 
 
 def association(design: Design, answers: Answers) -> dict[str, float | None] | None:

@@ -8,9 +8,9 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from samplestats.core.intervals import t_test, wald
 from samplestats.surveys.design.estimator import Estimator
 from samplestats.surveys.design.sample import Design
-from samplestats.surveys.estimates.intervals import t_test, wald
 from samplestats.surveys.waves.answers import Answers
 from samplestats.surveys.waves.sample import WaveSample, joint_design
 

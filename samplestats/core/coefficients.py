@@ -6,13 +6,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from samplestats.core.arrays import rescaled
 from samplestats.core.charts import Spec
 from samplestats.core.columns import Floats
 from samplestats.core.display import figure
+from samplestats.core.interval_charts import interval_chart
+from samplestats.core.intervals import t_test, wald
 from samplestats.core.model_matrix import DesignMatrix
-from samplestats.surveys.estimates.answers import rescaled
-from samplestats.surveys.estimates.charts import interval_chart
-from samplestats.surveys.estimates.intervals import t_test, wald
 
 RATIOS = {"estimate": "ratio", "lower": "ratio_lower", "upper": "ratio_upper"}
 

@@ -1,0 +1,22 @@
+"""Arithmetic on arrays that stays finite."""
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from samplestats.core.columns import Floats
+
+
+def divide(top: Floats | float, bottom: NDArray[Any], otherwise: float = np.nan) -> Floats:
+    """A quotient, and `otherwise` where the divisor is 0."""
+    quotient = np.full(np.broadcast(top, bottom).shape, otherwise, dtype=np.float64)
+    np.divide(top, bottom, out=quotient, where=bottom != 0)
+    return quotient
+
+
+def rescaled(values: Floats) -> tuple[Floats, float]:
+    """Values in a unit in which their squares neither overflow nor vanish, and that unit. No digit is lost."""
+    unit = math.ldexp(1, math.frexp(float(np.abs(values).max()))[1] - 1)
+    return values / unit, unit
