@@ -28,14 +28,23 @@ def draw_charts(specs: Sequence[Mapping[str, Any]], kind: Literal["svg", "png"])
     done = subprocess.run(command, input=json.dumps(specs).encode(), capture_output=True, timeout=_SECONDS)
     if done.returncode:
         log.error("Charts could not be drawn: %s", done.stderr.decode(errors="replace")[:2000])
-        raise Conflict("The charts could not be drawn. That needs 600 MB of job memory; the server's log says more.")
+        raise Conflict("The charts could not be drawn. A job needs 600 MB for that. The server's log has the cause.")
     return [b64decode(line) for line in done.stdout.splitlines()]
+
+
+def _printable(value: Any) -> Any:
+    """SVG cannot hold control characters, and vl-convert fails on a label with one."""
+    if isinstance(value, dict):
+        return {key: _printable(each) for key, each in value.items()}
+    if isinstance(value, list):
+        return [_printable(each) for each in value]
+    return _NOT_IN_XML.sub(" ", value) if isinstance(value, str) else value
 
 
 def _draw(spec: dict[str, Any], kind: str) -> bytes:
     import vl_convert
 
-    svg = _NOT_IN_XML.sub(" ", vl_convert.vegalite_to_svg(spec, allowed_base_urls=[]))
+    svg = vl_convert.vegalite_to_svg(_printable(spec), allowed_base_urls=[])
     return vl_convert.svg_to_png(svg, scale=2) if kind == "png" else svg.encode()
 
 

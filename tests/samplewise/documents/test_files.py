@@ -1,12 +1,15 @@
 import csv
 import io
 from datetime import timedelta
+from xml.etree import ElementTree
 
 import openpyxl
 import pandas as pd
 import pytest
 from django.utils import timezone
 
+from samplestats.core import charts
+from samplewise.documents.drawing import draw_charts
 from samplewise.documents.exports import export_kind, start_export
 from samplewise.documents.models import Export
 from samplewise.documents.spreadsheets import write_csv, write_xlsx
@@ -35,6 +38,13 @@ def test_xlsx_keeps_text_as_text_under_legal_sheet_names():
     assert "f" not in {cell.data_type for cell in first["A"]}
     assert (first["B2"].value, second["A2"].value.isoformat()) == (-1, "2026-03-04T23:30:00")
     assert (first.title, second.title) == ("Wave 1 2", "wave 1 2 2")
+
+
+def test_a_charts_labels_stay_text_whatever_they_hold():
+    bars = charts.layer("bar", x=charts.category("label", "Label"))
+    [svg] = draw_charts([charts.chart("Odd", bars, data=pd.DataFrame({"label": ["a\x01b", '<&"x">']}))], "svg")
+
+    assert {"a b", '<&"x">'} <= set(ElementTree.fromstring(svg).itertext())
 
 
 @export_kind("test.greeting")
