@@ -21,6 +21,7 @@ from samplewise.documents.exports import discard
 from samplewise.documents.models import Export
 from samplewise.errors import Conflict
 from samplewise.jobs.models import ACTIVE, Job, Status
+from samplewise.site import folder
 from samplewise.tables import Table
 from samplewise.uploads.models import Upload
 from samplewise.uploads.rewriting import File, Finder, Known, rewritten
@@ -95,7 +96,7 @@ def add_purge(purge: Callable[[Person], Sequence[Step]]) -> None:
 
 
 def steps_to_erase(person: Person) -> list[Step]:
-    own: list[Step] = [partial(_discard_exports, person), partial(_unquote_errors, person), _empty_the_log]
+    own: list[Step] = [partial(_discard_exports, person), partial(_unquote_errors, person), _drop_old_copies]
     return [*(step for purge in _purges for step in purge(person)), *own]
 
 
@@ -221,12 +222,13 @@ def _unquote_errors(person: Person) -> None:
             Job.objects.filter(pk=job.pk).update(problem=re.sub(r'"[^"]*"', '"…"', job.problem))
 
 
-def _empty_the_log() -> None:
-    """SQLite keeps earlier copies of changed pages in its write-ahead log."""
+def _drop_old_copies() -> None:
+    """SQLite keeps earlier copies of changed pages in its write-ahead log, and an upgrade leaves a whole copy."""
 
     def checkpoint() -> None:
         with connection.cursor() as cursor:
             cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        folder.upgrade_copy().unlink(missing_ok=True)
 
     if connection.vendor == "sqlite":
         transaction.on_commit(checkpoint, robust=True)

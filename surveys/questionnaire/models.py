@@ -1,3 +1,4 @@
+import secrets
 from typing import Literal, NotRequired, TypedDict
 from uuid import uuid4
 
@@ -12,11 +13,17 @@ def stored_name(row: models.Model, filename: str) -> str:
     return f"surveys/{row._meta.model_name}s/{uuid4().hex}"
 
 
+def new_link_key() -> str:
+    return secrets.token_urlsafe(32)
+
+
 class Survey(models.Model):
     team = models.ForeignKey("accounts.Team", models.PROTECT, related_name="+")
     name = models.CharField(max_length=200)
     smallest_cell = models.PositiveIntegerField(default=10)
     """Viewers get no figure that rests on fewer respondents."""
+    link_key = models.CharField(max_length=64, default=new_link_key)
+    """Signs personal links. The site's own key would not do: a worker on another host mails them, and lacks it."""
     by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
 

@@ -20,7 +20,7 @@ class Manifest(BaseModel):
     release: str
     made_at: datetime
     secret_key: str
-    """Links that are already with respondents are signed with it."""
+    """Sessions and links to unfinished interviews are signed with it."""
     migrations: list[tuple[str, str]]
     """A restore builds the tables as these left them, and migrates onwards."""
     tables: dict[str, StoredTable]

@@ -81,7 +81,9 @@ def one_case(request: PageRequest, case_id: int) -> HttpResponse:
         "zone": timezone.get_current_timezone_name(),
         "attempts": case.attempts.select_related("by").order_by("-pk"),
         "responses": case.responses.all() if editor else case.responses.filter(by=request.user),
-        "link": editor and selection and request.build_absolute_uri(personal_path(case.pk, selection.key)),
+        "link": editor
+        and selection
+        and request.build_absolute_uri(personal_path(case.wave.survey, case.pk, selection.key)),
     }
     return render(request, "surveys/fieldwork/case.html", context)
 

@@ -109,7 +109,10 @@ def mail_job(claim: Claim) -> None:
 
 def _deliver(claim: Claim, delivery: Delivery) -> None:
     mailing, case = delivery.mailing, delivery.case
-    contact, link = case.respondent.contact, mailing.site + personal_path(case.pk, case.selection.key)
+    contact, link = (
+        case.respondent.contact,
+        mailing.site + personal_path(mailing.wave.survey, case.pk, case.selection.key),
+    )
     body = mailing.body.replace("{link}", link).replace("{name}", contact.name)
     status, problem, server_failed = Status.SENT, "", False
     try:

@@ -77,7 +77,7 @@ def personal_links(*, wave_id: int, by: User, site: str) -> bytes:
     details = [f"respondent__contact__{name}" for name in CONTACT_DETAILS]
     cases = with_states(wave.cases.exclude(selection=None)).order_by("pk")
     rows = [
-        (*texts, STATES[state], site + personal_path(pk, key))
+        (*texts, STATES[state], site + personal_path(wave.survey, pk, key))
         for pk, key, state, *texts in cases.values_list("pk", "selection__key", "state", "code", *details)
     ]
     file = io.BytesIO()
