@@ -52,6 +52,7 @@ TRUE_MODELS = [
     TrueModel("weibull(shape=1.5, scale=10)", 200, resamples=19),
     TrueModel("gamma(shape=2, rate=1)", 30, resamples=19),
     TrueModel("gev(location=0, scale=1, shape=0.1)", 30),
+    TrueModel("gev(location=0, scale=1, shape=0.1)", 100),
     TrueModel("student_t(location=0, scale=1, df=4)", 20),
     TrueModel("gpd(scale=1, shape=0.2)", 20),
     TrueModel("lognormal(log_mean=0, log_sd=1)", 5000, resamples=19),

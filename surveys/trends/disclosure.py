@@ -23,6 +23,8 @@ from surveys.trends.suppression import hidden_cells, hidden_parts
 
 _MOST_POINTS = 12
 """A mean of more different values is not searched for what it tells of each."""
+_LARGE_BASE = 10
+"""In smallest cells. Most scales have a rare end, and among so many people its count points to nobody."""
 _MOST_COUNTS = 5_000_000
 
 
@@ -60,7 +62,8 @@ def _shown(query: Query, selection: Selection, rows: Rows, wave: int, fewest: in
     if not levels:
         # With the total, a mean would solve for two withheld cells.
         hidden = _judged(tables, np.eye(width, dtype=np.intp), query, fewest).sum(axis=1)
-        return {None: ~closed & ((hidden == 0) | (hidden > 2))}
+        large = tables[0].counts.sum(axis=1) >= _LARGE_BASE * fewest
+        return {None: ~closed & (large | (hidden == 0) | (hidden > 2))}
     if query.question.kind == Kind.CHOICES:
         sides = {level: np.column_stack([members, ~members]) for level, members in levels.items()}
         return {level: ~closed & ~_judged(tables, each, query, fewest).any(axis=1) for level, each in sides.items()}

@@ -49,3 +49,11 @@ def test_a_small_cell_cannot_be_had_from_its_column_by_a_split_a_filter_or_a_mea
     assert seen("q", by="team", statistic="mean") == [("c", None)]
     assert seen("q", where="team:c") == [(None, 1), (None, 2)]
     assert seen("q", where="team:b") == seen("q", where=["team:b", "team:c"]) == []
+
+
+def test_a_rare_end_of_a_scale_does_not_cost_a_large_group_its_mean(bring, trend, api_as, viewer):
+    bring(pd.DataFrame({"q": [1] * 2 + [2] * 30 + [3] * 40 + [4] * 28}), wave_name="W")
+
+    [mean] = trend("q", api_as(viewer), statistic="mean")["estimates"]
+
+    assert mean["estimate"] == pytest.approx(2.94)
