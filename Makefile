@@ -24,7 +24,7 @@ test-sqlite: tools
 
 # Its report is held back until it ends, so that the two do not mix.
 test-postgres: tools
-	@report=$$(.venv/bin/python -m tests.postgres -m database 2>&1); status=$$?; printf '\nOn PostgreSQL:\n%s\n' "$$report"; exit $$status
+	@report=$$(.venv/bin/python -m tests.postgres -m database 2>&1); status=$$?; printf '\nOn PostgreSQL and Redis:\n%s\n' "$$report"; exit $$status
 
 check: tools
 	$(UV) lock --check

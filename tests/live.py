@@ -12,6 +12,7 @@ from pathlib import Path
 
 import httpx
 import psycopg
+import redis
 
 from tests.programs import eventually, free_port
 
@@ -29,11 +30,21 @@ def new_database():
     return f"{server.rpartition('/')[0]}/{name}"
 
 
+def new_queue():
+    """The URL of an unused database on the tests' Redis server, or "" for the queue of files."""
+    server = os.environ.get("TEST_REDIS_URL")
+    if not server:
+        return ""
+    with redis.from_url(server) as client:
+        return f"{server.rpartition('/')[0]}/{client.incr('sites')}"
+
+
 class Site:
-    def __init__(self, folder, command=SAMPLEWISE):
+    def __init__(self, folder, command=SAMPLEWISE, **settings):
         self.folder, self.command, self.port = folder, command, free_port()
         self.url = f"http://127.0.0.1:{self.port}"
-        self.environment = os.environ | {"SAMPLEWISE_DATA_DIR": str(folder / "data"), "DATABASE_URL": new_database()}
+        stores = {"SAMPLEWISE_DATA_DIR": str(folder / "data"), "DATABASE_URL": new_database(), "REDIS_URL": new_queue()}
+        self.environment = os.environ | stores | settings
         self.process = self._clerk = None
 
     def __enter__(self):

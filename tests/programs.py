@@ -4,7 +4,9 @@ import os
 import shutil
 import socket
 import time
+from contextlib import suppress
 
+import psutil
 import pytest
 
 
@@ -19,6 +21,24 @@ def program(*names, path=None):
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as probe:
         return probe.getsockname()[1]
+
+
+def kill_family(pid):
+    """End a process that the tests started and all below it, with no chance to tidy up."""
+    parent = psutil.Process(pid)
+    parent.suspend()  # Or it would replace them.
+    family = [*parent.children(recursive=True), parent]
+    for process in family:
+        with suppress(psutil.NoSuchProcess):
+            process.kill()
+    eventually(lambda: all_gone(family))
+
+
+def all_gone(processes):
+    try:
+        return all(not each.is_running() or each.status() == psutil.STATUS_ZOMBIE for each in processes)
+    except psutil.NoSuchProcess:
+        return False
 
 
 def eventually(look, *, seconds=60):

@@ -28,7 +28,7 @@ class Redis:
 
     def start(self):
         options = ["--bind", "127.0.0.1", "--port", str(self.port), "--requirepass", self.password, "--save", ""]
-        command = [program("redis-server"), *options]
+        command = [program("redis-server"), *options, "--databases", "256"]
         self.process = subprocess.Popen(command, cwd=self._folder.name, stdout=subprocess.DEVNULL)
         eventually(self._answers)
 

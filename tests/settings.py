@@ -7,7 +7,8 @@ import tempfile
 
 os.environ["SAMPLEWISE_DATA_DIR"] = scratch = tempfile.mkdtemp(prefix="samplewise-tests-")
 os.environ["DATABASE_URL"] = os.environ.get("TEST_DATABASE_URL", "")
-os.environ["REDIS_URL"] = os.environ["EMAIL_URL"] = os.environ["SAMPLEWISE_URL"] = os.environ["S3_URL"] = ""
+os.environ["REDIS_URL"] = os.environ.get("TEST_REDIS_URL", "")
+os.environ["EMAIL_URL"] = os.environ["SAMPLEWISE_URL"] = os.environ["S3_URL"] = ""
 atexit.register(shutil.rmtree, scratch, ignore_errors=True)
 
 from samplewise.site.settings import *  # noqa: E402, F403

@@ -55,6 +55,7 @@ def test_a_job_sent_twice_runs_once(editor):
     assert jobs.outcomes() == 1
 
 
+@pytest.mark.skipif(bool(os.environ["REDIS_URL"]), reason="Redis takes a message whole or not at all")
 def test_a_broken_message_does_not_stop_the_worker(editor):
     (subfolder("queue/messages") / "0_cut.short.msg").write_text('{"body": ')
 

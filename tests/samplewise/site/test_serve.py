@@ -8,7 +8,7 @@ import httpx
 import psutil
 
 from tests.live import Site, link_in
-from tests.programs import eventually
+from tests.programs import all_gone, eventually
 
 
 def family_of(site):
@@ -16,13 +16,6 @@ def family_of(site):
     parent = psutil.Process(site.process.pid)
     eventually(lambda: sum(bool(child.children()) for child in parent.children()) == 3, seconds=120)
     return parent.children(recursive=True)
-
-
-def all_gone(processes):
-    try:
-        return all(not each.is_running() or each.status() == psutil.STATUS_ZOMBIE for each in processes)
-    except psutil.NoSuchProcess:
-        return False
 
 
 def test_the_site_is_closed_by_default(site):
