@@ -1,17 +1,16 @@
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from threading import Barrier
 from types import SimpleNamespace
 from uuid import uuid4
 
 import pytest
-from django.db import connection
 
 from qc.lots import items
 from qc.lots.models import Lot
 from qc.lots.observations import Entry
 from samplewise.errors import Conflict
 from tests.qc.inspecting import table
+from tests.racing import together
 
 WRITERS = 8
 
@@ -23,19 +22,15 @@ def lot(committing_db, plant):
 
 def race(lot, by, keys, log=items.record_item):
     """Each writer logs a good item for each of its keys. Returns the verdicts that they were told."""
-    start = Barrier(WRITERS)
 
     def write(own):
-        start.wait()
         told = []
         for key in own:
             with suppress(Conflict):
                 told.append(log(lot_id=lot.pk, by=by, key=key, entry=Entry(defects=0)).decision)
-        connection.close()
         return told
 
-    with ThreadPoolExecutor(WRITERS) as pool:
-        return [decision for told in pool.map(write, keys) for decision in told]
+    return [decision for told in together(write, keys) for decision in told]
 
 
 def test_eight_writers_give_one_verdict_and_no_item_past_it(lot, collector):

@@ -1,11 +1,8 @@
-import threading
-import time
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from uuid import uuid4
 
 import pytest
-from django.db import connection
+from django.db import IntegrityError
 
 from samplewise.errors import Conflict
 from surveys.fieldwork import endings
@@ -16,22 +13,8 @@ from surveys.interviews import services
 from surveys.interviews.corrections import correct_response
 from surveys.interviews.models import Response
 from surveys.interviews.respondents import address_of
-from surveys.waves.models import Wave
+from tests.racing import all_of, linger_after, together, without_locks
 from tests.surveys.interviews.tab import Tab
-
-
-def together(work, items):
-    gate = threading.Barrier(len(items))
-
-    def run(item):
-        gate.wait()
-        try:
-            return work(item)
-        finally:
-            connection.close()
-
-    with ThreadPoolExecutor(len(items)) as pool:
-        return list(pool.map(run, items))
 
 
 def test_a_full_quota_leaves_out_only_those_who_fit_it(call, wave, respond):
@@ -89,10 +72,9 @@ def race(committing_db, call, wave, monkeypatch):
     """Eight finish at once for a quota of three. Each lingers after counting, where a race would strike."""
     call("post", f"waves/{wave}/quotas/", {"name": "Trusting", "limit": 3, "where": ["trust:yes"]})
     begun = [services.start_self_completion(wave_id=wave, key=uuid4(), preloaded={"trust": "yes"}) for _ in range(8)]
-    count = endings.first_full
-    monkeypatch.setattr(endings, "first_full", lambda quotas: (count(quotas), time.sleep(0.15))[0])
 
-    def run():
+    def run(*wait):
+        linger_after(monkeypatch, endings, "first_full", *wait)
         together(services.finish_interview, begun)
         assert not Response.objects.filter(status="in_progress")
         return Response.objects.counting().count()
@@ -104,16 +86,15 @@ def test_a_quota_holds_when_many_finish_at_once(race):
     assert race() == 3
 
 
-def test_without_the_waves_lock_it_would_not(race, monkeypatch):
-    if connection.vendor == "sqlite":
-        pytest.skip("On SQLite every transaction holds the one write lock.")
-    monkeypatch.setattr(services, "_locked_wave", lambda pk: Wave.objects.get(pk=pk))
-
-    assert race() > 3
+def test_without_the_waves_lock_it_would_not(race):
+    with without_locks():
+        assert race(all_of(8)) == 8
 
 
-def test_a_link_opened_many_times_at_once_starts_one_interview(committing_db, draw, call, wave):
-    selection = Selection.objects.select_related("case").get(pk=draw(n=2)[0]["id"])
+def test_a_link_opened_many_times_at_once_starts_one_interview(committing_db, draw, call, wave, monkeypatch):
+    draw(n=2)
+    selection, control = Selection.objects.select_related("case")
+    linger_after(monkeypatch, services, "require_open")
     link = ProviderLink.objects.get(
         pk=call("post", f"waves/{wave}/provider-links/", {"name": "Panel", "id_parameter": "pid"})["id"]
     )
@@ -125,3 +106,8 @@ def test_a_link_opened_many_times_at_once_starts_one_interview(committing_db, dr
     assert len({response.pk for response in together(start_personal, [selection] * 6)}) == 1
     assert len(list(filter(None, together(arrive, [uuid4() for _ in range(6)])))) == 1
     assert Response.objects.count() == 2
+
+    # Without the lock each would start its own, and only the database's constraint is left to refuse them.
+    linger_after(monkeypatch, services, "require_open", all_of(6))
+    with without_locks(), pytest.raises(IntegrityError):
+        together(start_personal, [control] * 6)

@@ -15,6 +15,7 @@ from samplewise.accounts import resets
 from samplewise.accounts.current import PageRequest, switch_team
 from samplewise.accounts.forms import ForgotForm, JoinForm, PasswordForm, SignInForm
 from samplewise.accounts.invitations import accept_invitation, invitation_with
+from samplewise.accounts.models import User
 from samplewise.accounts.users import create_user
 from samplewise.ui.forms import errors_on, posted
 
@@ -23,13 +24,21 @@ _BACKEND = "django.contrib.auth.backends.ModelBackend"
 sign_in = LoginView.as_view(form_class=SignInForm, template_name="accounts/sign_in.html")
 
 
+class _LockingLinks(LinkBackend):  # type: ignore[misc]
+    """Signing in spends the link. The lock makes a second visitor wait for that."""
+
+    def get_user(self, user_id: int) -> User | None:
+        return User.objects.select_for_update(no_key=True).filter(pk=user_id, is_active=True).first()
+
+
 @login_not_required
 @require_GET
 def sign_in_by_link(request: HttpRequest) -> HttpResponse:
-    if user := LinkBackend().authenticate(request, request.GET.get("sesame")):
-        login(request, user, backend=_BACKEND)
-        request.session["signed_in_by_link"] = True
-    elif not request.user.is_authenticated:
+    with transaction.atomic():
+        if user := _LockingLinks().authenticate(request, request.GET.get("sesame")):
+            login(request, user, backend=_BACKEND)
+            request.session["signed_in_by_link"] = True
+    if not request.user.is_authenticated:
         messages.error(request, "That sign-in link has been used or has expired.")
         return redirect("accounts:sign_in")
     return redirect("home")
