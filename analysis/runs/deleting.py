@@ -1,9 +1,7 @@
 """Deleting runs, and data sets with the runs that hold their rows."""
 
 from collections.abc import Iterable
-from functools import partial
 
-from django.core.files.storage import default_storage
 from django.db import transaction
 
 from analysis.datasets.access import dataset_to_use
@@ -11,6 +9,7 @@ from analysis.runs.access import run_to_edit
 from samplewise.accounts.models import User
 from samplewise.audit import trail
 from samplewise.errors import Conflict
+from samplewise.files.leftovers import delete_on_commit
 from samplewise.jobs.models import Job
 from samplewise.uploads.services import discard_upload, release_table
 
@@ -48,4 +47,4 @@ def _check_ended(jobs: Iterable[Job | None]) -> None:
 
 def _remove_files(names: Iterable[str | None]) -> None:
     for name in set(filter(None, names)):
-        transaction.on_commit(partial(default_storage.delete, name))
+        delete_on_commit(name)

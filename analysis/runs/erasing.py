@@ -19,8 +19,9 @@ from analysis.datasets.models import Dataset, stored_name, table_in
 from analysis.datasets.steps import StepFailed, apply_steps
 from analysis.runs.models import Run
 from analysis.runs.services import queue_run
-from samplewise.erasure import Person, Rows, Step, delete_on_commit, without_rows
+from samplewise.erasure import Person, Rows, Step, without_rows
 from samplewise.errors import Conflict
+from samplewise.files.leftovers import delete_on_commit
 from samplewise.jobs.models import ACTIVE, Job, Status
 from samplewise.tables import Table
 from samplewise.uploads.services import release_table

@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from django.core.files.base import ContentFile
-from django.core.files.storage import default_storage
 from django.db import connection, transaction
 from django.utils import timezone
 from numpy.typing import NDArray
@@ -20,6 +19,7 @@ from samplestats.core.columns import level_text
 from samplewise.documents.exports import discard
 from samplewise.documents.models import Export
 from samplewise.errors import Conflict
+from samplewise.files.leftovers import delete_on_commit
 from samplewise.jobs.models import ACTIVE, Job, Status
 from samplewise.site import folder
 from samplewise.tables import Table
@@ -147,11 +147,6 @@ def emptied(upload: Upload) -> Step:
         upload.save()
 
     return step
-
-
-def delete_on_commit(name: str | None) -> None:
-    if name:
-        transaction.on_commit(partial(default_storage.delete, name))
 
 
 def _replace_original(upload: Upload, content: bytes) -> None:

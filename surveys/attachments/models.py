@@ -1,10 +1,9 @@
-from functools import partial
-
-from django.db import models, transaction
+from django.db import models
 from django.db.models.signals import post_delete
 from django.dispatch import receiver
 from django.urls import reverse
 
+from samplewise.files.leftovers import delete_on_commit
 from surveys.questionnaire.models import stored_name
 
 
@@ -31,4 +30,4 @@ class Attachment(models.Model):
 
 @receiver(post_delete, sender=Attachment)
 def _delete_file(instance: Attachment, **signal: object) -> None:
-    transaction.on_commit(partial(instance.file.storage.delete, instance.file.name))
+    delete_on_commit(instance.file.name)

@@ -5,13 +5,15 @@ from contextlib import AbstractContextManager, suppress
 from typing import Any
 
 from django.db import connection, transaction
-from django.db.models import Model, QuerySet
+from django.db.models import Exists, Model, OuterRef, QuerySet
 
+from samplewise.files.leftovers import delete_on_commit
 from samplewise.jobs.claim import Claim, ClaimLost
 from samplewise.jobs.models import Status
 from surveys.imports.models import Import
 from surveys.imports.writing import BATCH
 from surveys.interviews.models import Response, Revision
+from surveys.questionnaire.models import Question, Variable
 from surveys.waves.models import Case, Respondent
 
 
@@ -49,9 +51,11 @@ def clear_hidden(writing: Callable[[], AbstractContextManager[object]], batch: I
         for wave in waves:
             wave.designs.all().delete()
             wave.delete()
+        named = list(Question.objects.filter(version__in=batch.versions.all()).values_list("variable", flat=True))
         batch.versions.all().delete()
-    for file in files:
-        file.storage.delete(file.name)
+        Variable.objects.filter(~Exists(Question.objects.filter(variable=OuterRef("pk"))), pk__in=named).delete()
+        for file in files:
+            delete_on_commit(file.name)
 
 
 def _delete(model: type[Model], column: str, ids: list[int]) -> None:

@@ -13,6 +13,7 @@ from django.http import HttpRequest
 from multipart import MultipartParser, MultipartPart
 
 from samplestats import InputError
+from samplewise.files.leftovers import settle
 from surveys.attachments.models import Attachment
 from surveys.attachments.services import RESPONSE_FILES, digest_of, storable_name, written
 from surveys.logic.limits import SUBMISSION_BYTES
@@ -47,7 +48,9 @@ def read_post(request: HttpRequest, *, wave_id: int) -> Iterator[Post]:
         saved = Attachment.objects.filter(pk__in=[each.pk for each in post.files if each.pk])
         kept = set(saved.values_list("file", flat=True))
         for each in post.files:
-            if each.file.name not in kept:
+            if each.file.name in kept:
+                settle(str(each.file.name))
+            else:
                 each.file.delete(save=False)
 
 

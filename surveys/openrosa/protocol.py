@@ -18,6 +18,7 @@ from multipart import MultipartError, ParserLimitReached
 from samplestats import InputError
 from samplewise.documents.replies import download
 from samplewise.errors import Conflict
+from samplewise.outages import outage_behind
 from surveys.openrosa.access import device_at
 from surveys.openrosa.devices import address_of
 from surveys.openrosa.headers import PREFIX
@@ -55,6 +56,10 @@ def _for_devices(
             return _message(413, "The post is too large, or has too many files. Send them in several posts.")
         except (MultipartError, UnreadablePostError):
             return _message(400, "The post was cut short or malformed. Send it again.")
+        except Exception as error:
+            if outage := outage_behind(error):
+                return _message(outage.status, outage.detail)
+            raise
 
     return call
 

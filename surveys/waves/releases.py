@@ -1,18 +1,17 @@
 """Freezing a wave's figures, revising them, and purging erased respondents from all that is kept of it."""
 
 from collections.abc import Collection
-from functools import partial
 
 import numpy as np
 from django.db import transaction
 from django.db.models import F
-from django.db.models.fields.files import FieldFile
 
 from samplestats import InputError
 from samplewise.accounts.models import User
 from samplewise.accounts.roles import EDITORS
 from samplewise.audit import trail
 from samplewise.errors import Conflict
+from samplewise.files.leftovers import delete_on_commit
 from surveys.trends.models import CachedTrend
 from surveys.waves.access import wave_for
 from surveys.waves.models import Release, Snapshot, Wave
@@ -57,14 +56,10 @@ def purge_responses(wave: Wave, response_ids: Collection[int]) -> None:
     for release in Release.objects.filter(wave=wave):
         facts, table = read_file(release.file, None)
         if (erased := np.isin(table["response"].to_numpy(), list(response_ids))).any():
-            _delete_on_commit(release.file)
+            delete_on_commit(release.file.name)
             release.responses, release.erased = int((~erased).sum()), release.erased + int(erased.sum())
             release.file.save("release", weighted_file(table.filter(~erased), facts.scheme))
     for snapshot in Snapshot.objects.filter(wave=wave):
-        _delete_on_commit(snapshot.file)
+        delete_on_commit(snapshot.file.name)
         snapshot.delete()
     CachedTrend.objects.filter(survey=wave.survey_id).delete()
-
-
-def _delete_on_commit(file: FieldFile) -> None:
-    transaction.on_commit(partial(file.storage.delete, str(file.name)))

@@ -1,7 +1,6 @@
 """The three kinds of process that make up a site. `serve` runs them all; a larger site runs them apart."""
 
 import os
-import time
 
 import click
 
@@ -82,21 +81,9 @@ def worker(queue: str | None, concurrency: int) -> None:
 def sweeper() -> None:
     """Resend lost jobs, retry crashed ones, end overdue ones and start scheduled ones."""
     start_django()
-    from django.db import close_old_connections
+    from samplewise.jobs.sweeper import keep_sweeping
 
-    from samplewise.jobs import presence
-    from samplewise.jobs.routines import ROUTINE_SECONDS, run_routines
-    from samplewise.jobs.sweeper import SWEEP_SECONDS, sweep
-
-    presence.keep_reporting(presence.SWEEPER)
-    routines_at = 0.0
-    while True:
-        close_old_connections()
-        sweep()
-        if time.monotonic() >= routines_at:
-            run_routines()
-            routines_at = time.monotonic() + ROUTINE_SECONDS
-        time.sleep(SWEEP_SECONDS)
+    keep_sweeping()
 
 
 @click.command()

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from datetime import timedelta
-from functools import partial
 from tempfile import TemporaryFile
 from typing import IO, Any
 
@@ -19,6 +18,7 @@ from samplewise.audit import trail
 from samplewise.documents.models import Export
 from samplewise.documents.replies import download
 from samplewise.errors import Conflict
+from samplewise.files.leftovers import delete_on_commit
 from samplewise.jobs.claim import Claim
 from samplewise.jobs.kinds import JobKind, job_kind
 from samplewise.jobs.models import Queue
@@ -96,6 +96,5 @@ def file_of(by: User, export_id: int) -> FileResponse:
 def discard(exports: QuerySet[Export]) -> None:
     """Delete exports, and their files once the transaction commits."""
     for export in exports:
-        if export.file:
-            transaction.on_commit(partial(export.file.storage.delete, export.file.name))
+        delete_on_commit(export.file.name)
         export.delete()

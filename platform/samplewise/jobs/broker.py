@@ -1,6 +1,8 @@
 """The Celery app: on Redis when REDIS_URL is set, and otherwise on files in the data folder."""
 
 import logging
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 from celery import Celery
 from django.conf import settings
@@ -8,6 +10,7 @@ from kombu.exceptions import KombuError
 
 from samplewise.jobs.kinds import KINDS
 from samplewise.jobs.models import Job
+from samplewise.jobs.timing import FIRST_RESEND
 from samplewise.site.folder import subfolder
 
 log = logging.getLogger(__name__)
@@ -27,9 +30,14 @@ app.conf.update(
     broker_connection_max_retries=None,
 )
 if settings.REDIS_URL:
-    # Without time-outs, a Redis that has gone silent would hold up every request that queues a job.
+    # Without time-outs, a Redis that has gone silent would hold up the sweeper and the status page.
     app.conf["broker_url"] = settings.REDIS_URL
-    app.conf.broker_transport_options = {"socket_timeout": 2, "socket_connect_timeout": 2, "max_retries": 0}
+    app.conf.broker_transport_options = {
+        "socket_timeout": 2,
+        "socket_connect_timeout": 2,
+        "socket_keepalive": True,
+        "max_retries": 0,
+    }
 else:
     _messages = str(subfolder("queue/messages"))
     app.conf["broker_url"] = "filesystem://localhost"
@@ -42,7 +50,17 @@ else:
     }
 
 
-def send(job: Job) -> None:
+_sender = ThreadPoolExecutor(1, "sender")
+
+
+def send_soon(job: Job) -> None:
+    """From another thread, so that no request waits for the broker."""
+    stale_at = time.monotonic() + FIRST_RESEND.total_seconds()
+    # By then the sweeper has taken over, so a silent broker builds up no backlog.
+    _sender.submit(lambda: time.monotonic() < stale_at and send(job))
+
+
+def send(job: Job) -> bool:
     """Tell the workers about a job. A message that cannot be sent is no loss: the sweeper sends another."""
     # Celery's own limit ends work that is too stuck to notice its deadline.
     time_limit = KINDS[job.kind].time_limit.total_seconds() + 30
@@ -50,6 +68,8 @@ def send(job: Job) -> None:
         app.send_task(TASK, args=[job.pk], queue=job.queue, time_limit=int(time_limit))
     except (KombuError, OSError) as error:
         log.warning("Job %s will be sent again: %s", job.pk, error)
+        return False
+    return True
 
 
 def is_reachable() -> bool:

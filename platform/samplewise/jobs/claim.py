@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models.fields.files import FieldFile
 from django.utils import timezone
 
@@ -37,6 +37,8 @@ class Claim:
 
         If it does not take place, `new_files` are deleted, since no row would ever name them.
         """
+        if not connection.in_atomic_block and connection.connection and not connection.is_usable():
+            connection.close()  # The database restarted during the work, which need not be lost for that.
         with transaction.atomic():
             if not self.beat():
                 for file in new_files:

@@ -3,6 +3,8 @@
 import logging
 from collections.abc import Callable
 
+from samplewise.outages import riding_out
+
 ROUTINE_SECONDS = 60
 
 _routines: list[Callable[[], None]] = []
@@ -13,9 +15,10 @@ def add_routine(routine: Callable[[], None]) -> None:
     _routines.append(routine)
 
 
-def run_routines() -> None:
-    for routine in _routines:
+def run_routines(*more: Callable[[], None]) -> None:
+    for routine in (*_routines, *more):
         try:
-            routine()
+            with riding_out():
+                routine()
         except Exception:  # Every job depends on the sweeper, so no routine may take it down.
             logging.getLogger(__name__).exception("%s failed", routine.__name__)

@@ -7,9 +7,11 @@ from django.utils import timezone
 
 from samplestats import InputError, reporting_to
 from samplewise.errors import Conflict
+from samplewise.files.leftovers import writing_as
 from samplewise.jobs.claim import Claim, ClaimLost
 from samplewise.jobs.kinds import KINDS
 from samplewise.jobs.models import Job, Status
+from samplewise.outages import DISK_FULL, outage_behind
 
 log = logging.getLogger(__name__)
 
@@ -29,9 +31,12 @@ def claim_job(job_id: int) -> Claim | None:
 
 
 def carry_out(claim: Claim) -> None:
-    """Do the work, and leave the job done or failed with a message that a user can act on."""
+    """Do the work, and leave the job done or failed with a message that a user can act on.
+
+    A job that loses the database is left as it is: the sweeper starts it again.
+    """
     try:
-        with reporting_to(claim.report):
+        with writing_as(f"job-{claim.job.pk}-{claim.job.attempt}"), reporting_to(claim.report):
             KINDS[claim.job.kind].work(claim)
         claim.finish()
     except ClaimLost:
@@ -42,9 +47,12 @@ def carry_out(claim: Claim) -> None:
         claim.fail(str(error))
     except MemoryError:
         claim.fail("It needed more memory than a job may use. Try it on less data.")
-    except Exception:
-        log.exception("Job %s failed", claim.job.pk)
-        claim.fail(f"It failed through a fault of ours. The server's log has the cause, under job {claim.job.pk}.")
+    except Exception as error:
+        if (outage := outage_behind(error)) is DISK_FULL:
+            claim.fail(DISK_FULL.detail)
+        elif not outage:
+            log.exception("Job %s failed", claim.job.pk)
+            claim.fail(f"It failed through a fault of ours. The server's log has the cause, under job {claim.job.pk}.")
 
 
 def run_queued_jobs(*, team_id: int) -> None:

@@ -1,6 +1,5 @@
 """Starting, finding and cancelling jobs."""
 
-from datetime import timedelta
 from typing import NoReturn
 
 from django.db import transaction
@@ -16,8 +15,7 @@ from samplewise.jobs import broker
 from samplewise.jobs.claim import Claim, ClaimLost
 from samplewise.jobs.kinds import KINDS, JobKind
 from samplewise.jobs.models import ACTIVE, Job, Queue, Status
-
-FIRST_RESEND = timedelta(seconds=10)
+from samplewise.jobs.timing import FIRST_RESEND
 
 
 def jobs_of(by: User, team_id: int) -> QuerySet[Job]:
@@ -47,14 +45,14 @@ def enqueue(kind: JobKind, subject_id: int, *, by: User, team: int, title: str, 
         queue=queue,
         resend_at=timezone.now() + FIRST_RESEND,
     )
-    transaction.on_commit(lambda: broker.send(job))
+    transaction.on_commit(lambda: broker.send_soon(job))
     return job
 
 
 def move_to_long_queue(claim: Claim) -> NoReturn:
     """End work that has proved too slow for the short queue. It starts afresh on the long one."""
     if claim.give_up_for(Queue.LONG, timezone.now() + FIRST_RESEND):
-        transaction.on_commit(lambda: broker.send(claim.job))
+        transaction.on_commit(lambda: broker.send_soon(claim.job))
     raise ClaimLost
 
 

@@ -1,19 +1,42 @@
 """Makes sure that every job ends, whatever happened to its message or its worker."""
 
+import time
 from datetime import timedelta
+from typing import NoReturn
 
+from django.db import close_old_connections, connection
 from django.db.models import F
 from django.utils import timezone
 
-from samplewise.jobs import broker
+from samplewise.files import leftovers
+from samplewise.jobs import broker, presence
 from samplewise.jobs.models import Job, Status
-from samplewise.jobs.services import FIRST_RESEND
+from samplewise.jobs.routines import ROUTINE_SECONDS, run_routines
+from samplewise.jobs.timing import FIRST_RESEND, SILENCE
+from samplewise.outages import riding_out
 
 SWEEP_SECONDS = 2
-SILENCE = timedelta(seconds=20)
-"""A claim without a heartbeat for this long is dead."""
 RETRIES = 3
 LONGEST_RESEND = timedelta(minutes=5)
+LONGEST_REQUEST = timedelta(hours=1)
+
+
+def keep_sweeping() -> NoReturn:
+    presence.keep_reporting(presence.SWEEPER)
+    routines_at, connected = 0.0, True
+    while True:
+        was_connected, connected = connected, False
+        with riding_out():
+            close_old_connections()
+            connection.cursor().close()
+            connected = True
+            # While the database was away no heartbeat could arrive, so workers get a turn to show that they live.
+            if was_connected:
+                sweep()
+                if time.monotonic() >= routines_at:
+                    routines_at = time.monotonic() + ROUTINE_SECONDS
+                    run_routines(clear_leftovers)
+        time.sleep(SWEEP_SECONDS)
 
 
 def sweep() -> None:
@@ -34,6 +57,21 @@ def sweep() -> None:
         overdue.update(status=Status.FAILED, problem=problem, finished_at=now)
 
     for job in Job.objects.filter(status=Status.QUEUED, resend_at__lte=now).order_by("id"):
+        if not broker.send(job):
+            break  # All stay due, and go out as soon as the broker is back.
         wait = min(FIRST_RESEND * 2 ** min(job.sends, 10), LONGEST_RESEND)
-        Job.objects.filter(pk=job.pk).update(sends=job.sends + 1, resend_at=now + wait)
-        broker.send(job)
+        Job.objects.filter(pk=job.pk, attempt=job.attempt).update(sends=job.sends + 1, resend_at=now + wait)
+
+
+def clear_leftovers() -> None:
+    leftovers.clear_abandoned(_has_ended)
+
+
+def _has_ended(writer: str) -> bool:
+    """Whether a writer of files can no longer save a row that names one."""
+    match writer.split("-"):
+        case ["job", job, attempt]:
+            return not Job.objects.filter(pk=int(job), attempt=int(attempt), status=Status.RUNNING).exists()
+        case ["request", began]:
+            return time.time() - int(began) > LONGEST_REQUEST.total_seconds()
+    return False

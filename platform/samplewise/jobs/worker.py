@@ -20,6 +20,7 @@ from samplewise.jobs.broker import TASK, app
 from samplewise.jobs.claim import Claim
 from samplewise.jobs.models import Queue
 from samplewise.jobs.running import carry_out, claim_job
+from samplewise.outages import riding_out
 
 log = logging.getLogger(__name__)
 
@@ -28,10 +29,11 @@ GRACE_SECONDS = 3
 
 @app.task(name=TASK)
 def run_job(job_id: int) -> None:
-    close_old_connections()
-    if claim := claim_job(job_id):
-        with _heartbeat(claim):
-            carry_out(claim)
+    with riding_out():
+        close_old_connections()
+        if claim := claim_job(job_id):
+            with _heartbeat(claim):
+                carry_out(claim)
 
 
 @contextmanager

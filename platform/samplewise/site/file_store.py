@@ -23,4 +23,4 @@ def in_bucket(url: str) -> dict[str, object]:
         "location": folder,
         "max_memory_size": 32 * 2**20,  # A larger file is read through the disk.
     }
-    return {"BACKEND": "storages.backends.s3.S3Storage", "OPTIONS": options}
+    return {"BACKEND": "samplewise.files.bucket.BucketStore", "OPTIONS": options}

@@ -1,5 +1,6 @@
 """What a browser or a program is told when a request cannot be met."""
 
+import sys
 from collections.abc import Callable
 
 from django.conf import settings
@@ -8,6 +9,7 @@ from django.template.loader import render_to_string
 
 from samplestats import InputError
 from samplewise.errors import Conflict
+from samplewise.outages import outage_behind
 
 
 def refuse(request: HttpRequest, status: int, code: str, title: str, detail: str) -> HttpResponse:
@@ -32,7 +34,17 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     return refuse(request, 404, "not_found", "There is nothing here", detail)
 
 
+def out_of_service(request: HttpRequest, error: BaseException | None) -> HttpResponse | None:
+    if not (outage := outage_behind(error)):
+        return None
+    reply = refuse(request, outage.status, outage.code, outage.title, outage.detail)
+    reply["Retry-After"] = 5
+    return reply
+
+
 def server_error(request: HttpRequest) -> HttpResponse:
+    if reply := out_of_service(request, sys.exception()):  # Met in middleware, such as when a session is read.
+        return reply
     detail = "What you saved earlier is safe. Try again; if it keeps happening, the server's log has the cause."
     return refuse(request, 500, "server_error", "Something went wrong on our side", detail)
 
@@ -67,4 +79,4 @@ class RefusalMiddleware:
             return refuse(request, 409, "conflict", "That cannot be done now", str(exception))
         if isinstance(exception, InputError):
             return refuse(request, 400, "invalid", "That cannot be used", str(exception))
-        return None
+        return out_of_service(request, exception)

@@ -96,6 +96,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
+    "samplewise.files.leftovers.clear_after_requests",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -127,10 +128,11 @@ DATABASES = {"default": _database}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 MEDIA_ROOT = folder.subfolder("files")
 MEDIA_URL = "/not-served/"
-STORAGES = dict(global_settings.STORAGES)
+STORAGES = global_settings.STORAGES | {"default": {"BACKEND": "samplewise.files.stores.DiskStore"}}
 if _bucket := os.environ.get("S3_URL"):
     STORAGES["default"] = file_store.in_bucket(_bucket)
 REDIS_URL = os.environ.get("REDIS_URL", "")
+JOB_SILENCE_SECONDS = max(int(os.environ.get("SAMPLEWISE_JOB_SILENCE_SECONDS") or 20), 4)
 MAX_REQUEST_BYTES = 512 * 2**20
 DATA_UPLOAD_MAX_MEMORY_SIZE = 10 * 2**20
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000

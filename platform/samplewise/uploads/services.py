@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict
-from functools import partial
 from typing import Any
 
 from django.apps import apps
@@ -21,6 +20,7 @@ from samplewise.accounts.models import User
 from samplewise.accounts.roles import EDITORS
 from samplewise.audit import trail
 from samplewise.errors import Conflict
+from samplewise.files.leftovers import delete_on_commit
 from samplewise.jobs.claim import Claim
 from samplewise.jobs.kinds import job_kind
 from samplewise.jobs.models import ACTIVE, Job, Queue, Status
@@ -64,8 +64,7 @@ def start_reading(upload: Upload, *, by: User, page: str) -> Job:
 
 def release_table(name: str | None) -> None:
     """Delete a stored table once this transaction commits, unless a row still names it."""
-    if name:
-        transaction.on_commit(lambda: _delete_unless_used(name))
+    delete_on_commit(name, _delete_unless_used)
 
 
 def discard_upload(upload: Upload) -> None:
@@ -74,7 +73,7 @@ def discard_upload(upload: Upload) -> None:
     reading = Job.objects.filter(pk=upload.job_id or 0, status__in=ACTIVE)
     reading.update(status=Status.CANCELLED, finished_at=timezone.now())
     upload.refresh_from_db()
-    transaction.on_commit(partial(default_storage.delete, str(upload.original)))
+    delete_on_commit(upload.original.name)
     release_table(upload.table_file.name)
     upload.delete()
 

@@ -6,7 +6,6 @@ from typing import Any
 
 import pandas as pd
 from django.core.files.base import ContentFile
-from django.db import transaction
 from django.utils import timezone
 
 import samplestats
@@ -18,6 +17,7 @@ from samplestats.core.progress import stage
 from samplestats.core.registry import Method
 from samplestats.quality.classifier.training import Classifier
 from samplestats.quality.process.frozen import freeze, frozen_notes, known_limits, latest_signal
+from samplewise.files.leftovers import delete_on_commit
 from samplewise.jobs.claim import Claim
 from samplewise.jobs.kinds import job_kind
 from samplewise.uploads.services import read_and_store
@@ -64,7 +64,7 @@ def study_job(claim: Claim) -> None:
 
 def discard_result(study: Study) -> None:
     if name := study.result_file.name:
-        transaction.on_commit(partial(study.result_file.storage.delete, name))
+        delete_on_commit(name)
 
 
 def _data(study: Study, claim: Claim) -> pd.DataFrame:

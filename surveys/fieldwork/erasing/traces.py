@@ -7,7 +7,8 @@ from functools import partial
 from django.core.files.base import ContentFile
 
 from samplestats.core.columns import level_text
-from samplewise.erasure import Record, Step, delete_on_commit
+from samplewise.erasure import Record, Step
+from samplewise.files.leftovers import delete_on_commit
 from surveys.fieldwork.coding.models import CodingFrame
 from surveys.fieldwork.coding.results import digest_of
 from surveys.interviews.models import Response, Revision

@@ -24,7 +24,7 @@ def go_silent():
 @pytest.fixture
 def sent(monkeypatch):
     sent = []
-    monkeypatch.setattr(broker, "send", lambda job: sent.append(job.pk))
+    monkeypatch.setattr(broker, "send", lambda job: sent.append(job.pk) or True)
     return sent
 
 
