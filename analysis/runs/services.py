@@ -26,6 +26,7 @@ from samplewise.accounts.models import User
 from samplewise.accounts.roles import EDITORS
 from samplewise.audit import trail
 from samplewise.errors import Conflict
+from samplewise.jobs.crowding import refuse_if_crowding
 from samplewise.jobs.models import Queue
 from samplewise.jobs.services import enqueue
 
@@ -71,6 +72,7 @@ def start_run(
     }
     run, new = Run.objects.get_or_create(team_id=team_id, key=key or uuid4(), defaults=fields)
     if new:
+        refuse_if_crowding(by)
         return queue_run(run)
     drawn = {"seed": run.params["seed"]} if "seed" in run.params and params.get("seed") is None else {}
     if (run.method, run.dataset_id, run.params) != (method.name, dataset_id, json.loads(json.dumps(checked | drawn))):
@@ -92,6 +94,7 @@ def repeat_run(*, run_id: int, by: User) -> Run:
     same = {name: getattr(earlier, name) for name in frozen}
     same |= {"table_file": earlier.table_file.name, "source_table_file": earlier.source_table_file.name}
     run = Run.objects.create(**same, by=by, library_version=version("samplewise"))
+    refuse_if_crowding(by)
     return queue_run(run)
 
 

@@ -3,3 +3,11 @@
 
 class Conflict(Exception):
     """The request is well formed, but clashes with what is stored. The message says what to do next."""
+
+
+class Throttled(Exception):
+    """The caller asks too often, and may try again in `wait` seconds."""
+
+    def __init__(self, message: str, wait: int) -> None:
+        super().__init__(message)
+        self.wait = wait

@@ -15,6 +15,7 @@ from samplewise.accounts.models import User
 from samplewise.accounts.roles import EDITORS
 from samplewise.audit import trail
 from samplewise.errors import Conflict
+from samplewise.jobs.crowding import refuse_if_crowding
 from samplewise.jobs.models import Queue
 from samplewise.jobs.services import enqueue
 
@@ -57,6 +58,7 @@ def switch_limits(*, plan_id: int, by: User, number: int, to: str) -> PlanVersio
 def _add_version(plan: Plan, by: User, method: str, params: Mapping[str, Any], number: int = 1) -> PlanVersion:
     version = plan.versions.create(number=number, method=method, params=checked_params(method, params), by=by)
     title, page = f"Work out {version}", version.get_absolute_url()
+    refuse_if_crowding(by)
     version.job = enqueue(design_job, version.pk, by=by, team=plan.team_id, title=title, page=page, queue=Queue.SHORT)
     version.save(update_fields=["job"])
     trail.record("plan.created" if number == 1 else "plan.revised", plan, by=by, team=plan.team_id, version=number)

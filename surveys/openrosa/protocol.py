@@ -19,6 +19,7 @@ from samplestats import InputError
 from samplewise.documents.replies import download
 from samplewise.errors import Conflict
 from samplewise.outages import outage_behind
+from samplewise.site.bodies import reads_chunks
 from surveys.openrosa.access import device_at
 from surveys.openrosa.devices import address_of
 from surveys.openrosa.headers import PREFIX
@@ -113,6 +114,7 @@ def form_file(request: HttpRequest, device: Device, address: str, form_id: int, 
     return _bare(bytes(get_object_or_404(_form(device, form_id).files, pk=file_id).content))
 
 
+@reads_chunks
 @_for_devices
 def submission(request: HttpRequest, device: Device, address: str) -> HttpResponse:
     if request.method != "POST":

@@ -20,6 +20,7 @@ from samplewise.documents.replies import download
 from samplewise.errors import Conflict
 from samplewise.files.leftovers import delete_on_commit
 from samplewise.jobs.claim import Claim
+from samplewise.jobs.crowding import refuse_if_crowding
 from samplewise.jobs.kinds import JobKind, job_kind
 from samplewise.jobs.models import Queue
 from samplewise.jobs.services import enqueue, job_to_follow
@@ -77,6 +78,7 @@ def start_export(
 @transaction.atomic
 def queue_export(export: Export, kind: JobKind, *, by: User, queue: Queue) -> Export:
     """Save a new export with its job, for a caller that has checked who is asking."""
+    refuse_if_crowding(by)
     discard(Export.objects.filter(created_at__lt=timezone.now() - KEPT_FOR))
     export.kind, export.filename = kind.name, export.filename[-255:]
     export.save()

@@ -22,6 +22,7 @@ from samplewise.audit import trail
 from samplewise.errors import Conflict
 from samplewise.files.leftovers import delete_on_commit
 from samplewise.jobs.claim import Claim
+from samplewise.jobs.crowding import refuse_if_crowding
 from samplewise.jobs.kinds import job_kind
 from samplewise.jobs.models import ACTIVE, Job, Queue, Status
 from samplewise.jobs.services import enqueue
@@ -46,6 +47,7 @@ def receive(*, team_id: int, by: User, file: "File[bytes]", options: Mapping[str
     """Store the file and return its row, unsaved. Call it before the transaction: a large file takes a while."""
     team = team_for(by, team_id, EDITORS)
     check_file_size(file.size)
+    refuse_if_crowding(by)
     upload = Upload(team=team, by=by, filename=(file.name or "table")[-255:], size=file.size, options=_valid(options))
     upload.original.save("original", file, save=False)
     return upload
