@@ -12,7 +12,7 @@ import samplestats
 from benchmarks.timing import Comparison, print_table, seconds
 from tests.live import SAMPLEWISE, Site, finished
 
-METHODS = ("describe", "fit", "bootstrap", "bayes_update")
+METHODS = ("describe", "fit", "bootstrap", "bayes_update", "regression", "cluster")
 
 
 def start_up(folder: Path) -> Comparison:

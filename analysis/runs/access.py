@@ -34,13 +34,14 @@ def run_to_edit(by: User, run_id: int, *, lock: bool = False) -> Run:
     return owned(Run.objects.select_related("job", "dataset"), run_id, by=by, roles=EDITORS, lock=lock)
 
 
-def result_for(by: User, run: Run) -> Result | None:
-    result = run.result()
-    return result if result is None or sees_rows(by, run.team_id) else without_rows(result)
+def result_for(by: User, run: Run, *, in_full: bool = True) -> Result | None:
+    with_rows = sees_rows(by, run.team_id)
+    result = run.result(in_full=in_full and with_rows)
+    return result if result is None or with_rows else without_rows(result)
 
 
-def finished_result(by: User, run_id: int) -> Result:
-    if (result := result_for(by, run_to_read(by, run_id))) is None:
+def finished_result(by: User, run_id: int, *, in_full: bool = True) -> Result:
+    if (result := result_for(by, run_to_read(by, run_id), in_full=in_full)) is None:
         raise Http404
     return result
 

@@ -11,7 +11,7 @@ from analysis.runs import access
 from analysis.runs.deleting import delete_run
 from analysis.runs.repeating import data_download, equivalents
 from analysis.runs.serializers import AnalysisInFull, AnalysisSerializer, MethodSerializer, NewAnalysis
-from analysis.runs.services import known_method, repeat_run, start_example, start_run
+from analysis.runs.services import known_method, repeat_run, run_on_latest, start_example, start_run
 from samplewise.accounts.roles import EDITORS, READERS
 from samplewise.api.views import Api, InTeam, Queued, lists
 from samplewise.methods.results import table_download
@@ -55,7 +55,7 @@ class Charts(Api):
     @extend_schema(responses=OpenApiTypes.OBJECT)
     def get(self, request: Request, analysis_id: int) -> Response:
         """The result's charts by name, in Vega-Lite."""
-        return Response(access.finished_result(self.user, analysis_id).charts)
+        return Response(access.finished_result(self.user, analysis_id, in_full=False).charts)
 
 
 class OneTable(Api):
@@ -77,6 +77,13 @@ class Repeat(Api):
     def post(self, request: Request, analysis_id: int) -> Response:
         """Run it again, with the same table, parameters and seed."""
         return Response(Queued(repeat_run(run_id=analysis_id, by=self.user)).data, status=202)
+
+
+class OnLatest(Api):
+    @extend_schema(request=None, responses={202: Queued})
+    def post(self, request: Request, analysis_id: int) -> Response:
+        """Run it on the data set as it is now. A view is brought up to date first."""
+        return Response(Queued(run_on_latest(run_id=analysis_id, by=self.user)).data, status=202)
 
 
 class Methods(Api):
@@ -108,6 +115,7 @@ urlpatterns = [
     path("analyses/<int:analysis_id>/tables/<str:table>/", OneTable.as_view()),
     path("analyses/<int:analysis_id>/data/", Data.as_view()),
     path("analyses/<int:analysis_id>/repeat/", Repeat.as_view()),
+    path("analyses/<int:analysis_id>/latest/", OnLatest.as_view()),
     path("methods/", Methods.as_view()),
     path("methods/<slug:name>/", OneMethod.as_view()),
     path("methods/<slug:name>/example/", Example.as_view()),

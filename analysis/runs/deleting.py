@@ -20,7 +20,7 @@ def delete_run(*, run_id: int, by: User) -> None:
     _check_ended([run.job])
     trail.record("analysis.deleted", run, by=by, team=run.team_id)
     run.delete()
-    _remove_files([run.result_file.name])
+    _remove_files([run.result_file.name, run.short_result_file.name])
     release_table(run.table_file.name)
     release_table(run.source_table_file.name)
 
@@ -31,7 +31,8 @@ def delete_dataset(*, dataset_id: int, by: User) -> None:
     upload, runs = dataset.upload, list(dataset.runs.select_related("job"))
     _check_ended([dataset.latest_job, *(run.job for run in runs)])
     trail.record("dataset.deleted", dataset, by=by, team=dataset.team_id, analyses=len(runs))
-    _remove_files(file.name for run in runs for file in (run.table_file, run.source_table_file, run.result_file))
+    for run in runs:
+        _remove_files(f.name for f in (run.table_file, run.source_table_file, run.result_file, run.short_result_file))
     _remove_files([dataset.table_file.name, dataset.source_table_file.name])
     dataset.runs.all().delete()
     dataset.delete()

@@ -139,8 +139,9 @@ def _refreezing(dataset: Dataset, table_name: str, source: Table, steps_json: st
         for run in runs:
             earlier = {run.source_table_file.name, run.table_file.name}
             delete_on_commit(run.result_file.name)
+            delete_on_commit(run.short_result_file.name)
             run.source_table_file, run.table_file = names[0] if steps else "", names[-1]
-            run.result_file, run.summary, run.erased_at = "", "", timezone.now()
+            run.result_file, run.short_result_file, run.summary, run.erased_at = "", "", "", timezone.now()
             run.save()
             for name in earlier:
                 release_table(name)

@@ -6,6 +6,7 @@ import pandas as pd
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
+from django.utils import timezone
 
 from analysis.datasets.models import table_in
 from analysis.runs.handling import Handling
@@ -36,12 +37,18 @@ class Run(models.Model):
     """What `steps_json` made that table from, if there were steps."""
     steps_json = models.TextField(default="[]")
     handling_json = models.TextField(default="{}")
+    frozen_at = models.DateTimeField(default=timezone.now)
+    """When its table was taken from the data set. An exact repeat keeps it."""
+    original = models.BigIntegerField(null=True)
+    """For a repeat, exact or on later data, the id of the run that began the series. That may have been deleted."""
     erased_at = models.DateTimeField(null=True)
     """When someone was last erased from its table, so that it no longer gives its first result."""
     library_version = models.CharField(max_length=60)
 
     summary = models.TextField(blank=True)
     result_file = models.FileField(upload_to=stored_name, blank=True)
+    short_result_file = models.FileField(upload_to=stored_name, blank=True)
+    """The result with its long tables cut, if it has any, so that no page loads a million scores."""
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["team", "key"], name="one_run_for_a_key")]
@@ -67,6 +74,15 @@ class Run(models.Model):
         filled = self.handling.filled
         return {name: value for name, value in self.params.items() if name not in filled}
 
+    @property
+    def series(self) -> int:
+        return self.original or self.pk
+
+    @property
+    def awaits_data(self) -> bool:
+        """A run on the latest data is frozen by its job, once the data set is up to date."""
+        return self.dataset_id is not None and not self.table_file
+
     def data(self) -> pd.DataFrame | None:
         if not self.table_file:
             return None
@@ -74,8 +90,23 @@ class Run(models.Model):
         source = table_in(self.source_table_file, handling.design_columns) if handling.design_columns else None
         return handling.frame(table_in(self.table_file), source)
 
-    def result(self) -> Result | None:
+    def result(self, *, in_full: bool = True) -> Result | None:
         if not self.result_file:
             return None
-        with self.result_file.open("rb") as file:
+        with (self.result_file if in_full else self.short_result_file or self.result_file).open("rb") as file:
             return Result.from_json(file.read())
+
+
+class Outcome(models.Model):
+    """What was measured on one unit of an experiment plan. A blank has no row."""
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="outcomes")
+    unit = models.PositiveIntegerField()
+    value = models.FloatField()
+    by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["run", "unit"], name="one_outcome_for_a_unit")]
+
+    def __str__(self) -> str:
+        return f"Unit {self.unit} of {self.run}"

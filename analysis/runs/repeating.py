@@ -10,7 +10,7 @@ from samplewise.tables import Table
 
 
 def _file_name(run: Run) -> str | None:
-    return f"analysis-{run.pk}.parquet" if run.table_file else None
+    return f"analysis-{run.pk}.parquet" if run.dataset_id else None
 
 
 def equivalents(run: Run) -> dict[str, str]:

@@ -44,7 +44,7 @@ class AnalysisSerializer(serializers.ModelSerializer[Run]):
         model = Run
         fields = [
             *("id", "title", "method", "dataset", "job", "status", "error"),
-            *("summary", "library_version", "created_at", "erased_at"),
+            *("summary", "library_version", "created_at", "frozen_at", "erased_at", "original"),
         ]
 
 

@@ -6,19 +6,17 @@ from importlib.metadata import version
 from typing import Any
 from uuid import UUID, uuid4
 
-import pandas as pd
 from django.db import transaction
 
 import samplestats
 from analysis.datasets.access import dataset_to_use
-from analysis.datasets.models import Dataset
 from analysis.datasets.services import check_ready, example_dataset
+from analysis.datasets.sources.standing import is_outdated
 from analysis.runs.access import run_to_edit
-from analysis.runs.handling import Handling, with_design, with_labels
+from analysis.runs.freezing import FROZEN, frozen
 from analysis.runs.job import run_job
 from analysis.runs.models import Run
 from samplestats import InputError
-from samplestats.core import kinds
 from samplestats.core.parameters import suggest
 from samplestats.core.registry import Method
 from samplewise.accounts.access import team_for
@@ -57,25 +55,14 @@ def start_run(
     """
     team_for(by, team_id, EDITORS)
     dataset = None if dataset_id is None else dataset_to_use(by, dataset_id, lock=True)
-    checked, handling = _checked(method, params, dataset, team_id, unweighted=unweighted)
-    fields = {
-        "by": by,
-        "title": _title(method, checked),
-        "method": method.name,
-        "params_json": json.dumps(checked),
-        "dataset": dataset,
-        "table_file": dataset.table_file.name if dataset else "",
-        "source_table_file": dataset.source_table_file.name if dataset and dataset.steps else "",
-        "steps_json": json.dumps(dataset.steps if dataset else []),
-        "handling_json": handling.model_dump_json(),
-        "library_version": version("samplewise"),
-    }
+    fields = frozen(method, params, dataset, team_id, unweighted=unweighted)
+    fields |= {"by": by, "method": method.name, "dataset": dataset, "library_version": version("samplewise")}
     run, new = Run.objects.get_or_create(team_id=team_id, key=key or uuid4(), defaults=fields)
     if new:
         refuse_if_crowding(by)
         return queue_run(run)
     drawn = {"seed": run.params["seed"]} if "seed" in run.params and params.get("seed") is None else {}
-    if (run.method, run.dataset_id, run.params) != (method.name, dataset_id, json.loads(json.dumps(checked | drawn))):
+    if (run.method, run.dataset_id, run.params) != (method.name, dataset_id, json.loads(fields["params_json"]) | drawn):
         raise Conflict(f"That key belongs to analysis {run.pk}, which differs from this one. Use a new key.")
     return run
 
@@ -89,48 +76,40 @@ def start_example(*, team_id: int, by: User, method: Method) -> Run:
 @transaction.atomic
 def repeat_run(*, run_id: int, by: User) -> Run:
     """A new run with the same table, parameters and seed."""
-    earlier = run_to_edit(by, run_id, lock=True)
-    frozen = ("team_id", "title", "method", "params_json", "dataset", "steps_json", "handling_json")
-    same = {name: getattr(earlier, name) for name in frozen}
-    same |= {"table_file": earlier.table_file.name, "source_table_file": earlier.source_table_file.name}
-    run = Run.objects.create(**same, by=by, library_version=version("samplewise"))
+    run = _copy(run_to_edit(by, run_id, lock=True), by)
+    run.save()
     refuse_if_crowding(by)
     return queue_run(run)
 
 
-def _checked(
-    method: Method, params: Mapping[str, Any], dataset: Dataset | None, team_id: int, *, unweighted: bool
-) -> tuple[dict[str, Any], Handling]:
-    columns = None
-    if dataset:
-        if dataset.team_id != team_id:
-            raise InputError("dataset", "belongs to another of your teams.")
-        check_ready(dataset)
-        columns = pd.DataFrame(columns=[column["name"] for column in dataset.columns])
-    try:
-        method.check_data(columns)
-    except InputError as error:
-        raise InputError("dataset", error.problem) from None
-    # Defaults are kept too, since a later release may have others.
-    defaults = {name: each.default for name, each in method.parameters.items() if not each.required}
-    given = {name: value for name, value in params.items() if value is not None}
-    given, handling = with_design(method, given, dataset, unweighted=unweighted)
-    checked = method.check(defaults | given, columns)
-    if dataset:
-        checked, handling.labelled = with_labels(method, checked, dataset)
-    return checked, handling
+@transaction.atomic
+def run_on_latest(*, run_id: int, by: User) -> Run:
+    """A new run with the same parameters and seed on the data set as it is now. Its job updates a view first."""
+    earlier = run_to_edit(by, run_id)
+    if earlier.dataset_id is None:
+        raise Conflict("This analysis has no data set, so there are no later data to run it on.")
+    check_ready(dataset := dataset_to_use(by, earlier.dataset_id, lock=True))
+    run = _copy(earlier, by)
+    run.dataset, run.table_file, run.source_table_file = dataset, "", ""
+    run.save()
+    refuse_if_crowding(by)
+    return queue_run(run)
 
 
-def _title(method: Method, params: Mapping[str, Any]) -> str:
-    """The method's title, with the first column that it works on."""
-    for name, value in params.items():
-        if isinstance(method.parameters[name].kind, kinds.Column) and value:
-            return f"{method.title}: {value if isinstance(value, str) else ', '.join(value)}"[:200]
-    return method.title
+def has_later_data(run: Run) -> bool:
+    dataset = run.dataset
+    return bool(dataset and run.table_file and (run.table_file.name != dataset.table_file.name or is_outdated(dataset)))
+
+
+def _copy(run: Run, by: User) -> Run:
+    same = Run.objects.values("team_id", "method", "dataset_id", *FROZEN).get(pk=run.pk)
+    return Run(**same, by=by, original=run.series, library_version=version("samplewise"))
 
 
 def queue_run(run: Run) -> Run:
-    queue = Queue.LONG if run.dataset and run.dataset.rows * len(run.dataset.columns) > QUICK_CELLS else Queue.SHORT
+    dataset = run.dataset
+    slow = dataset and (dataset.rows * len(dataset.columns) > QUICK_CELLS or (run.awaits_data and is_outdated(dataset)))
+    queue = Queue.LONG if slow else Queue.SHORT
     page = run.get_absolute_url()
     run.job = enqueue(run_job, run.pk, by=run.by, team=run.team_id, title=run.title, page=page, queue=queue)
     run.save(update_fields=["job"])

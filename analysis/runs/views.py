@@ -16,7 +16,7 @@ from analysis.runs.forms import RunForm
 from analysis.runs.models import Run
 from analysis.runs.next_steps import DRAWS, Step, draws_dataset, next_steps
 from analysis.runs.repeating import data_download, equivalents
-from analysis.runs.services import repeat_run, start_run
+from analysis.runs.services import has_later_data, repeat_run, run_on_latest, start_run
 from samplestats import InputError, Result
 from samplewise.accounts.current import PageRequest, current_team
 from samplewise.accounts.models import Team, User
@@ -70,7 +70,7 @@ def new_run(request: PageRequest, name: str) -> HttpResponse:
     method, like = access.method_named(name), _id_in_query(request, "like")
     earlier = None if like is None else access.run_to_edit(request.user, like)
     source = request.GET.get("use")
-    step = _step_after(earlier, earlier.result(), name, source) if earlier and source else None
+    step = _step_after(earlier, earlier.result(in_full=False), name, source) if earlier and source else None
     if earlier and not step and earlier.method != name:
         raise Http404
     dataset = chosen_dataset(request) if method.takes_data else None
@@ -103,7 +103,7 @@ def one_run(request: PageRequest, run_id: int) -> HttpResponse | FileResponse:
         return table_download(access.finished_result(request.user, run_id), request.GET["table"])
     run = access.run_to_read(request.user, run_id)
     with_rows = access.sees_rows(request.user, run.team_id)
-    result = access.result_for(request.user, run)
+    result = access.result_for(request.user, run, in_full=False)
     steps = next_steps(run, result) if result and with_rows else []
     context = {"run": run, "result": result, "with_rows": with_rows, "steps": steps}
     return render(request, "analysis/runs/run.html", context | (_for_editors(run) if with_rows else {}))
@@ -112,7 +112,8 @@ def one_run(request: PageRequest, run_id: int) -> HttpResponse | FileResponse:
 def _for_editors(run: Run) -> dict[str, Any]:
     if (method := samplestats.find_method(run.method)) is None:
         return {}
-    context = {"method": method, "settings": settings_in_words(method, run.params), **equivalents(run)}
+    context: dict[str, Any] = {"method": method, "settings": settings_in_words(method, run.params), **equivalents(run)}
+    context["later_data"] = has_later_data(run)
     if run.job and run.job.problem:
         error = InputError(run.job.problem_field or None, run.job.problem)
         form = RunForm(method, None, dataset=run.dataset, params=run.asked, unweighted=run.handling.unweighted)
@@ -124,6 +125,11 @@ def _for_editors(run: Run) -> dict[str, Any]:
 @require_POST
 def repeat(request: PageRequest, run_id: int) -> HttpResponse:
     return redirect(repeat_run(run_id=run_id, by=request.user))
+
+
+@require_POST
+def latest(request: PageRequest, run_id: int) -> HttpResponse:
+    return redirect(run_on_latest(run_id=run_id, by=request.user))
 
 
 @require_POST
@@ -153,6 +159,7 @@ urlpatterns = [
     path("<int:run_id>/", one_run, name="run"),
     path("<int:run_id>/data/", data, name="data"),
     path("<int:run_id>/repeat/", repeat, name="repeat"),
+    path("<int:run_id>/latest/", latest, name="latest"),
     path("<int:run_id>/draws/<slug:name>/", use_draws, name="draws"),
     path("<int:run_id>/delete/", delete, name="delete"),
 ]

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from html import escape
 from typing import Any
@@ -32,6 +32,8 @@ class Result:
     """Values and `table.column`s that are fractions, to be shown in percent."""
     row_level: Collection[str] = ()
     """Tables and charts that give away single rows of the data."""
+    cut_from: Mapping[str, int] = field(default_factory=dict)
+    """In a `shortened` copy, the number of rows that each cut table had."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "values", {name: plain(value) for name, value in self.values.items()})
@@ -60,7 +62,8 @@ class Result:
             "labels": self.labels,
             "percent": sorted(self.percent),
         }
-        return json.dumps(self.to_dict() | rest, allow_nan=False)
+        cuts = {"cut_from": self.cut_from} if self.cut_from else {}
+        return json.dumps(self.to_dict() | rest | cuts, allow_nan=False)
 
     @classmethod
     def from_json(cls, text: str | bytes) -> "Result":
@@ -70,6 +73,12 @@ class Result:
             name: pd.DataFrame(rows, columns=columns[name], dtype=object) for name, rows in stored.pop("tables").items()
         }
         return cls(tables=tables, draw=lambda: charts, **stored)
+
+    def shortened(self, rows: int) -> "Result":
+        """A copy to show, with only the first `rows` of each row-level table."""
+        long = {name: len(table) for name, table in self.tables.items() if name in self.row_level and len(table) > rows}
+        tables = {name: table.head(rows) if name in long else table for name, table in self.tables.items()}
+        return replace(self, tables=tables, cut_from=long, draw=lambda: self.charts)
 
     def shown_values(self) -> dict[str, Shown]:
         """The values that exist, as readers see them."""
@@ -87,13 +96,14 @@ class Result:
         """The first rows of a table, as readers see them."""
         table = self.tables[name]
         headers = {c: self.labels.get(f"{name}.{c}") or self.labels.get(c) or label_for(c) for c in table.columns}
-        return TableView.of(
+        view = TableView.of(
             table,
             title=self.labels.get(name) or label_for(name),
             labels={**self.labels, **headers},
             percent={column for column in table.columns if f"{name}.{column}" in self.percent},
             limit=limit,
         )
+        return replace(view, total_rows=self.cut_from.get(name, len(table)))
 
     def __repr__(self) -> str:
         values = [f"  {name} = {value.text}" for name, value in self.shown_values().items()]

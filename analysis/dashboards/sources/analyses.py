@@ -16,8 +16,10 @@ def exhibit(team_id: int, source: Source, period: Period) -> Exhibit:
     pinned = still_there(Run.objects.all(), team_id, source["analysis"], "analysis")
     same = Run.objects.filter(team=team_id, method=pinned.method, dataset=pinned.dataset_id, pk__gte=pinned.pk)
     finished = same.filter(steps_json=pinned.steps_json).exclude(result_file="").select_related("dataset")
-    repeats = (run for run in finished.order_by("-pk").iterator() if _settings(run) == _settings(pinned))
-    return of_run(next(repeats, pinned), period)
+    # By the age of the data, so that an exact repeat of an old run does not take the pin back.
+    newest_first = finished.order_by("-frozen_at", "-pk").iterator()
+    repeats = (run for run in newest_first if run.series == pinned.series or _settings(run) == _settings(pinned))
+    return of_run(next(repeats, pinned), period, in_full=False)
 
 
 def _settings(run: Run) -> object:
@@ -25,12 +27,12 @@ def _settings(run: Run) -> object:
     return run.asked | {"seed": None}, run.handling.unweighted
 
 
-def of_run(run: Run, period: Period) -> Exhibit:
-    if (result := run.result()) is None:
+def of_run(run: Run, period: Period, *, in_full: bool = True) -> Exhibit:
+    if (result := run.result(in_full=in_full)) is None:
         raise Conflict("This analysis has no result at present.")
     return Exhibit(
         title=run.title,
-        about=f"{run.dataset or 'Analysis'} · {as_of(run.created_at, period)}",
+        about=f"{run.dataset or 'Analysis'} · {as_of(run.frozen_at, period)}",
         result=result,
         method=[*method_in_words(run.method), f"Computed with samplestats {run.library_version}."],
         page=run.get_absolute_url(),

@@ -25,6 +25,16 @@ addEventListener("click", async ({ target }) => {
   button.querySelector("span").textContent = navigator.clipboard ? "Copied" : "Press Ctrl-C";
 });
 
+// A page reloads when its job ends, which would cancel a click that is under way. It lets the next poll do it instead.
+let reloadAfter = 0;
+const holdReload = (milliseconds) => (reloadAfter = Math.max(reloadAfter, performance.now() + milliseconds));
+for (const type of ["pointerdown", "pointerup"]) addEventListener(type, () => holdReload(1000), true);
+addEventListener("beforeunload", () => void holdReload(10_000)); // It ends, since a download leaves the page in place.
+addEventListener("pageshow", () => (reloadAfter = 0));
+addEventListener("htmx:beforeOnLoad", (event) => {
+  if (event.detail.xhr.getResponseHeader("HX-Refresh") && performance.now() < reloadAfter) event.preventDefault();
+});
+
 document.querySelector("[aria-invalid=true]")?.focus();
 
 // On a narrow screen the current tab may lie past the edge of its row.

@@ -1,0 +1,66 @@
+"""Fixing all that decides a run's result."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+from django.utils import timezone
+
+from analysis.datasets.models import Dataset
+from analysis.datasets.services import check_ready
+from analysis.runs.handling import Handling, with_design, with_labels
+from samplestats import InputError
+from samplestats.core import kinds
+from samplestats.core.registry import Method
+
+FROZEN = ("params_json", "table_file", "source_table_file", "steps_json", "handling_json", "frozen_at", "title")
+
+
+def frozen(
+    method: Method, params: Mapping[str, Any], dataset: Dataset | None, team_id: int, *, unweighted: bool
+) -> dict[str, Any]:
+    """A run's `FROZEN` fields, on the data set as it is now. Hold its lock."""
+    checked, handling = _checked(method, params, dataset, team_id, unweighted=unweighted)
+    return {
+        "params_json": json.dumps(checked),
+        "table_file": dataset.table_file.name if dataset else "",
+        "source_table_file": dataset.source_table_file.name if dataset and dataset.steps else "",
+        "steps_json": json.dumps(dataset.steps if dataset else []),
+        "handling_json": handling.model_dump_json(),
+        "frozen_at": timezone.now(),
+        "title": _title(method, checked),
+    }
+
+
+def _checked(
+    method: Method, params: Mapping[str, Any], dataset: Dataset | None, team_id: int, *, unweighted: bool
+) -> tuple[dict[str, Any], Handling]:
+    columns = None
+    if dataset:
+        if dataset.team_id != team_id:
+            raise InputError("dataset", "belongs to another of your teams.")
+        check_ready(dataset)
+        columns = pd.DataFrame(columns=[column["name"] for column in dataset.columns])
+    try:
+        method.check_data(columns)
+    except InputError as error:
+        raise InputError("dataset", error.problem) from None
+    # Defaults are kept too, since a later release may have others.
+    defaults = {name: each.default for name, each in method.parameters.items() if not each.required}
+    given = {name: value for name, value in params.items() if value is not None}
+    given, handling = with_design(method, given, dataset, unweighted=unweighted)
+    checked = method.check(defaults | given, columns)
+    if dataset:
+        checked, handling.labelled = with_labels(method, checked, dataset)
+    return checked, handling
+
+
+def _title(method: Method, params: Mapping[str, Any]) -> str:
+    """The method's title, with its model or the first column that it works on."""
+    if method.area != "inference" and str(formula := params.get("formula", "")).partition("~")[0]:
+        return f"{method.title}: {formula}".replace("\0", "")[:200]
+    for name, value in params.items():
+        if isinstance(method.parameters[name].kind, kinds.Column) and value:
+            return f"{method.title}: {value if isinstance(value, str) else ', '.join(value)}"[:200]
+    return method.title
