@@ -1,24 +1,41 @@
-"""A simulated trial of new starters, with a regression and a mixed model of it."""
+"""A simulated trial of new starters, with models of it to compare, and a baking experiment's run sheet."""
 
 import numpy as np
 import pandas as pd
 
 from analysis.datasets.services import simulated_dataset
 from analysis.runs.services import known_method, start_run
+from analysis.runs.sheets.services import Entry, record_outcomes
+from analysis.runs.sheets.sheet import PLANNER, Sheet, sheet_for
 from samplewise.accounts.models import Team, User
 from samplewise.jobs.running import run_queued_jobs
 
 # The regression ignores that each packer was timed six times. Its notes say so, and point to the mixed model.
-_RUNS = {"regression": "Boxes ~ Week + Coaching", "mixed_model": "Boxes ~ Week + Coaching + (Week | Packer)"}
+_RUNS = [
+    ("regression", "Boxes ~ Week"),
+    ("regression", "Boxes ~ Week + Coaching"),
+    ("mixed_model", "Boxes ~ Week + Coaching + (Week | Packer)"),
+]
+_BAKING = {"design": "blocks", "factors": {"Flour": ["Rye", "Wheat"], "Oven": [200, 230]}, "replicates": 4, "seed": 3}
 
 
 def fill(admin: User, team: Team) -> None:
     dataset = simulated_dataset(team_id=team.pk, by=admin, name="New packers' first weeks", frame=_packers())
-    for name, formula in _RUNS.items():
+    for name, formula in _RUNS:
         start_run(
             team_id=team.pk, by=admin, method=known_method(name), params={"formula": formula}, dataset_id=dataset.pk
         )
+    plan = start_run(team_id=team.pk, by=admin, method=known_method(PLANNER), params=_BAKING)
     run_queued_jobs(team_id=team.pk)
+    _bake(sheet_for(admin, plan.pk), admin)
+
+
+def _bake(sheet: Sheet, by: User) -> None:
+    """Loaves' heights. The last block is left for the visitor to fill in."""
+    baked, rng = sheet.plan[sheet.plan["block"] < 4], np.random.default_rng(5)
+    heights = 82 + 14 * (baked["Flour"] == "Wheat") + 5 * (baked["Oven"] == 230) + 2 * baked["block"]
+    outcomes = zip(baked["unit"], (heights + rng.normal(0, 2, len(baked))).round(1), strict=True)
+    record_outcomes(sheet=sheet, by=by, entries=[Entry(unit, height) for unit, height in outcomes])
 
 
 def _packers(count: int = 24, weeks: int = 6) -> pd.DataFrame:

@@ -8,10 +8,12 @@ from rest_framework.response import Response
 import samplestats
 from analysis.datasets.access import dataset_to_use
 from analysis.runs import access
+from analysis.runs.comparing.api import Compared
 from analysis.runs.deleting import delete_run
 from analysis.runs.repeating import data_download, equivalents
 from analysis.runs.serializers import AnalysisInFull, AnalysisSerializer, MethodSerializer, NewAnalysis
 from analysis.runs.services import known_method, repeat_run, run_on_latest, start_example, start_run
+from analysis.runs.sheets import api as sheets
 from samplewise.accounts.roles import EDITORS, READERS
 from samplewise.api.views import Api, InTeam, Queued, lists
 from samplewise.methods.results import table_download
@@ -116,6 +118,11 @@ urlpatterns = [
     path("analyses/<int:analysis_id>/data/", Data.as_view()),
     path("analyses/<int:analysis_id>/repeat/", Repeat.as_view()),
     path("analyses/<int:analysis_id>/latest/", OnLatest.as_view()),
+    path("analyses/<int:analysis_id>/comparison/", Compared.as_view()),
+    path("analyses/<int:analysis_id>/sheet/", sheets.RunSheet.as_view()),
+    path("analyses/<int:analysis_id>/sheet/file/", sheets.RunSheetUpload.as_view()),
+    path("analyses/<int:analysis_id>/sheet/file/<slug:kind>/", sheets.RunSheetDownload.as_view()),
+    path("analyses/<int:analysis_id>/sheet/analysis/", sheets.RunSheetAnalysis.as_view()),
     path("methods/", Methods.as_view()),
     path("methods/<slug:name>/", OneMethod.as_view()),
     path("methods/<slug:name>/example/", Example.as_view()),

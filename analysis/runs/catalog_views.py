@@ -1,5 +1,7 @@
 """The methods, found by question, and each one's reference page."""
 
+import re
+
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
@@ -8,6 +10,7 @@ from django.views.decorators.http import require_POST
 
 import samplestats
 from analysis.runs.access import method_named
+from analysis.runs.questions import COMMON_QUESTIONS
 from analysis.runs.services import start_example
 from analysis.runs.views import chosen_dataset
 from samplewise.accounts.current import PageRequest, current_team
@@ -19,18 +22,26 @@ from samplewise.ui.paging import search_words
 
 def catalog(request: PageRequest) -> HttpResponse:
     current_team(request, EDITORS)
-    dataset, words = chosen_dataset(request), [word.casefold() for word in search_words(request)]
+    dataset, words = chosen_dataset(request), re.findall(r"\w+", " ".join(search_words(request)).casefold())
+    usable = {method.name: method for method in samplestats.all_methods() if method.takes_data or not dataset}
+    common = {
+        question: [(usable[name], when) for name, when in answers.items() if name in usable]
+        for question, answers in COMMON_QUESTIONS.items()
+        if _has_all(question, words) and answers.keys() & usable.keys()
+    }
     methods = [
-        method
-        for method in samplestats.all_methods()
-        if (method.takes_data or not dataset)
-        and all(word in f"{method.name} {method.title} {method.question} {method.doc}".casefold() for word in words)
+        each for each in usable.values() if _has_all(f"{each.name} {each.title} {each.question} {each.doc}", words)
     ]
     areas = {
         area: [(method, reference.introduction(method)[0]) for method in members]
         for area, members in reference.by_area(methods).items()
     }
-    return render(request, "analysis/methods/catalog.html", {"areas": areas, "dataset": dataset})
+    return render(request, "analysis/methods/catalog.html", {"areas": areas, "common": common, "dataset": dataset})
+
+
+def _has_all(text: str, words: list[str]) -> bool:
+    """Each must start a word, or the "I" and "do" of a question would be found everywhere."""
+    return all(re.search(rf"(?<![^\W_]){word}", text.casefold()) for word in words)
 
 
 def _with_code(text: str) -> str:

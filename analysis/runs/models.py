@@ -83,6 +83,12 @@ class Run(models.Model):
         """A run on the latest data is frozen by its job, once the data set is up to date."""
         return self.dataset_id is not None and not self.table_file
 
+    def rows(self) -> int:
+        import pyarrow.parquet as pq
+
+        with self.table_file.storage.open(str(self.table_file.name)) as file:
+            return int(pq.read_metadata(file).num_rows)
+
     def data(self) -> pd.DataFrame | None:
         if not self.table_file:
             return None

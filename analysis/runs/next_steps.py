@@ -1,14 +1,13 @@
 """Carrying a result into another analysis. Results and methods meet by the names of values and by kinds."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any
 
 import samplestats
 from analysis.datasets.access import datasets_of
 from analysis.datasets.models import Dataset
 from analysis.datasets.services import simulated_dataset
 from analysis.runs.models import Run
+from analysis.runs.next_models import Step, further_models, remedies
 from samplestats import Result
 from samplestats.core import kinds
 from samplestats.core.registry import Method
@@ -19,19 +18,12 @@ DRAWS = "draws"
 _PRIOR, _NEXT_PRIOR, _VARIABLE = "prior", "next_prior", "x"
 
 
-@dataclass(frozen=True)
-class Step:
-    """A form to open with `params` filled in, from the value or table `source`."""
-
-    source: str
-    method: Method
-    params: dict[str, Any]
-    label: str
-    advice: str
-
-
-def next_steps(run: Run, result: Result) -> list[Step]:
-    return [*_as_next_prior(run, result), *_as_prior(result), *_as_variable(result), *_from_draws(result)]
+def next_steps(run: Run, result: Result | None) -> list[Step]:
+    """Without a result, those that its refusal points to."""
+    if result is None:
+        return list(remedies(run, [run.job.problem] if run.job else []))
+    carried = [*_as_next_prior(run, result), *_as_prior(result), *_as_variable(result), *_from_draws(result)]
+    return [*remedies(run, result.notes), *further_models(run, result), *carried]
 
 
 def draws_dataset(*, run: Run, result: Result, by: User) -> Dataset:

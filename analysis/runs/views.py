@@ -11,13 +11,18 @@ import samplestats
 from analysis.datasets.access import dataset_to_use, datasets_of
 from analysis.datasets.models import Dataset
 from analysis.runs import access
+from analysis.runs.comparing.views import compare
 from analysis.runs.deleting import delete_run
 from analysis.runs.forms import RunForm
 from analysis.runs.models import Run
 from analysis.runs.next_steps import DRAWS, Step, draws_dataset, next_steps
 from analysis.runs.repeating import data_download, equivalents
 from analysis.runs.services import has_later_data, repeat_run, run_on_latest, start_run
+from analysis.runs.sheets.sheet import PLANNER
+from analysis.runs.sheets.views import run_sheet, sheet_file
 from samplestats import InputError, Result
+from samplestats.core import kinds
+from samplestats.core.registry import Method
 from samplewise.accounts.current import PageRequest, current_team
 from samplewise.accounts.models import Team, User
 from samplewise.accounts.roles import EDITORS, READERS
@@ -59,10 +64,19 @@ def chosen_dataset(request: PageRequest) -> Dataset | None:
 
 
 def _step_after(run: Run, result: Result | None, name: str, source: str) -> Step:
-    for step in next_steps(run, result) if result else []:
+    for step in next_steps(run, result):
         if (step.method.name, step.source) == (name, source):
             return step
     raise Http404
+
+
+def _lists_in_query(request: PageRequest, method: Method) -> dict[str, Any] | None:
+    """A link may fill in lists of formulas or choices, as a comparison's link to `compare_models` does."""
+    return {
+        name: list(dict.fromkeys(request.GET.getlist(name)))
+        for name, each in method.parameters.items()
+        if name in request.GET and each.many and isinstance(each.kind, kinds.Formula | kinds.Choice)
+    } or None
 
 
 def new_run(request: PageRequest, name: str) -> HttpResponse:
@@ -79,7 +93,7 @@ def new_run(request: PageRequest, name: str) -> HttpResponse:
         return redirect(dataset)
     owner = dataset or earlier
     team_id = owner.team_id if owner else current_team(request, EDITORS).pk
-    params = step.params if step else earlier.asked if earlier else None
+    params = step.params if step else earlier.asked if earlier else _lists_in_query(request, method)
     unweighted = bool(earlier and earlier.dataset == dataset and earlier.handling.unweighted)
     form = RunForm(method, posted(request), dataset=dataset, params=params, unweighted=unweighted)
     if form.is_valid():
@@ -104,8 +118,12 @@ def one_run(request: PageRequest, run_id: int) -> HttpResponse | FileResponse:
     run = access.run_to_read(request.user, run_id)
     with_rows = access.sees_rows(request.user, run.team_id)
     result = access.result_for(request.user, run, in_full=False)
-    steps = next_steps(run, result) if result and with_rows else []
+    steps = next_steps(run, result) if with_rows else []
     context = {"run": run, "result": result, "with_rows": with_rows, "steps": steps}
+    context |= {
+        "remedies": [step for step in steps if step.is_remedy],
+        "further": [s for s in steps if not s.is_remedy],
+    }
     return render(request, "analysis/runs/run.html", context | (_for_editors(run) if with_rows else {}))
 
 
@@ -113,7 +131,9 @@ def _for_editors(run: Run) -> dict[str, Any]:
     if (method := samplestats.find_method(run.method)) is None:
         return {}
     context: dict[str, Any] = {"method": method, "settings": settings_in_words(method, run.params), **equivalents(run)}
-    context["later_data"] = has_later_data(run)
+    before = Run.objects.filter(Q(pk=run.series) | Q(original=run.series), team=run.team_id, pk__lt=run.pk)
+    context |= {"later_data": has_later_data(run), "is_plan": run.method == PLANNER}
+    context["before"] = before.exclude(result_file="").order_by("pk").last() if run.original else None
     if run.job and run.job.problem:
         error = InputError(run.job.problem_field or None, run.job.problem)
         form = RunForm(method, None, dataset=run.dataset, params=run.asked, unweighted=run.handling.unweighted)
@@ -160,6 +180,9 @@ urlpatterns = [
     path("<int:run_id>/data/", data, name="data"),
     path("<int:run_id>/repeat/", repeat, name="repeat"),
     path("<int:run_id>/latest/", latest, name="latest"),
+    path("<int:run_id>/compare/", compare, name="compare"),
+    path("<int:run_id>/sheet/", run_sheet, name="sheet"),
+    path("<int:run_id>/sheet/<slug:kind>/", sheet_file, name="sheet_file"),
     path("<int:run_id>/draws/<slug:name>/", use_draws, name="draws"),
     path("<int:run_id>/delete/", delete, name="delete"),
 ]

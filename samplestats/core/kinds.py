@@ -26,7 +26,8 @@ class Kind:
 class Column(Kind):
     """The name of a column of `data`: `str` or `list[str]`."""
 
-    holds: Literal["anything", "numbers"] = "anything"
+    holds: Literal["anything", "numbers", "categories"] = "anything"
+    """What a form offers. For categories it leaves out measurements."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -44,7 +44,9 @@ def describe(
     *,
     data: pd.DataFrame,
     column: Annotated[str, Column("Column", "The numbers to describe.", holds="numbers")],
-    by: Annotated[str | None, Column("Split by", "Also describe each group in this column.")] = None,
+    by: Annotated[
+        str | None, Column("Split by", "Also describe each group in this column.", holds="categories")
+    ] = None,
 ) -> Result:
     """The centre, spread and shape of a column, with a histogram and a box plot.
 

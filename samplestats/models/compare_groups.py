@@ -40,7 +40,7 @@ def compare_groups(
     *,
     data: pd.DataFrame,
     column: Annotated[str, Column("Measurement", "The numbers to compare.", holds="numbers")],
-    by: Annotated[str, Column("Groups", "Which group each row is in.")],
+    by: Annotated[str, Column("Groups", "Which group each row is in.", holds="categories")],
     test: Annotated[
         str, Choice("Compare", "Ranks suit ratings, and small groups with outliers.", options=_TESTS)
     ] = "welch",

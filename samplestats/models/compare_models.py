@@ -8,9 +8,6 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from samplestats.core import charts
-from samplestats.core.charts import Spec
-from samplestats.core.display import figure, percent
 from samplestats.core.errors import InputError
 from samplestats.core.kinds import Choice, Column, Formula
 from samplestats.core.model_formula import ModelFormula, parse_formula
@@ -21,25 +18,12 @@ from samplestats.core.registry import Example, method
 from samplestats.core.result import Result
 from samplestats.models.effects.examples import deliveries
 from samplestats.models.effects.parameters import EXPOSURE_HELP, FAMILIES, Categorical
-from samplestats.models.effects.wording import listed
+from samplestats.models.effects.ranking import ranking
 from samplestats.models.linear.families import COUNTS, criteria, exposed_rows, fit_family
 from samplestats.models.linear.mixed import fit_mixed
 
 _MOST_FORMULAS = 30
-_CLOSE = 2
 _FAMILIES = {name: label for name, label in FAMILIES.items() if name != "quasi_poisson"}
-_WORDS = {"linear": "linear", "logistic": "logistic", "poisson": "Poisson", "negative_binomial": "negative binomial"}
-_LABELS = {
-    "models": "Models, best first",
-    "n_models": "Models compared",
-    "best": "Best by AIC",
-    "best_by_bic": "Best by BIC",
-    "log_likelihood": "Log-likelihood",
-    "delta_aic": "AIC above the best",
-    "delta_bic": "BIC above the best",
-    "weight": "Akaike weight",
-    **{f"family={name}": words for name, words in _WORDS.items()},
-}
 _EXAMPLE = ["hours ~ distance", "hours ~ distance + stops + depot", "hours ~ distance * depot + stops"]
 
 
@@ -91,29 +75,9 @@ def compare_models(
         with _blaming(text), stage(at / len(candidates), (at + 1) / len(candidates)):
             figures = _fit(parsed[text], family, data, used, categorical, exposure)
         rows.append({"formula": text, "family": family, **figures})
-    table = _ranked(pd.DataFrame(rows))
-    names = [
-        f"{text} ({_WORDS[family]})" if len(families) > 1 else text
-        for text, family in zip(table["formula"], table["family"], strict=True)
-    ]
-    by_bic = names[int(table["bic"].argmin())]
-    return Result(
-        summary=_summary(table, names, by_bic),
-        values={
-            "n": n,
-            "n_dropped": len(data) - n,
-            "n_models": len(table),
-            "best": names[0],
-            "weight": table["weight"].iloc[0],
-            "best_by_bic": by_bic,
-        },
-        tables={"models": table},
-        notes=list(_notes(table, list(parsed.values()), n, len(data) - n)),
-        draw=lambda: {"ranking": _chart(table, names)},
-        headline=["n", "n_models", "weight"],
-        labels=_LABELS,
-        percent=["weight", "models.weight"],
-    )
+    fits = pd.DataFrame(rows)
+    notes = list(_notes(fits, list(parsed.values()), n, len(data) - n))
+    return ranking(fits, n=n, n_dropped=len(data) - n, notes=notes)
 
 
 @contextmanager
@@ -173,31 +137,6 @@ def _fit(
     return {"parameters": parameters, **criteria(log_likelihood, parameters, len(model.y))}
 
 
-def _ranked(fits: pd.DataFrame) -> pd.DataFrame:
-    table = fits.sort_values("aic", kind="stable", ignore_index=True)
-    table = table.assign(
-        rank=table.index + 1, **{f"delta_{name}": table[name] - table[name].min() for name in ("aic", "bic")}
-    )
-    support = np.exp(-table["delta_aic"] / 2)
-    order = ["rank", "formula", "family", "weight", "aic", "delta_aic", "bic", "delta_bic", "parameters"]
-    return table.assign(weight=support / support.sum())[[*order, "log_likelihood"]]
-
-
-def _summary(table: pd.DataFrame, names: list[str], by_bic: str) -> str:
-    gap = table["delta_aic"].iloc[1]
-    close = [f'"{name}"' for name, delta in zip(names[1:], table["delta_aic"].iloc[1:], strict=True) if delta <= _CLOSE]
-    rivals = (
-        f"The data cannot tell it from {listed(close, 2)}."
-        if close
-        else f"The next is {figure(gap, 3)} AIC points behind."
-    )
-    bic = "BIC agrees." if by_bic == names[0] else f'BIC, which favours simpler models, prefers "{by_bic}".'
-    return (
-        f'The best of the {len(names)} models by AIC is "{names[0]}", with {percent(table["weight"].iloc[0], 0)} of '
-        f"the weight of evidence. {rivals} {bic}"
-    )
-
-
 def _notes(table: pd.DataFrame, models: list[ModelFormula], n: int, dropped: int) -> Iterator[str]:
     if dropped:
         yield f"Every model uses the same {n:,} rows, which leaves out {dropped:,} with a blank in any model's columns."
@@ -205,26 +144,3 @@ def _notes(table: pd.DataFrame, models: list[ModelFormula], n: int, dropped: int
         yield "Models of the outcome's log are judged on the outcome's own scale, so that they compare fairly."
     if n < 10 * table["parameters"].max():
         yield "With under 10 rows for each parameter, AIC leans towards models that are too large."
-    yield (
-        "The best of these may still fit badly: run it on its own to check its assumptions. "
-        "Its p-values will look better than they should, because it was chosen on the same data."
-    )
-
-
-def _chart(table: pd.DataFrame, names: list[str]) -> Spec:
-    # The outcome is the same throughout, and an axis has little room.
-    short = [f"{rank}. {name.partition('~')[2].strip()}" for rank, name in enumerate(names, 1)]
-    points = pd.concat(
-        pd.DataFrame({"model": short, "name": names, "criterion": name.upper(), "gap": table[f"delta_{name}"]})
-        for name in ("aic", "bic")
-    )
-    criterion = charts.category("criterion", "Criterion")
-    dots = charts.layer(
-        {"type": "point", "filled": True, "size": 80, "opacity": 1},
-        x=charts.number("gap", "Points behind the best"),
-        y=charts.category("model", "Model", short, axis={"labelLimit": 170}, scale={"paddingInner": 0.5}),
-        yOffset=criterion,
-        color=criterion,
-        tips=[charts.category("name", "Formula")],
-    )
-    return charts.chart("The nearer to 0, the better", dots, data=points, height=max(36 * len(names), 100))

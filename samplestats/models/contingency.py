@@ -57,8 +57,11 @@ def _repairs() -> pd.DataFrame:
 def contingency(
     *,
     data: pd.DataFrame,
-    column: Annotated[str, Column("Outcome", "The category whose shares you want to compare, such as pass or fail.")],
-    by: Annotated[str, Column("Groups", "Which group each row is in.")],
+    column: Annotated[
+        str,
+        Column("Outcome", "The category whose shares you want to compare, such as pass or fail.", holds="categories"),
+    ],
+    by: Annotated[str, Column("Groups", "Which group each row is in.", holds="categories")],
     strata: Annotated[
         str | None, Column("Like with like", "Also compares the groups within each level of this column.")
     ] = None,

@@ -50,7 +50,9 @@ def survival(
     data: pd.DataFrame,
     time: Annotated[str, Column("Time", "How long each one was followed, up to its event if any.", holds="numbers")],
     event: Annotated[str, Column("Event", "1 or yes if it happened, 0 or no if it had not yet.", holds="numbers")],
-    by: Annotated[str | None, Column("Groups", "Draws a curve for each group, and compares them.")] = None,
+    by: Annotated[
+        str | None, Column("Groups", "Draws a curve for each group, and compares them.", holds="categories")
+    ] = None,
     times: Annotated[
         list[float] | None,
         Number("Read the curves at", "Times at which to give the share still without the event.", at_least=0),

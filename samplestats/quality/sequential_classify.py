@@ -58,7 +58,7 @@ def sequential_classify(
     *,
     data: pd.DataFrame,
     columns: Annotated[list[str], Column("Features", "Measurements or categories, in the order they are taken.")],
-    by: Annotated[str, Column("Class", "The known class of each row.")],
+    by: Annotated[str, Column("Class", "The known class of each row.", holds="categories")],
     classes: Annotated[
         list[LevelValue] | None, Level("The two classes", "Needed if there are more than two.", of="by")
     ] = None,

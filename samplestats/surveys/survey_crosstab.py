@@ -28,8 +28,8 @@ from samplestats.surveys.estimates.wording import estimates_summary
 def survey_crosstab(
     *,
     data: pd.DataFrame,
-    column: Annotated[str, Column("Question", "The answers to compare.")],
-    by: Annotated[str, Column("Groups", "The column whose groups are compared.")],
+    column: Annotated[str, Column("Question", "The answers to compare.", holds="categories")],
+    by: Annotated[str, Column("Groups", "The column whose groups are compared.", holds="categories")],
     weights: shared.Weights = None,
     strata: shared.Strata = None,
     clusters: shared.Clusters = None,

@@ -4,6 +4,7 @@ FOR_EDITORS = [
     "GET datasets/{dataset}/",
     "GET analyses/{run}/data/",
     "POST analyses/{run}/repeat/",
+    "POST analyses/{run}/latest/",
 ]
 PAGES_FOR_EDITORS = [
     "GET analyses/new/describe/?dataset={dataset}",

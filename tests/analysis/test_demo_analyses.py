@@ -20,5 +20,5 @@ def test_the_demo_has_finished_analyses_of_simulated_data_on_its_home_page(admin
 def test_the_demos_regression_points_to_the_mixed_model_beside_it(admin, team):
     models.fill(admin, team)
 
-    assert "(1 | Packer)" in " ".join(Run.objects.get(method="regression").result().notes)
+    assert "(1 | Packer)" in " ".join(Run.objects.filter(method="regression").latest("pk").result().notes)
     assert Run.objects.get(method="mixed_model").result().values["n_groups"] == 24

@@ -17,6 +17,7 @@ from samplewise.methods.controls.base import Control, Typed
 from samplewise.methods.controls.choosing import control_for
 from samplewise.methods.controls.distribution import fields_of
 from samplewise.methods.controls.single import Checkbox
+from samplewise.methods.formula_help import FormulaHelp, formula_help
 from samplewise.methods.slots import kinds_within
 from samplewise.methods.wording import parameter_at_fault, reworded
 from samplewise.uploads.summary import ColumnSummary
@@ -44,6 +45,7 @@ class ParameterBoundField(forms.BoundField):
 
 class ParameterField(forms.Field):
     bound_field_class = ParameterBoundField
+    formula_help: FormulaHelp | None = None
 
     def __init__(self, parameter: Parameter, control: Control, value: Any) -> None:
         kind, initial = parameter.kind, control.filled(value)
@@ -95,7 +97,8 @@ class MethodForm(forms.Form):
                 continue
             value = (params or {}).get(name, None if parameter.required else parameter.default)
             value = [value] if parameter.many and isinstance(value, str | int | float) else value
-            self.parameter_fields[name] = ParameterField(parameter, control_for(parameter, self.columns), value)
+            field = self.parameter_fields[name] = ParameterField(parameter, control_for(parameter, self.columns), value)
+            field.formula_help = formula_help(parameter.kind, self.columns, is_model=method.area != "inference")
         self.fields.update(self.parameter_fields)
 
     def clean(self) -> None:

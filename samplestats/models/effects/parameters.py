@@ -14,6 +14,7 @@ FAMILIES = {
 }
 
 Categorical = Annotated[
-    list[str] | None, Column("Numbers that are codes", "Columns of numbers to treat as categories.", advanced=True)
+    list[str] | None,
+    Column("Numbers that are codes", "Columns of numbers to treat as categories.", holds="categories", advanced=True),
 ]
 EXPOSURE_HELP = "For counts: the time, size or number at risk behind each one. The model then describes a rate."

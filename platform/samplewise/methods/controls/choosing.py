@@ -12,6 +12,8 @@ from samplewise.uploads.summary import ColumnSummary
 
 _CHOOSE = "Choose…"
 _MOST_OFFERED = 16
+_MOST_DOSES = 20
+"""With more different values than this, a column with decimals is a measurement."""
 
 
 def control_for(parameter: Parameter, columns: Sequence[ColumnSummary] = ()) -> Control:
@@ -66,8 +68,17 @@ def _suitable(kind: kinds.Column, columns: Sequence[ColumnSummary]) -> dict[str,
     return {
         column["name"]: f"{column['name']}: {column['label'][:80]}" if column["label"] else column["name"]
         for column in columns
-        if kind.holds == "anything" or column["kind"] in ("number", "yes or no")
+        if _suits(kind, column)
     }
+
+
+def _suits(kind: kinds.Column, column: ColumnSummary) -> bool:
+    if kind.holds == "numbers":
+        return column["kind"] in ("number", "yes or no")
+    if kind.holds == "categories" and column["kind"] == "number":
+        levels = column["levels"]
+        return levels is not None and (len(levels) <= _MOST_DOSES or not any("." in level for level in levels))
+    return True
 
 
 def _offered(key: kinds.Kind, value: Control) -> list[str]:
