@@ -15,7 +15,8 @@ from analysis.runs.comparing.views import compare
 from analysis.runs.deleting import delete_run
 from analysis.runs.forms import RunForm
 from analysis.runs.models import Run
-from analysis.runs.next_steps import DRAWS, Step, draws_dataset, next_steps
+from analysis.runs.next_models import Step
+from analysis.runs.next_steps import DRAWS, draws_dataset, next_steps
 from analysis.runs.repeating import data_download, equivalents
 from analysis.runs.services import has_later_data, repeat_run, run_on_latest, start_run
 from analysis.runs.sheets.sheet import PLANNER

@@ -1,12 +1,13 @@
 import django.db.models.deletion
 import django.utils.timezone
+from django.apps.registry import Apps
 from django.conf import settings
 from django.db import migrations, models
 
 import analysis.runs.models
 
 
-def frozen_when_made(apps, schema_editor):
+def frozen_when_made(apps: Apps, schema_editor: object) -> None:
     apps.get_model("runs", "Run").objects.update(frozen_at=models.F("created_at"))
 
 

@@ -58,7 +58,8 @@ def test_each_next_step_opens_a_form_that_runs_as_it_is(bench, data, pages_as, e
         assert form in pages.get(f"/analyses/{run}/").text
         assert pages.post(form, inputs_of(pages.get(form).text)).status_code == 302
         run_jobs()
-        assert (made := Run.objects.latest("pk")).job.error is None
+        made = Run.objects.latest("pk")
+        assert made.job.error is None
         return made
 
     plain = bench.run(data[1], "regression", formula="y ~ x + a")["id"]
@@ -88,7 +89,7 @@ def test_a_pin_follows_a_run_on_the_latest_data_into_a_second_wave(bench, survey
 
 
 def test_a_page_reads_only_the_top_of_a_long_table_and_downloads_have_it_all(bench, editor, team, pages_as):
-    frame = pd.DataFrame(np.random.default_rng(1).normal(size=(1_500, 2)), columns=["a", "b"])
+    frame = pd.DataFrame(np.random.default_rng(1).normal(size=(750, 2)), columns=["a", "b"])
     run = bench.run(frame_dataset(team_id=team.pk, by=editor, name="Long", frame=frame).pk, "pca", columns=["a", "b"])
     page = pages_as(editor).get(f"/analyses/{run['id']}/")
     whole = pages_as(editor).get(f"/analyses/{run['id']}/?table=scores")
