@@ -4,8 +4,6 @@ import math
 import re
 from collections.abc import Mapping
 
-from pyxform.utils import default_is_dynamic
-
 from surveys.logic import limits
 from surveys.logic.document import Choice, Question, Questionnaire, yes_or_no
 from surveys.logic.expressions.compiler import compile_tree
@@ -185,6 +183,8 @@ class Form:
             node.kind = "integer"
 
     def _read_default(self, node: Node) -> None:
+        from pyxform.utils import default_is_dynamic
+
         question = node.question
         if default_is_dynamic(question.default, "dateTime" if question.type == "datetime" else question.type):
             node.default = self._expression(node, "default", question.default)

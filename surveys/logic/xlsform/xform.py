@@ -6,10 +6,6 @@ from bisect import bisect_left
 from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
 
-from pyxform.errors import PyXFormError
-from pyxform.parsing.expression import is_xml_tag
-from pyxform.xls2xform import convert
-
 from surveys.logic.document import Choice, Comment, Group, Question, Questionnaire, Settings, wording, yes_or_no
 from surveys.logic.faults import Fault, FormError
 from surveys.logic.form.compiled import Form
@@ -51,12 +47,16 @@ class _Row:
         return Fault(_ROW.sub("", message), self.sheet, numbers.get(id(self.part)), column, self.name)
 
 
+class _Refused(Exception):
+    """By pyxform, in its words."""
+
+
 def write_xform(questionnaire: Questionnaire, *, form_id: str = "", version: str = "") -> XForm:
     """`form_id` and `version` replace the form's own. Raises FormError if pyxform refuses it."""
     rows = _rows(questionnaire, {"form_id": form_id, "version": version})
     try:
         xml, itemsets = _convert(rows)
-    except PyXFormError:
+    except _Refused:
         raise FormError(_pyxform_faults(rows, {}, set())) from None
     files = {name: write_lookup(table) for name, table in questionnaire.lookups.items()}
     return XForm(xml, files | ({"itemsets.csv": itemsets.encode()} if itemsets else {}))
@@ -90,7 +90,7 @@ def _pyxform_faults(rows: list[_Row], numbers: Mapping[int, int], faulty: set[_R
     def refusal(also_aside: Sequence[_Row] = ()) -> str:
         try:
             _convert(rows, {*aside, *also_aside})
-        except PyXFormError as error:
+        except _Refused as error:
             return str(error)
         return ""
 
@@ -124,6 +124,8 @@ def _named_in(message: str, rows: list[_Row], aside: Container[_Row]) -> _Row | 
 
 def _rows(questionnaire: Questionnaire, overrides: Mapping[str, str]) -> list[_Row]:
     """Choices come last: of a question and a choice that do not go together, the choice is then the one at fault."""
+    from pyxform.parsing.expression import is_xml_tag
+
     settings = settings_cells(questionnaire.settings) | {name: value for name, value in overrides.items() if value}
     rows = [
         _Row("settings", questionnaire.settings, {name: _NOT_XML.sub(" ", value)}, {})
@@ -155,6 +157,10 @@ def _rows(questionnaire: Questionnaire, overrides: Mapping[str, str]) -> list[_R
 
 
 def _convert(rows: Sequence[_Row], aside: Container[_Row] = ()) -> tuple[str, str | None]:
+    # Loading pyxform would take a fifth of every process's start-up.
+    from pyxform.errors import PyXFormError
+    from pyxform.xls2xform import convert
+
     sheets: dict[str, list[dict[str, str]]] = {"survey": [], "choices": [], "external_choices": [], "settings": []}
     for row in rows:
         sheets[row.sheet].append(dict(row.plain if row in aside else row.cells))
@@ -162,12 +168,12 @@ def _convert(rows: Sequence[_Row], aside: Container[_Row] = ()) -> tuple[str, st
     headers = {f"{name}_header": [dict.fromkeys(key for row in sheet for key in row)] for name, sheet in sheets.items()}
     try:
         result = convert({**sheets, **headers, "sheet_names": list(sheets)})
-    except PyXFormError:
-        raise
+    except PyXFormError as error:
+        raise _Refused(str(error)) from None
     except Exception as error:
         # pyxform reads unknown columns as parts of its own objects, and fails on them in many ways.
         message = f"It cannot be converted for devices ({error}). Rename or remove its unusual columns."
-        raise PyXFormError(message) from error
+        raise _Refused(message) from error
     return result.xform, result.itemsets
 
 
