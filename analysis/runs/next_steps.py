@@ -52,12 +52,12 @@ def _as_prior(result: Result) -> Iterator[Step]:
 
 
 def _as_variable(result: Result) -> Iterator[Step]:
-    for source in ("notation", _PRIOR):
+    for source, sign in {"notation": "", "negated_notation": "-", _PRIOR: ""}.items():
         if (notation := _notation(result, source)) and _family(notation) in FAMILIES:
             what = result.shown_values()[source].label
             advice = f"The variable {_VARIABLE} is its “{what}”. Add other variables and write your formula."
             for method, variables, formula in _simulators():
-                params = {variables: {_VARIABLE: notation}, formula: _VARIABLE}
+                params = {variables: {_VARIABLE: notation}, formula: sign + _VARIABLE}
                 yield Step(source, method, params, "Simulate from this distribution", advice)
 
 

@@ -1,6 +1,9 @@
+import numpy as np
+import pandas as pd
 import pytest
 
 import samplestats
+from analysis.runs.next_steps import _as_variable
 from analysis.runs.services import start_example, start_run
 
 
@@ -51,3 +54,11 @@ def test_a_posteriors_draws_become_one_data_set_to_simulate(example, pages_as, e
     assert again["dataset"] == dataset
     assert simulation.result().values["mean"] == pytest.approx(drawn.mean(), abs=0.02 * drawn.std())
     assert [pages_as(user).post(url).status_code for user in (viewer, stranger)] == [403, 404]
+
+
+def test_a_fit_to_yearly_lows_is_simulated_with_their_own_sign():
+    lows = 50 - np.random.default_rng(0).gumbel(0, 3, 400)
+    fitted = samplestats.extremes(data=pd.DataFrame({"low": lows}), column="low", minima=True)
+    [step] = _as_variable(fitted)
+
+    assert step.method.function(**step.params, seed=1).values["mean"] == pytest.approx(lows.mean(), abs=0.3)
