@@ -49,7 +49,10 @@ class DesignMatrix:
         """Refuse a model whose coefficients the data cannot tell apart."""
         rows, columns = self.x.shape
         if rows < columns:
-            raise InputError("formula", f"has {columns} coefficients and only {rows} complete rows. Use fewer terms.")
+            raise InputError(
+                "formula",
+                f"has {columns} coefficients and only {rows} complete rows, so they are collinear. Use fewer terms.",
+            )
         peaks = np.abs(self.x).max(axis=0)
         scaled = self.x / np.where(peaks > 0, peaks, 1)
         left_over = np.abs(np.diagonal(np.linalg.qr(scaled, mode="r")))
@@ -164,15 +167,19 @@ def _binary(variable: Variable, data: pd.DataFrame, used: NDArray[np.bool_]) -> 
 
 
 def _codings(model: ModelFormula, values: Values) -> Iterator[tuple[Term, dict[Variable, range]]]:
-    """Each term with the levels its factors keep: all, unless the model also has the term without that factor."""
-    present = {frozenset(term) for term in (*model.terms, *([()] if model.intercept else []))}
+    """Each term with the levels its factors keep: all, unless an earlier term spans the term without that factor.
+
+    A term spans itself less any of its factors, so a factor with all of its levels stands in for the intercept.
+    """
+    factors = {variable: value for variable, value in values.items() if isinstance(value, Factor)}
+    earlier: list[set[Variable]] = [set()] if model.intercept else []
     for term in model.terms:
         coding = {}
-        for variable in term:
-            if isinstance(factor := values[variable], Factor):
-                coding[variable] = range(int(frozenset(term) - {variable} in present), len(factor.levels))
-        if len(term) == 1 and coding:
-            present.add(frozenset())  # A factor with all of its levels stands in for the intercept.
+        for variable in filter(factors.__contains__, term):
+            rest = set(term) - {variable}
+            spanned = any(rest <= other and other - rest <= factors.keys() for other in earlier)
+            coding[variable] = range(int(spanned), len(factors[variable].levels))
+        earlier.append(set(term))
         yield term, coding
 
 

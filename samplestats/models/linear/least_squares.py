@@ -72,7 +72,9 @@ def triangle_of(x: Floats) -> Floats:
 def residual_df(model: DesignMatrix) -> int:
     """Refuses a model that leaves nothing to measure its error with."""
     rows, columns = model.x.shape
-    if rows <= columns:
+    if rows < columns:
+        model.require_full_rank()
+    if rows == columns:
         raise InputError(
             "formula", f"needs more than {columns} complete rows for its coefficients, and has {rows}. Use fewer terms."
         )

@@ -72,6 +72,7 @@ def test_each_family_agrees_with_statsmodels_in_any_units(family, unit):
             "all 0",
         ),
         ({"z": 3 - DATA["x"]}, {"formula": "y ~ x + z"}, "collinear"),
+        ({"y": DATA["y"].where(DATA.index < 9)}, {"formula": "y ~ x + size"}, "collinear"),
         ({}, {"formula": "y ~ x", "family": "poisson"}, "needs counts"),
         ({}, {"formula": "y ~ x", "exposure": "size"}, "only to counts"),
         ({}, {"formula": "count ~ x", "family": "poisson", "exposure": "x"}, "above 0"),
@@ -81,6 +82,16 @@ def test_each_family_agrees_with_statsmodels_in_any_units(family, unit):
 def test_a_model_without_an_answer_is_refused(changes, params, problem):
     with pytest.raises(InputError, match=problem):
         regression(data=DATA.assign(**changes), **params)
+
+
+def test_two_factors_can_change_one_slope_that_has_no_term_of_its_own():
+    # R: coef(lm(y ~ x:a + x:b))
+    data = pd.DataFrame({"y": [3, 1, 4, 1, 5, 9, 2, 6], "x": range(1, 9), "a": [*"pq"] * 4, "b": [*"uuvv"] * 2})
+    table = regression(data=data, formula="y ~ x:a + x:b").tables["coefficients"]
+
+    assert dict(zip(table["term"], table["estimate"], strict=True)) == pytest.approx(
+        {"Intercept": 0.700286123, "x:a[p]": 0.967811159, "x:a[q]": 1.225822604, "x:b[v]": -0.663805436}
+    )
 
 
 def test_a_far_value_on_the_expected_side_is_not_taken_for_separation():
