@@ -165,7 +165,8 @@ def _rows(stratum: Stratum, unit: float, *, named: bool) -> Iterator[dict[str, S
     for term, (df, sum_sq) in stratum.effects.items():
         statistic, p_value = _test(stratum, term)
         size = sum_sq / (sum_sq + stratum.sum_sq) if stratum.df and sum_sq + stratum.sum_sq else np.nan
-        test = {"statistic": statistic, "df_denominator": stratum.df, "p_value": p_value, "partial_eta_squared": size}
+        error_df = stratum.df or np.nan
+        test = {"statistic": statistic, "df_denominator": error_df, "p_value": p_value, "partial_eta_squared": size}
         yield row(term_name(term), df, sum_sq) | test
     if stratum.df:
         yield row("Residuals", stratum.df, stratum.sum_sq)

@@ -73,7 +73,8 @@ def cluster(
 
     Method: the best of 25 k-means++ starts (100 up to 1,000 rows, refined by Hartigan's transfers), or agglomeration
     on Euclidean distances for at most 10,000 rows. Past 10,000 rows, the starts run on a weighted sample and the
-    best two are finished on all rows, and the silhouette is estimated from 3,000 rows.
+    best two are finished on all rows, and the silhouette is estimated from 3,000 rows. Where distances tie,
+    several trees are equally right, and the order of the rows picks one.
 
     Returns: values `n`, `n_dropped`, `k`, and on the scale clustered `within_ss`, `total_ss` and `silhouette`; tables
     `clusters`, `centers` (in the columns' own units), `assignments`, `candidates` without `k`, and `merges` for a tree.

@@ -30,7 +30,7 @@ class Curve:
         estimate = np.append(1, np.cumprod(1 - events / n))
         log_se = np.sqrt(np.append(0, divide(events / n, n - events).cumsum()))
         logs = np.log(np.where(estimate > 0, estimate, np.nan))
-        power = np.exp(z_for(confidence) * divide(log_se, -logs))
+        power = np.exp(z_for(confidence) * divide(log_se, -logs, 0))
         limits = {"lower": np.exp(logs * power), "upper": np.exp(logs / power)}
         steps = np.append(0, time[sets.before][::-1])
         return cls(time[::-1], int(events.sum()), steps, {"estimate": estimate, "se": estimate * log_se, **limits})

@@ -92,5 +92,5 @@ def test_a_design_without_repeats_has_sums_of_squares_and_no_tests():
     result = anova(data=grid(a=2, b=3), formula="y ~ a * b")
 
     assert rows(result)["df"].tolist() == [1, 2, 2]
-    assert rows(result)["p_value"].isna().all()
+    assert rows(result)[["p_value", "df_denominator"]].isna().all(axis=None)
     assert result.summary.startswith("No factor can be tested")

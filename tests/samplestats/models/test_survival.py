@@ -88,3 +88,10 @@ def test_the_check_of_proportional_hazards_is_chi_square_when_they_hold_and_fire
 def test_data_that_cannot_be_modelled_are_refused(change, formula, word):
     with pytest.raises(InputError, match=word):
         analysed(lives(4).assign(**change), formula=formula)
+
+
+def test_the_limits_are_one_before_the_first_event():
+    # R: summary(survfit(Surv(t, e) ~ 1, conf.type = "log-log"), times = c(0, 2))
+    table = analysed(pd.DataFrame({"t": [1, 2, 6, 9], "e": [1, 1, 1, 0]}), times=[0, 2]).tables["survival"]
+
+    assert table[["lower", "upper"]].to_numpy() == pytest.approx(np.array([[1, 1], [0.057847083, 0.844861281]]))
