@@ -19,7 +19,7 @@ class FieldworkConfig(AppConfig):
         from surveys.fieldwork.invitations.services import refuse_withdrawn
         from surveys.fieldwork.quotas.early import watch_interview
         from surveys.fieldwork.quotas.services import place_imported, place_in_quotas
-        from surveys.interviews.gates import add_gate, add_guard
+        from surveys.interviews.gates import add_gate, add_guard, revised
         from surveys.waves.columns import DERIVED
 
         for with_jobs in ("samples.services", "invitations.mailings", "review.services", "erasing.services"):
@@ -28,7 +28,7 @@ class FieldworkConfig(AppConfig):
         add_guard(refuse_withdrawn)
         add_routine(send_due_reminders)
         DERIVED.append(coded_columns)
-        post_save.connect(place_in_quotas, "interviews.Revision")
+        revised.connect(place_in_quotas)
         post_save.connect(watch_interview, "interviews.Progress")
         post_save.connect(place_imported, "imports.Import")
         post_save.connect(extend_new_version, "questionnaire.Version")

@@ -8,7 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response as Reply
 
 from samplewise.accounts.roles import COLLECTORS
-from samplewise.api.views import Api, lists
+from samplewise.api.views import Api, BuiltOnce, lists
 from samplewise.errors import Conflict
 from surveys.interviews.access import response_to_correct, response_to_use, responses_in
 from surveys.interviews.corrections import correct_response
@@ -39,7 +39,7 @@ class DeviceTimeField(serializers.CharField):
             raise serializers.ValidationError("Give a time such as 2026-03-31T14:30:00+02:00.") from None
 
 
-class ResponseSerializer(serializers.ModelSerializer[Response]):
+class ResponseSerializer(BuiltOnce[Response], serializers.ModelSerializer[Response]):
     key = serializers.UUIDField(help_text="Yours to choose. The same key and content again stores nothing new.")
     answers = serializers.DictField(help_text="Codes by question name. Absent is not asked, and null unanswered.")
     flags = FlagSerializer(many=True, read_only=True, help_text="The form's rules that the answers break.")
@@ -81,7 +81,10 @@ class ResponseCorrectionSerializer(serializers.Serializer[Any]):
 
 
 def _shown(response: Response) -> dict[str, Any]:
-    return ResponseSerializer(Response.objects.with_answers().get(pk=response.pk)).data
+    if not response.latest:
+        return ResponseSerializer(Response.objects.with_answers().get(pk=response.pk)).data
+    vars(response).update(answers=response.latest.answers, flags=response.latest.flags)
+    return ResponseSerializer(response).data
 
 
 class Responses(Api):
@@ -93,8 +96,12 @@ class Responses(Api):
     @extend_schema(request=ResponseSerializer, responses={201: ResponseSerializer, 200: ResponseSerializer})
     def post(self, request: Request, wave_id: int) -> Reply:
         """Store a finished interview. A resend answers 200."""
-        wave_for(self.user, wave_id, COLLECTORS)
-        response, new = submit_response(wave_id=wave_id, by=self.user, **self.parsed(ResponseSerializer))
+        try:
+            sent = self.parsed(ResponseSerializer)
+        except Exception:
+            wave_for(self.user, wave_id, COLLECTORS)  # A stranger is told that first, whatever they send.
+            raise
+        response, new = submit_response(wave_id=wave_id, by=self.user, **sent)
         return Reply(_shown(response), status=201 if new else 200)
 
 

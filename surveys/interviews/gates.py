@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING
 
+from django.dispatch import Signal
+
 from surveys.interviews.models import Response
 
 if TYPE_CHECKING:
@@ -28,6 +30,9 @@ Gate = Callable[[Response, "Answers"], Ending | None]
 """Runs in the finishing transaction, under the wave's lock. Raising `Conflict` leaves the interview unfinished."""
 Guard = Callable[[Response], None]
 """Raises `Http404` if the respondent may no longer open their unfinished interview."""
+
+revised = Signal()
+"""Sent with each new revision as `instance`, in its transaction."""
 
 _gates: list[Gate] = []
 _guards: list[Guard] = []

@@ -59,6 +59,9 @@ class Response(models.Model):
     """How it went, where that is known: when it `started`, the `device_time` when it was finished, its `language`,
     the `choice_orders` shown, the `timings` in seconds by page, and its `ending`."""
 
+    latest: "Revision | None" = None
+    """The revision that this object was last saved with, which then need not be read back."""
+
     objects = ResponseQuerySet.as_manager()
 
     class Meta:

@@ -7,8 +7,9 @@ from django.utils import timezone
 
 from samplewise.accounts.models import User
 from samplewise.audit import trail
+from samplewise.statements import insertion, save_new
 from surveys import logic
-from surveys.interviews.gates import apply_ending
+from surveys.interviews.gates import apply_ending, revised
 from surveys.interviews.models import Response, Revision
 
 
@@ -20,8 +21,12 @@ def add_revision(
     if first := number == 1:
         apply_ending(response, answers)
     response.status, response.revision = Response.Status.COMPLETE, number
-    response.save()
-    added = response.revisions.create(
+    if response.pk:
+        response.save()
+    else:
+        save_new(response)
+    response.latest = added = Revision(
+        response=response,
         number=number,
         answers=answers,
         flags=[asdict(flag) for flag in flags],
@@ -29,8 +34,10 @@ def add_revision(
         by=by,
         created_at=timezone.now(),
     )
-    wave.touch(counted=int(first and not response.excluded))
     # The reason may quote an answer, so it stays with the revision, where erasure reaches it.
     action = "response.completed" if first else "response.corrected"
-    trail.record(action, response, by=by, team=wave.survey.team_id, wave=wave.name, revision=number)
+    details: dict[str, str | int] = {"wave": wave.name, "revision": number}
+    noted = trail.entry_for(action, response, by=by, team=wave.survey.team_id, details=details)
+    save_new(added, wave.touching(counted=int(first and not response.excluded)), insertion(noted))
+    revised.send(Revision, instance=added)
     return added

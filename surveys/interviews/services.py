@@ -16,6 +16,7 @@ from samplewise.audit import trail
 from samplewise.errors import Conflict
 from surveys import logic
 from surveys.attachments.services import drop_unused
+from surveys.interviews import statements
 from surveys.interviews.access import response_to_use
 from surveys.interviews.models import Progress, Response
 from surveys.interviews.revisions import add_revision
@@ -37,24 +38,21 @@ def submit_response(
     device_time: datetime | None = None,
 ) -> tuple[Response, bool]:
     """Store a finished interview, flagging the rules that it breaks. Gives it, and whether it is new."""
-    wave = wave_for(by, wave_id, COLLECTORS)
+    wave, earlier = statements.wave_to_answer(by, wave_id, key)
     sent = json.dumps([answers, mode, interviewed_on, device_time], sort_keys=True, default=str)
     digest = hashlib.sha256(sent.encode()).hexdigest()
     # A repeat is looked for first: the wave may have closed, or changed its questions, since the reply got lost.
-    if earlier := _sent_before(wave, key, digest):
-        return earlier, False
+    if earlier:
+        return _the_same(earlier, digest), False
     version_id, day = wave.version_id, interviewed_on or (device_time or timezone.localtime()).date()
     checked = checked_answers(form_of(version_id), answers, day)
+    response = Response(wave=wave, version_id=version_id, key=key, digest=digest, mode=mode, by=by, interviewed_on=day)
+    response.paradata = {"device_time": device_time.isoformat()} if device_time else None
     with transaction.atomic():
         # Of simultaneous resends, the first to get the lock stores the response and the rest find it.
-        wave = wave_for(by, wave_id, COLLECTORS, lock=True)
-        if earlier := _sent_before(wave, key, digest):
-            return earlier, False
+        if earlier := statements.lock(wave, key):
+            return _the_same(earlier, digest), False
         require_open(wave)
-        response = Response(
-            wave=wave, version_id=version_id, key=key, digest=digest, mode=mode, by=by, interviewed_on=day
-        )
-        response.paradata = {"device_time": device_time.isoformat()} if device_time else None
         response.received_at = timezone.now()
         add_revision(response, checked.answers, checked.flags, by=by)
     return response, True
@@ -184,9 +182,8 @@ def discard_interview(*, response_id: int, by: User) -> None:
     response.delete()
 
 
-def _sent_before(wave: Wave, key: UUID, digest: str) -> Response | None:
-    earlier = wave.responses.filter(key=key).first()
-    if earlier and earlier.digest != digest:
+def _the_same(earlier: Response, digest: str) -> Response:
+    if earlier.digest != digest:
         raise Conflict(
             f"Response {earlier.pk} was sent with this key and other answers. Give a new response a new key."
         )

@@ -3,6 +3,7 @@
 from datetime import datetime
 from functools import lru_cache
 
+from samplewise.statements import run
 from surveys import logic
 from surveys.logic.form.texts import OUTPUT
 from surveys.questionnaire.models import Choice, Kind, Question, Version
@@ -26,7 +27,11 @@ def faults_of(version_id: int) -> list[logic.Fault]:
 
 
 def _changed_at(version_id: int) -> datetime:
-    return Version.objects.values_list("changed_at", flat=True).get(pk=version_id)
+    (rows,) = run(("SELECT changed_at FROM questionnaire_version WHERE id = %s", [version_id]))
+    if not rows:
+        raise Version.DoesNotExist
+    changed_at: datetime = rows[0][0]
+    return changed_at
 
 
 @lru_cache(maxsize=32)

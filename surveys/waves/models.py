@@ -1,8 +1,9 @@
 from django.conf import settings
 from django.db import models
-from django.db.models import F, Q
+from django.db.models import Q
 from django.urls import reverse
 
+from samplewise.statements import Statement, run
 from surveys.questionnaire.models import Survey, Version, stored_name
 
 NOT_HIDDEN = Q(batch=None) | Q(batch__visible=True)
@@ -81,7 +82,10 @@ class Wave(models.Model):
 
     def touch(self, *, counted: int = 0) -> None:
         """Outdate the snapshot and the estimates. Call it in the transaction that changes what counts, or a design."""
-        Wave.objects.filter(pk=self.pk).update(revision=F("revision") + 1, counted=F("counted") + counted)
+        run(self.touching(counted=counted))
+
+    def touching(self, *, counted: int) -> Statement:
+        return "UPDATE waves_wave SET revision = revision + 1, counted = counted + %s WHERE id = %s", [counted, self.pk]
 
 
 class Respondent(models.Model):

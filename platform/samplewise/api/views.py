@@ -10,6 +10,7 @@ from drf_spectacular.utils import OpenApiParameter, extend_schema, inline_serial
 from rest_framework import serializers
 from rest_framework.pagination import CursorPagination
 from rest_framework.response import Response
+from rest_framework.utils.serializer_helpers import BindingDict
 from rest_framework.views import APIView
 
 from samplestats import InputError
@@ -31,6 +32,19 @@ class InTeam(serializers.Serializer[T]):
     """A body that creates something in a team. `Api.team` reads the field, and `Api.parsed` leaves it out."""
 
     team = serializers.CharField(required=False, write_only=True, help_text=_TEAM)
+
+
+class BuiltOnce(serializers.Serializer[T]):
+    """For a busy call: making the fields takes longer than using them. They must not depend on the request."""
+
+    @property
+    def fields(self) -> BindingDict:
+        return _fields_of(type(self))
+
+
+@cache
+def _fields_of(serializer: SerializerClass) -> BindingDict:
+    return cast(BindingDict, super(BuiltOnce, serializer()).fields)  # type: ignore[misc]
 
 
 class Queued(serializers.Serializer[Any]):

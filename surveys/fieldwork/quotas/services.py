@@ -13,6 +13,7 @@ from samplewise.accounts.access import owned
 from samplewise.accounts.models import User
 from samplewise.accounts.roles import EDITORS
 from samplewise.audit import trail
+from samplewise.statements import built, columns, run
 from surveys.fieldwork.coding.results import without_coded
 from surveys.fieldwork.quotas.conditions import fits, parse_conditions, questions_of
 from surveys.fieldwork.quotas.models import Quota
@@ -72,7 +73,8 @@ def remove_quota(*, quota_id: int, by: User) -> None:
 
 
 def quotas_fitting(response: Response, answers: Mapping[str, object]) -> list[Quota]:
-    quotas = list(Quota.objects.filter(wave=response.wave_id))
+    (rows,) = run((f"SELECT {columns(Quota)} FROM quotas_quota WHERE wave_id = %s ORDER BY id", [response.wave_id]))
+    quotas = [built(Quota, row) for row in rows]
     questions = questions_of(response.version_id) if quotas else {}
     return [quota for quota in quotas if fits(quota.conditions, questions, answers)]
 
