@@ -5,6 +5,7 @@ from django.http import Http404
 
 import samplestats
 from analysis.runs.models import Run
+from analysis.runs.small_cells import why_withheld
 from samplestats import Result
 from samplestats.core.registry import Method
 from samplewise.accounts.access import owned, team_for
@@ -37,7 +38,14 @@ def run_to_edit(by: User, run_id: int, *, lock: bool = False) -> Run:
 def result_for(by: User, run: Run, *, in_full: bool = True) -> Result | None:
     with_rows = sees_rows(by, run.team_id)
     result = run.result(in_full=in_full and with_rows)
-    return result if result is None or with_rows else without_rows(result)
+    if result is None or with_rows:
+        return result
+    return Result(summary=reason) if (reason := why_withheld(run)) else without_rows(result)
+
+
+def listed_summary(by: User, run: Run) -> str:
+    """A survey's finding may rest on a small cell, and a list cannot open every table to see."""
+    return run.summary if run.survey_id is None or sees_rows(by, run.team_id) else ""
 
 
 def finished_result(by: User, run_id: int, *, in_full: bool = True) -> Result:

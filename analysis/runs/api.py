@@ -44,7 +44,8 @@ class OneAnalysis(Api):
         run = access.run_to_read(self.user, analysis_id)
         result = access.result_for(self.user, run)
         settings = {"params": run.params, **equivalents(run)} if access.sees_rows(self.user, run.team_id) else {}
-        return Response({**AnalysisSerializer(run).data, **settings, "result": result and result.to_dict()})
+        about = AnalysisSerializer(run, context={"request": request}).data
+        return Response({**about, **settings, "result": result and result.to_dict()})
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, analysis_id: int) -> Response:

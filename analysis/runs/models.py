@@ -79,6 +79,12 @@ class Run(models.Model):
         return self.original or self.pk
 
     @property
+    def survey_id(self) -> int | None:
+        """Of the survey whose responses it analysed."""
+        view = self.dataset.view if self.dataset else None
+        return view["survey"] if view and view["kind"] == "survey" else None
+
+    @property
     def awaits_data(self) -> bool:
         """A run on the latest data is frozen by its job, once the data set is up to date."""
         return self.dataset_id is not None and not self.table_file

@@ -7,6 +7,7 @@ from drf_spectacular.utils import Direction
 from rest_framework import serializers
 
 import samplestats
+from analysis.runs.access import listed_summary
 from analysis.runs.models import Run
 from samplewise.api.views import InTeam
 
@@ -39,6 +40,10 @@ class NewAnalysis(InTeam[Any]):
 class AnalysisSerializer(serializers.ModelSerializer[Run]):
     status = serializers.CharField(source="job.status")
     error = serializers.CharField(source="job.error", allow_null=True)
+    summary = serializers.SerializerMethodField()
+
+    def get_summary(self, run: Run) -> str:
+        return listed_summary(self.context["request"].user, run)
 
     class Meta:
         model = Run

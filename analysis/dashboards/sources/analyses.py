@@ -2,8 +2,8 @@
 
 from analysis.dashboards.sources.exhibit import Exhibit, Source, Wanted, named, still_there
 from analysis.dashboards.sources.methods import as_of, method_in_words, settings_of
-from analysis.dashboards.sources.small_cells import why_withheld
 from analysis.runs.models import Run
+from analysis.runs.small_cells import why_withheld
 from qc.trends.scorecards.periods import Period
 from samplewise.errors import Conflict
 

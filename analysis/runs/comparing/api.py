@@ -34,7 +34,7 @@ class Compared(Api):
         return Response(
             {
                 "summary": found.summary,
-                "analyses": AnalysisSerializer(found.runs, many=True).data,
+                "analyses": AnalysisSerializer(found.runs, many=True, context={"request": request}).data,
                 "differences": [asdict(each) for each in found.differences],
                 "figures": [asdict(each) for each in found.figures],
                 "ranking": found.ranking and found.ranking.to_dict(),

@@ -41,15 +41,15 @@ class Block:
     in_percent: bool = False
 
     def chart(self, names: Sequence[str]) -> Spec | None:
-        """The intervals that at least two of the results have. An intercept would dwarf the effects."""
+        """Where at least two of the results have intervals. An intercept would dwarf the effects."""
         points = [
             {"row": line.label, "name": name, "estimate": each.estimate, "lower": each.lower, "upper": each.upper}
             for line in self.lines
-            if line.label != "Intercept" and sum(bool(each and each.interval) for each in line.figures) > 1
+            if line.label != "Intercept"
             for name, each in zip(names, line.figures, strict=True)
             if each and each.interval
         ]
-        if not (points and self.measure):
+        if not self.measure or len({point["name"] for point in points}) < 2:
             return None
         table, key = pd.DataFrame(points).rename(columns={"row": self.title}), ("name", "Analysis")
         title = f"{self.title}, with their intervals"

@@ -88,6 +88,17 @@ def test_a_pin_follows_a_run_on_the_latest_data_into_a_second_wave(bench, survey
     assert compared(bench, first, again).data["summary"].endswith("Their figures are the same.")
 
 
+def test_a_viewer_learns_nothing_of_a_result_on_a_small_cell(bench, survey, bring, viewer, pages_as, api_as):
+    bring(poll(years=[2020], n=48), **DESIGN)
+    run = bench.run(bench.made("datasets/of-survey", survey=survey), "survey_estimate", column="trust", by=["age"])
+    figure = run["summary"].split("runs from ")[1][:5]
+
+    assert api_as(viewer).get(f"/api/v1/analyses/{run['id']}/").data["result"]["tables"] == {}
+    for path in ("analyses/", f"analyses/{run['id']}/"):
+        assert "runs from" not in pages_as(viewer).get(f"/{path}").text + api_as(viewer).get(f"/api/v1/{path}").text
+    assert not pages_as(viewer).get("/analyses/", {"q": figure}).context["page"]
+
+
 def test_a_page_reads_only_the_top_of_a_long_table_and_downloads_have_it_all(bench, editor, team, pages_as):
     frame = pd.DataFrame(np.random.default_rng(1).normal(size=(750, 2)), columns=["a", "b"])
     run = bench.run(frame_dataset(team_id=team.pk, by=editor, name="Long", frame=frame).pk, "pca", columns=["a", "b"])

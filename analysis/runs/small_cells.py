@@ -18,10 +18,9 @@ _MEASURED = ("column", "columns", "trend", "x", "y")
 
 def why_withheld(run: Run) -> str:
     """Empty if readers may see its aggregates."""
-    view = run.dataset.view if run.dataset else None
-    if not view or view["kind"] != "survey":
+    if run.survey_id is None:
         return ""
-    fewest = Survey.objects.get(pk=view["survey"]).smallest_cell
+    fewest = Survey.objects.get(pk=run.survey_id).smallest_cell
     if _smallest_cell(run) >= fewest:
         return ""
     return f"This rests on a group of fewer than {fewest} respondents, so only editors see it."
