@@ -4,6 +4,7 @@ import io
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import Any
+from unicodedata import normalize
 
 import pandas as pd
 from django.core.files import File
@@ -57,7 +58,7 @@ def take_file(*, sheet: Sheet, by: User, file: "File[bytes]", options: Mapping[s
 
 def _spelling(text: object) -> str:
     """A CSV that we wrote has an apostrophe before text that a spreadsheet would run."""
-    return " ".join(str(text).replace("_", " ").split()).removeprefix("'").casefold()
+    return " ".join(normalize("NFKC", str(text)).replace("_", " ").split()).removeprefix("'").casefold()
 
 
 def _read(sheet: Sheet, content: bytes, name: str, options: Mapping[str, Any]) -> tuple[Table, dict[str, str]]:
