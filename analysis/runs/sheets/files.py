@@ -81,7 +81,8 @@ def _entries(sheet: Sheet, table: Table, headers: Mapping[str, str]) -> Iterator
     planned, seen = {level_text(row["unit"]): row for row in sheet.plan.to_dict("records")}, set()
     for at, row in enumerate(table.for_analysis().to_dict("records")):
         cells = {name: "" if pd.isna(row[header]) else level_text(row[header]) for name, header in headers.items()}
-        unit, text = cells.pop("unit").strip(), cells.pop(RESPONSE)
+        unit = cells.pop("unit").strip()
+        text = cells.pop(RESPONSE) and str(row[headers[RESPONSE]])
         try:
             if (value := read_outcome(text)) is None:
                 continue
