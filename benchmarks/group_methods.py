@@ -1,4 +1,4 @@
-"""Group comparisons, tables, survival, components, clusters and chains beside the library calls that do the same.
+"""Group comparisons, tables, survival, components, clusters, chains and plans beside library calls that do the same.
 
 Both sides start from one data frame. Our time also covers the group summaries, effect sizes and checks of assumptions.
 """
@@ -67,6 +67,12 @@ def comparisons(data: pd.DataFrame) -> Iterator[Race]:
         return pairs.tables["pairwise"]["lower"][0]
 
     yield "Welch's t", ours("two", "welch"), "SciPy", lambda: stats.ttest_ind(*split("two"), equal_var=False).pvalue
+    yield (
+        "Welch's F",
+        ours("five", "welch", "statistic"),
+        "SciPy",
+        lambda: stats.f_oneway(*split("five"), equal_var=False)[0],
+    )
     yield "Paired t", ours("two", "paired", subject="pair"), "SciPy", lambda: stats.ttest_rel(*matched()).pvalue
     yield "Mann-Whitney", ours("two", "mann_whitney"), "SciPy, no shift", lambda: stats.mannwhitneyu(*split("two"))[1]
     signed_rank = ours("two", "wilcoxon", subject="pair")
@@ -152,9 +158,23 @@ def points(data: pd.DataFrame) -> Iterator[Race]:
     yield f"Ward, {len(few):,} rows", ours(few, "hierarchical", "silhouette"), "SciPy and scikit-learn", tree
 
 
+def plans(data: pd.DataFrame) -> Iterator[Race]:
+    blocks = len(data) // len(COLUMNS)
+
+    def ours() -> float:
+        plan = samplestats.design_experiment(design="blocks", factors={"kind": COLUMNS}, replicates=blocks, seed=1)
+        return len(plan.tables["balance"])
+
+    def shuffled() -> float:
+        units = pd.MultiIndex.from_product([range(blocks), COLUMNS], names=["block", "kind"]).to_frame(index=False)
+        return len(units.sample(frac=1, random_state=1).sort_values("block", kind="stable").value_counts(sort=False))
+
+    yield "Plan in blocks", ours, "pandas", shuffled
+
+
 def measured(rows: int, budget: float) -> Iterator[Comparison]:
     data = simulated(rows)
-    for races in (comparisons, tables, lifetimes, points):
+    for races in (comparisons, tables, lifetimes, points, plans):
         for work, ours, peer_name, peer in races(data):
             if not math.isclose(mine := ours(), theirs := peer(), rel_tol=1e-4):
                 raise SystemExit(f"{work}: we give {mine}, and {peer_name} gives {theirs}.")

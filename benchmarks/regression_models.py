@@ -19,6 +19,7 @@ from benchmarks.timing import Comparison, print_table, seconds
 
 NUMBERS = ["x1", "x2", "x3", "x4", "x5"]
 TERMS = " + ".join([*NUMBERS, "region"])
+NESTED = [NUMBERS[:count] for count in (1, 3, 5)]
 IMPUTATIONS = 10
 
 
@@ -48,6 +49,10 @@ def peer_fit(model: Callable, data: pd.DataFrame, outcome: str, **options: objec
     return fit.pvalues, fit.conf_int(), fit.llf
 
 
+def peer_ranking(data: pd.DataFrame) -> object:
+    return sorted(sm.OLS(data["y"], data[columns].assign(intercept=1.0)).fit().aic for columns in NESTED)
+
+
 def peer_mixed(data: pd.DataFrame, random: list[str]) -> object:
     x = matrix(data)
     return sm.MixedLM(data["repeated"], x, data["unit"], exog_re=x[random]).fit().pvalues
@@ -70,7 +75,8 @@ def comparisons(n: int) -> Iterator[Comparison]:
     data = simulated(n)
 
     def beside(work: str, ours: Callable, peer_name: str, peer: Callable) -> Comparison:
-        return Comparison(f"{work}, n = {n:,}", seconds(ours), f"statsmodels {peer_name}", seconds(peer))
+        mine, theirs = seconds(ours, budget=1), seconds(peer, budget=1)
+        return Comparison(f"{work}, n = {n:,}", mine, f"statsmodels {peer_name}", theirs)
 
     poisson = partial(sm.GLM, family=sm.families.Poisson())
     for family, outcome, name, model, options in [
@@ -83,6 +89,8 @@ def comparisons(n: int) -> Iterator[Comparison]:
         columns = data[[outcome, *NUMBERS, "region"]]
         ours = partial(samplestats.regression, data=columns, formula=f"{outcome} ~ {TERMS}", family=family)
         yield beside(f"Regression, {family}", ours, name, partial(peer_fit, model, columns, outcome, **options))
+    ours = partial(samplestats.compare_models, data=data, formulas=[f"y ~ {' + '.join(each)}" for each in NESTED])
+    yield beside(f"{len(NESTED)} models ranked", ours, "OLS", partial(peer_ranking, data))
     cells = data[["y", "region", "shift"]]
     ours = partial(samplestats.anova, data=cells, formula="y ~ region * shift")
     yield beside("Two-way ANOVA", ours, "anova_lm", partial(peer_anova, cells))

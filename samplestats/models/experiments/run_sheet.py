@@ -53,8 +53,8 @@ def run_sheet(layout: Layout, factors: Factors, columns: Mapping[str, str], name
     settings = np.unravel_index(given, [len(levels) for levels in factors.values()])
     sheet = pd.DataFrame({"unit": np.arange(1, len(given) + 1), **layout.places})
     for (name, levels), setting in zip(factors.items(), settings, strict=True):
-        sheet[columns[name]] = pd.Series(levels).take(setting).to_numpy()
-    return sheet.assign(treatment=pd.Series(names).take(given).to_numpy())
+        sheet[columns[name]] = pd.Series(levels).array.take(setting)
+    return sheet.assign(treatment=pd.Series(names).array.take(given))
 
 
 def balance(sheet: pd.DataFrame, within: Sequence[str]) -> pd.DataFrame:

@@ -45,7 +45,9 @@ def read_follow_up(
         raise InputError("time", "has no row with a value in every column that is used.")
     model = None if formula is None else _design(data, time, formula, categorical, used)
     rows = np.flatnonzero(model.used if model else used)
-    codes, groups = (np.zeros(len(rows), dtype=np.intp), ["All"]) if by is None else levels(data[by].take(rows))
+    codes, groups = np.zeros(len(rows), dtype=np.intp), ["All"]
+    if by is not None:
+        codes, groups = levels(data[by] if len(rows) == len(data) else data[by].take(rows))
     if len(groups) > _MOST_GROUPS:
         raise InputError("by", f"has {len(groups):,} groups, and the limit is {_MOST_GROUPS}. Merge some.")
     # Floats from 0 up sort as their bits do, which leaves the sign's bit free to break ties.

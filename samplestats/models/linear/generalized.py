@@ -13,7 +13,7 @@ from samplestats.core.errors import InputError
 from samplestats.core.progress import report
 
 _SINGULAR = 1e-14
-_BLOCK_FIGURES = 20_000
+_BLOCK_FIGURES = 50_000
 _SAMPLE_ROWS = 8_000
 _POISSON_LIKE = 1e6
 """A theta this many times the mean count adds nothing that could be measured to the variance."""

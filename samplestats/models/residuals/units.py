@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 
 import numpy as np
 import pandas as pd
+from pandas.api.extensions import ExtensionArray
 
 from samplestats.core.columns import Codes, Floats
 from samplestats.models.residuals.one_way import LEVEL, MOST_COLUMNS, OneWay
@@ -29,7 +30,7 @@ def named_unit(data: pd.DataFrame, rows: Codes, used: Used) -> str | None:
 
 def tying_unit(data: pd.DataFrame, rows: Codes, used: Used, residuals: Floats) -> tuple[str, float] | None:
     """A column whose equal values have like residuals, and the share of their variation that it accounts for."""
-    at = np.random.default_rng(0).choice(len(rows), min(len(rows), _ROWS_CHECKED), replace=False)
+    at = np.sort(np.random.default_rng(0).choice(len(rows), min(len(rows), _ROWS_CHECKED), replace=False))
     candidates, clipped, found = list(_possible_units(data, rows[at], used)), np.clip(residuals[at], -4, 4), []
     for name, all_codes, numeric in candidates:
         codes = all_codes[all_codes >= 0]
@@ -48,13 +49,24 @@ def _possible_units(data: pd.DataFrame, rows: Codes, used: Used) -> Iterator[tup
     """Other columns with 5 or more labels or whole numbers: name, codes, and whether it holds numbers."""
     others = sorted((name for name in data if name not in used), key=lambda name: not _MAY_BE_A_UNIT.search(str(name)))
     for name in others[:MOST_COLUMNS]:
-        series = data[name].iloc[rows]
-        numeric = series.dtype.kind in "iuf"
-        if numeric and (series.dropna() != series.dropna().round()).any():
+        series = data[name]
+        numeric, values = series.dtype.kind in "iuf", series.array
+        # The first few rows rule out most measurements, and spare gathering the rest.
+        if series.dtype.kind == "f" and any(_has_fractions(values.take(part)) for part in (rows[:20], rows)):
             continue
-        codes, found = pd.factorize(series if numeric else series.astype(str).where(series.notna()), sort=numeric)
+        values = values.take(rows)
+        if series.dtype == object:  # Its cells may be lists, which cannot be hashed.
+            values = pd.Series(values).map(str, na_action="ignore").array
+        codes, found = values.factorize()
+        if numeric:
+            codes = np.append(found.argsort().argsort(), -1)[codes]
         if len(found) >= 5:
             yield str(name), codes, numeric
+
+
+def _has_fractions(values: ExtensionArray) -> bool:
+    floats = values.to_numpy(dtype=np.float64, na_value=np.nan)
+    return bool((floats > np.floor(floats)).any())
 
 
 def repeats_notes(column: str | None, remedy: str) -> list[str]:
