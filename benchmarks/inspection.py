@@ -40,8 +40,9 @@ def add_bare_insert() -> None:
             model = BareRow
             fields = ["id", "key", "defects"]
 
-    with connection.schema_editor() as editor:
-        editor.create_model(BareRow)
+    if BareRow._meta.db_table not in connection.introspection.table_names():
+        with connection.schema_editor() as editor:
+            editor.create_model(BareRow)
     urlpatterns.insert(0, path("api/v1/bare/", generics.CreateAPIView.as_view(serializer_class=BareRowSerializer)))
 
 

@@ -6,6 +6,7 @@ import time
 from contextlib import ExitStack, contextmanager
 from uuid import UUID, uuid4
 
+import httpx
 import psutil
 import pytest
 
@@ -145,10 +146,10 @@ def test_what_was_acknowledged_is_stored_once_and_jobs_finish_whatever_is_killed
                 crowd.gets_through(then=lambda: kill_family(parts_of(site)["web"].pid))
                 crowd.gets_through(then=lambda: kill_family(worker.pid))
             if large:
-                crowd.web.get(member.link)
+                (signed_in := httpx.Client(base_url=site.url, timeout=60, trust_env=False)).get(member.link)
                 parts = parts_of(site)
                 lose_redis(crowd, redis)
-                lose_postgres(site, crowd, postgres, crowd.web)
+                lose_postgres(site, crowd, postgres, signed_in)
                 assert parts_of(site) == parts, "A process did not ride it out"
             crowd.gets_through()
 
