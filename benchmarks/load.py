@@ -12,6 +12,7 @@ import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
+from datetime import UTC, datetime
 from pathlib import Path
 from urllib.parse import urlsplit
 from uuid import uuid4
@@ -27,14 +28,14 @@ from tests.qc.inspecting import table
 from tests.redis_server import redis_server
 from tests.surveys.samples import small_xlsform
 
-RESPONDENTS, INSPECTORS, SECONDS, JOBS = 200, 20, 8, 12
+RESPONDENTS, INSPECTORS, SECONDS, JOBS = 200, 20, 8, 24
 NAMES = [f"question_{number}" for number in range(20)]
 QUESTIONS = [
     ["begin_group", "page", "Your city", "", "", "", "field-list"],
     *(["select_one scale", name, f"How is {name} run?", "yes"] for name in NAMES),
     ["end_group"],
 ]
-JOB = {"method": "sequential_plan", "params": {"p1": 0.005, "p2": 0.012, "alpha": 0.05, "beta": 0.1}}
+JOB = {"method": "sequential_plan", "params": {"p1": 0.001, "p2": 0.002, "alpha": 0.05, "beta": 0.1}}
 
 
 def answers() -> dict[str, str]:
@@ -105,10 +106,16 @@ class Field:
 
 
 def batch_seconds(api: httpx.Client, jobs: int) -> float:
-    began = time.perf_counter()
-    queued = [api.post("plans/", json=JOB | {"name": uuid4().hex}) for _ in range(jobs)]
-    assert {finished(api, each)["status"] for each in queued} == {"done"}
-    return time.perf_counter() - began
+    """From the first request to the end of the last job. It looks seldom, since looking takes a worker's core."""
+    began = datetime.now(UTC)
+    for _ in range(jobs):
+        api.post("plans/", json=JOB | {"name": uuid4().hex}).raise_for_status()
+    batch = [{"finished_at": None}]
+    while not all(job["finished_at"] for job in batch):
+        time.sleep(1)
+        batch = api.get("jobs/", params={"limit": jobs}).json()["results"]
+    assert {job["status"] for job in batch} == {"done"}
+    return (max(datetime.fromisoformat(job["finished_at"]) for job in batch) - began).total_seconds()
 
 
 @contextmanager
@@ -144,7 +151,7 @@ def measure(stack: str, **settings: str) -> None:
             field.load(warming, 0.5)
         bare, empty, earlier = field.load(field.bare), field.database_bytes(), len(field.responses)
         by_api = field.load(field.by_api)
-        # The items of that run are counted in, so the figure errs on the high side by about a tenth.
+        # The items of that run are counted in, about one to ten responses, so the figure errs on the high side.
         per_response = (field.database_bytes() - empty) / (len(field.responses) - earlier)
         on_the_web = field.load(field.on_the_web, SECONDS / 2)
         field.check_nothing_is_lost()
