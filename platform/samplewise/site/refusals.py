@@ -1,10 +1,11 @@
 """What a browser or a program is told when a request cannot be met."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.db.models import BigIntegerField
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 
 from samplestats import InputError
@@ -73,6 +74,10 @@ class RefusalMiddleware:
         if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):  # PostgreSQL cannot look for NUL.
             return bad_request(request, None)
         return self.get_response(request)
+
+    def process_view(self, request: HttpRequest, view: object, args: object, parts: Mapping[str, object]) -> None:
+        if any(isinstance(part, int) and part > BigIntegerField.MAX_BIGINT for part in parts.values()):
+            raise Http404  # No database can look for such an id.
 
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
         if isinstance(exception, Conflict):
