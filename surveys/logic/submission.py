@@ -37,7 +37,7 @@ class Submission:
 def read_submission(xml: bytes) -> Submission:
     """Raises AnswersError if it is too large, is not XML, or has a document type declaration."""
     if len(xml) > limits.SUBMISSION_BYTES:
-        raise AnswersError([Flag("", "", "type", f"The submission is over {limits.SUBMISSION_BYTES:,} bytes.")])
+        raise AnswersError([Flag("", "", "type", f"The submission is over {limits.SUBMISSION_BYTES // 10**6} MB.")])
     try:
         root = ElementTree.fromstring(xml, forbid_dtd=True)
     except (ParseError, DefusedXmlException, LookupError, ValueError) as error:

@@ -1,5 +1,7 @@
 """How large a table may be."""
 
+from math import ceil
+
 from samplestats import InputError
 
 MAX_FILE_BYTES = 500_000_000
@@ -16,7 +18,7 @@ def check_file_size(size: int) -> None:
     if size > MAX_FILE_BYTES:
         raise InputError(
             None,
-            f"The file has {size / 1e6:,.0f} MB, and the limit is {MAX_FILE_BYTES / 1e6:,.0f} MB. "
+            f"The file has {ceil(size / 1e6):,} MB, and the limit is {MAX_FILE_BYTES / 1e6:,.0f} MB. "
             "Split it, or save it as Parquet.",
         )
 
@@ -25,7 +27,8 @@ def check_unpacked_size(size: int) -> None:
     if size > MAX_UNPACKED_BYTES:
         raise InputError(
             None,
-            f"The file unpacks to {size / 1e6:,.0f} MB, and the limit is {MAX_UNPACKED_BYTES / 1e6:,.0f} MB. Split it.",
+            f"The file unpacks to {ceil(size / 1e6):,} MB, and the limit is {MAX_UNPACKED_BYTES / 1e6:,.0f} MB. "
+            "Split it.",
         )
 
 

@@ -35,7 +35,8 @@ def read_sheets(data: bytes) -> dict[str, Grid]:
 def _check_unpacked_size(data: bytes) -> None:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         if sum(member.file_size for member in archive.infolist()) > limits.UNPACKED_BYTES:
-            raise FormError([Fault("The workbook is too large once unpacked. Remove the sheets it does not need.")])
+            most = limits.UNPACKED_BYTES // 10**6
+            raise FormError([Fault(f"The workbook unpacks to over {most} MB. Remove the sheets it does not need.")])
     try:
         check_package(data)
     except InputError as error:
