@@ -1,16 +1,17 @@
 """Every route of the site, for tests that must miss none."""
 
-import re
-
 from django.urls import URLResolver, get_resolver
 
 
 def routes(patterns=None, prefix=""):
+    """Each with its view."""
     for each in get_resolver().url_patterns if patterns is None else patterns:
         route = f"{prefix}{each.pattern}"
-        yield from routes(each.url_patterns, route) if isinstance(each, URLResolver) else [route]
+        yield from routes(each.url_patterns, route) if isinstance(each, URLResolver) else [(route, each.callback)]
 
 
-def path_of(route):
-    """The route's address with 1 for every id."""
-    return "/" + re.sub(r"<.*?>", "1", re.sub(r"<uuid:.*?>", "00000000-0000-0000-0000-000000000000", route))
+def methods_of(view):
+    """A view that is a function may do anything with the two methods that a browser sends."""
+    if not hasattr(view, "cls"):
+        return {"GET", "POST"}
+    return {each for each in ("GET", "POST", "PUT", "PATCH", "DELETE") if hasattr(view.cls, each.lower())}

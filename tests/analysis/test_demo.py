@@ -8,12 +8,9 @@ from urllib.parse import urljoin, urlsplit
 from django.core.management import call_command
 from django.urls import resolve
 
-from samplewise.accounts.models import Team
 from samplewise.accounts.roles import Role
 from samplewise.accounts.teams import add_member
-from samplewise.audit.models import Entry
 from samplewise.jobs.models import Job
-from tests.routes import path_of, routes
 
 
 def crawl(pages):
@@ -33,10 +30,9 @@ def crawl(pages):
     return statuses
 
 
-def test_the_demo_opens_for_each_role_and_for_no_stranger(admin, stranger, pages_as, api_as, subtests):
+def test_the_demo_opens_for_each_role(admin, pages_as, subtests):
     for _ in range(2):
         call_command("fill_demo", "admin")
-    demo = Team.objects.get(name="Demo")
     assert set(Job.objects.values_list("status", flat=True)) == {"done"}
 
     for role, least in [(Role.ADMIN, 100), (Role.VIEWER, 20), (Role.COLLECTOR, 5)]:
@@ -44,17 +40,3 @@ def test_the_demo_opens_for_each_role_and_for_no_stranger(admin, stranger, pages
             statuses = crawl(pages_as(add_member(username=f"demo-{role}", team_name="Demo", role=role).user))
             assert {url: status for url, status in statuses.items() if status != 200} == {}
             assert len(statuses) >= least
-
-    pages, api, changes = pages_as(stranger), api_as(stranger), Entry.objects.filter(team=demo).count()
-    found = {}
-    for route in routes():
-        if "<int:" in route and not re.search(r"<int:(team|member|token)_id>", route):  # Number 1 is not the demo's.
-            client = api if route.startswith("api/") else pages
-            for method in ("get", "post", "put", "patch", "delete") if client is api else ("get", "post"):
-                status = getattr(client, method)(path_of(route)).status_code
-                if status == 415:
-                    status = getattr(client, method)(path_of(route), "{}", content_type="application/json").status_code
-                if status not in (400, 403, 404, 405, 409):
-                    found[f"{method} {route}"] = status
-    assert found == {}
-    assert Entry.objects.filter(team=demo).count() == changes

@@ -1,12 +1,9 @@
-import re
 from html.parser import HTMLParser
 
 import pytest
 from django.http import QueryDict
 from django.template.loader import render_to_string
 
-from surveys.designer import api as designer_api
-from surveys.designer import urls
 from surveys.designer.editing.bench import Bench, writing_language
 from surveys.designer.editor import Editor
 from surveys.designer.posted import update_from
@@ -137,18 +134,3 @@ def test_a_translator_who_clashes_keeps_what_they_typed(ada, pages_as, admin, su
 
     assert "Comment ?</textarea>" in page
     assert "They wrote: Pourquoi ?" in page
-
-
-@pytest.mark.parametrize(("role", "refusal"), [("editor", 0), ("viewer", 403), ("collector", 403), ("stranger", 404)])
-def test_every_route_is_for_editors_alone(request, role, refusal, ada, survey, pages_as, api_as):
-    ada.publish()
-    user, parts = request.getfixturevalue(role), {"version": "1", "since": "draft", "name": "xlsform.xlsx"}
-    for prefix, client, routes in (
-        ("", pages_as(user), urls.urlpatterns),
-        ("/api/v1", api_as(user), designer_api.routes),
-    ):
-        for route in routes:
-            path = re.sub(r"<str:(\w+)>", lambda found: parts[found[1]], str(route.pattern))
-            address = f"{prefix}/surveys/{survey}/questionnaire/{path}"
-            statuses = {client.get(address).status_code, client.post(address).status_code} - {405}
-            assert statuses == {refusal} if refusal else statuses <= {200, 400}, address

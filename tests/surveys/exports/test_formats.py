@@ -197,14 +197,6 @@ def test_weights_and_design_give_the_figures_on_the_pages(bring, trend, export, 
     assert shares == pytest.approx([row["estimate"] for row in trend("trust")["estimates"] if row["level"] == "yes"])
 
 
-@pytest.mark.parametrize(("role", "status"), [("viewer", 403), ("collector", 403), ("stranger", 404)])
-def test_only_editors_export(request, survey, fielded, api_as, pages_as, role, status):
-    user = request.getfixturevalue(role)
-
-    assert api_as(user).post(f"/api/v1/surveys/{survey}/exports/", {}, format="json").status_code == status
-    assert pages_as(user).get(f"/surveys/{survey}/exports/").status_code == status
-
-
 def test_a_recoded_choice_has_one_code_under_its_label(api, survey, export):
     questions = [["select_one colour", "best", "Best?"], ["select_multiple colour", "liked", "Liked?"]]
     for name, colours in (("One", {"1": "Red", "2": "Blue"}), ("Two", {"1": "Blue", "2": "Red"})):

@@ -4,7 +4,6 @@ import json
 import zlib
 from xml.etree import ElementTree
 
-import pytest
 from django.test import Client
 
 from samplewise.accounts.models import Membership
@@ -158,18 +157,3 @@ def test_a_failure_is_logged_without_the_secret(phone, monkeypatch, caplog):
     assert (reply.status_code, reply["X-OpenRosa-Version"]) == (500, "1.0")
     assert "/formList" in caplog.text
     assert phone.url.rpartition("/")[2] not in caplog.text
-
-
-@pytest.mark.parametrize(("role", "status"), [("viewer", 403), ("collector", 403), ("stranger", 404)])
-def test_only_editors_manage_devices_and_review(request, api, wave, phone, waiting, api_as, pages_as, role, status):
-    phone.send(), phone.send(age="41")
-    user, held = request.getfixturevalue(role), f"submissions/{waiting()[0]['id']}"
-    read = [f"waves/{wave}/devices/", f"waves/{wave}/submissions/", f"{held}/xml/"]
-    changed = [f"waves/{wave}/devices/", f"waves/{wave}/media/", f"{held}/accept/", f"{held}/dismiss/"]
-
-    replies = [api_as(user).delete(f"/api/v1/devices/{phone.id}/"), pages_as(user).get(f"/surveys/{held}/")]
-    replies.append(pages_as(user).post(f"/surveys/devices/{phone.id}/revoke/"))
-    for client, prefix in ((api_as(user), "/api/v1/"), (pages_as(user), "/surveys/")):
-        replies += [client.get(prefix + path) for path in read] + [client.post(prefix + path) for path in changed]
-
-    assert {reply.status_code for reply in replies} == {status}

@@ -204,14 +204,3 @@ def test_a_closed_wave_takes_no_file(api, wave):
     Wave.objects.update(status=Wave.Status.CLOSED)
 
     assert api.post(f"/api/v1/waves/{wave}/imports/", {"file": file_of("trust\nyes\n")}).status_code == 409
-
-
-@pytest.mark.parametrize(("role", "status"), [("viewer", 403), ("collector", 403), ("stranger", 404)])
-def test_only_editors_import(request, add, wave, api_as, pages_as, role, status):
-    user, done = request.getfixturevalue(role), add("trust,age\nyes,40")
-    paths = [f"waves/{wave}/imports/", f"wave-imports/{done['id']}/"]
-
-    replies = [api_as(user).get(f"/api/v1/{path}") for path in paths] + [api_as(user).post(f"/api/v1/{paths[0]}")]
-    replies += [pages_as(user).get(f"/surveys/{path}") for path in [*paths, f"{paths[0]}blank/"]]
-
-    assert {reply.status_code for reply in replies} == {status}
