@@ -11,10 +11,10 @@ from samplestats import Result
 from samplestats.core.model_formula import as_written
 from samplestats.core.registry import Method
 
-_RANDOM_PART = re.compile(r"\(mixed_model\) with (\+ \(1 \| (?:`[^`]+`|\w+)\))")
+_RANDOM_PART = re.compile(r"Mixed model with (\+ \(1 \| (?:`[^`]+`|\w+)\))")
 _SHARED_UNIT = re.compile(r'share each value of "(.+)", yet .* mixed model')
-_BENDS = re.compile(r"Try log\((`[^`]+`|\w+)\), .*\(additive_model\)")
-_TAKER = re.compile(r"\((anova|mixed_model|additive_model)\)")
+_BENDS = re.compile(r"Try log\((`[^`]+`|\w+)\), .*Additive model")
+_TAKERS = {"Analysis of variance": "anova", "Mixed model": "mixed_model", "Additive model": "additive_model"}
 _STRATA = re.compile(r"\+\s*Error\s*\(\s*(`[^`]+`|[\w.]+).*")
 
 
@@ -61,7 +61,8 @@ def _remedy(run: Run, note: str) -> Step | None:
     if "A logistic model suits it better" in note:
         return _step(run, "binary", "regression", "Fit a logistic model", "It now models a chance.", family="logistic")
     # The methods below are for outcomes that are numbers.
-    if family != "linear" or not (taker := _TAKER.search(note)) or taker[1] == run.method:
+    taker = next((name for title, name in _TAKERS.items() if title in note), None)
+    if family != "linear" or taker is None or taker == run.method:
         return None
     advice = "Check the model before you run it."
     if part := _RANDOM_PART.search(note):
@@ -70,13 +71,13 @@ def _remedy(run: Run, note: str) -> Step | None:
         alone = rf"([~+]\s*){re.escape(bend[1])}(?=\s*(\+|$))"
         formula, count = re.subn(alone, lambda found: f"{found[1]}s({bend[1]})", formula)
         advice = f"s({bend[1]}) is a smooth curve{'' if count else ', which you can write in place of its term'}."
-    elif taker[1] == "mixed_model" and (strata := _STRATA.search(formula)):
+    elif taker == "mixed_model" and (strata := _STRATA.search(formula)):
         formula = _STRATA.sub(lambda _: f"+ (1 | {strata[1]})", formula)
         advice = "A mixed model has one random part, so check that it names the units whose rows are alike."
     # An analysis of variance takes every factor as categories, and other methods must be told.
     coded = {"categorical": _numeric_factors(run)} if run.method == "anova" else {}
-    label = f"Go on with “{known_method(taker[1]).title}”"
-    return _step(run, taker[1], taker[1], label, advice, formula=formula, **coded)
+    label = f"Go on with “{known_method(taker).title}”"
+    return _step(run, taker, taker, label, advice, formula=formula, **coded)
 
 
 def _numeric_factors(run: Run) -> list[str] | None:

@@ -52,9 +52,9 @@ Term = tuple[Variable, ...]
 Extension = Literal["strata", "random", "smooths"]
 
 _EXTENSIONS: dict[Extension, tuple[str, str]] = {
-    "strata": ("Error(block/plot)", "Analysis of variance (anova)"),
-    "random": ("(1 | group)", "Mixed model (mixed_model)"),
-    "smooths": ("s(x)", "Additive model (additive_model)"),
+    "strata": ("Error(block/plot)", "Analysis of variance"),
+    "random": ("(1 | group)", "Mixed model"),
+    "smooths": ("s(x)", "Additive model"),
 }
 
 

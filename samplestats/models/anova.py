@@ -230,7 +230,7 @@ def _design_notes(parts: Decomposition, aliased: list[str], ss_type: int) -> Ite
         yield (
             f"Part of the evidence on {listed([term_name(term) for term in parts.split])} lies between larger units, "
             "as happens when a design is incomplete, and the tests leave that part out. "
-            "A Mixed model (mixed_model) can use it."
+            "A Mixed model can use it."
         )
     if parts.order_matters:
         depends = "on the order of the terms" if ss_type == 1 else f"on their type, here {ss_type}"

@@ -28,7 +28,7 @@ def test_the_reference_cases_pass(method):
         if case["method"] == method.name
     ]
 
-    assert cases or method.name == "compare_models"  # The reference has no such method.
+    assert cases or method.name in ("compare_models", "plot_columns")  # The reference has no such methods.
     assert [(case["id"], fault) for case in cases for fault in faults(case, checker.parent / "data")] == []
 
 

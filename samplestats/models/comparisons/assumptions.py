@@ -40,7 +40,7 @@ def _repeats(data: pd.DataFrame, groups: Groups, subject: str | None) -> list[st
         subject = named_unit(data, groups.rows, used)
         if subject is None and len(data.columns) > len(used):
             residuals = np.concatenate([group.residuals for group in groups.each])
-            tying = tying_unit(data, groups.rows, used, residuals / (residuals.std() or 1))
+            tying = tying_unit(data, groups.rows, used, residuals)
             subject = tying[0] if tying else None
     elif data[subject].take(groups.rows).dropna().is_unique:
         return []

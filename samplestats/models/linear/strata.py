@@ -185,7 +185,7 @@ def _projections(
                 raise InputError(
                     "formula",
                     "has crossed error strata, which need the same number of rows in every cell. "
-                    "Complete the design, or use a Mixed model (mixed_model).",
+                    "Complete the design, or use a Mixed model.",
                 )
         part = units.T @ (units @ left)
         left = left - part

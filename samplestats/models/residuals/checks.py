@@ -73,7 +73,7 @@ def curvature(residuals: Residuals) -> list[str]:
     written = as_written(name)
     return [
         f"The link with {name} bends in a way that the model misses. Try log({written}), add I({written}^2), "
-        "or let an Additive model (additive_model) find the curve."
+        "or let an Additive model find the curve."
     ]
 
 
@@ -191,5 +191,5 @@ def _repeated_units(residuals: Residuals, data: pd.DataFrame, in_model: Collecti
     return [
         f"Rows with the same {name} resemble each other ({percent(share, 0)} of the unexplained variation), yet they "
         f"are treated as independent. If they are repeated measures on one unit, the intervals are wrong: use a Mixed "
-        f"model (mixed_model) with + (1 | {as_written(name)}). Otherwise add {name} to the model."
+        f"model with + (1 | {as_written(name)}). Otherwise add {name} to the model."
     ]

@@ -30,11 +30,16 @@ def named_unit(data: pd.DataFrame, rows: Codes, used: Used) -> str | None:
 
 def tying_unit(data: pd.DataFrame, rows: Codes, used: Used, residuals: Floats) -> tuple[str, float] | None:
     """A column whose equal values have like residuals, and the share of their variation that it accounts for."""
-    at = np.sort(np.random.default_rng(0).choice(len(rows), min(len(rows), _ROWS_CHECKED), replace=False))
-    candidates, clipped, found = list(_possible_units(data, rows[at], used)), np.clip(residuals[at], -4, 4), []
+    at = _spread_over(len(rows))
+    residuals, found = residuals[at], []
+    candidates, clipped = (
+        list(_possible_units(data, rows[at], used)),
+        np.clip(residuals / (residuals.std() or 1), -4, 4),
+    )
     for name, all_codes, numeric in candidates:
-        codes = all_codes[all_codes >= 0]
-        test, named = OneWay.of(clipped[all_codes >= 0], codes), bool(_MAY_BE_A_UNIT.search(name))
+        known = all_codes >= 0 if all_codes.min() < 0 else slice(None)
+        codes = all_codes[known]
+        test, named = OneWay.of(clipped[known], codes), bool(_MAY_BE_A_UNIT.search(name))
         if test.share < 0.05 or test.p_value > (0.025 if named else LEVEL / len(candidates)):
             continue
         # The residuals of a measurement that was left out change gradually with it; those of a unit's number do not.
@@ -43,6 +48,15 @@ def tying_unit(data: pd.DataFrame, rows: Codes, used: Used, residuals: Floats) -
         if named or not (numeric and (gradual or np.corrcoef(means, codes)[0, 1] ** 2 > 0.5)):
             found.append((not named, test.p_value, name, test.share))
     return min(found)[2:] if found else None
+
+
+def _spread_over(n: int) -> Codes:
+    """About `_ROWS_CHECKED` positions, with random gaps so that neighbours are sometimes both among them."""
+    if n <= 2 * _ROWS_CHECKED:
+        return np.arange(n)
+    at = np.random.default_rng(0).exponential(n / _ROWS_CHECKED - 0.5, _ROWS_CHECKED).astype(np.intp)
+    at = np.cumsum(at + 1)
+    return at[at < n]
 
 
 def _possible_units(data: pd.DataFrame, rows: Codes, used: Used) -> Iterator[tuple[str, Codes, bool]]:
@@ -57,11 +71,19 @@ def _possible_units(data: pd.DataFrame, rows: Codes, used: Used) -> Iterator[tup
         values = values.take(rows)
         if series.dtype == object:  # Its cells may be lists, which cannot be hashed.
             values = pd.Series(values).map(str, na_action="ignore").array
-        codes, found = values.factorize()
-        if numeric:
-            codes = np.append(found.argsort().argsort(), -1)[codes]
-        if len(found) >= 5:
+        codes = _ranks(values) if numeric else values.factorize()[0]
+        if codes.max(initial=0) >= 4:
             yield str(name), codes, numeric
+
+
+def _ranks(values: ExtensionArray) -> Codes:
+    """Codes in the order of the whole numbers. Counting is quicker than sorting, where they lie close together."""
+    floats = values.to_numpy(dtype=np.float64, na_value=np.nan)
+    if len(floats) and np.isfinite(floats).all() and np.ptp(floats) < 10 * len(floats):
+        steps = (floats - floats.min()).astype(np.intp)
+        return (np.cumsum(np.bincount(steps) > 0) - 1)[steps]
+    codes, found = values.factorize()
+    return np.append(found.argsort().argsort(), -1)[codes]
 
 
 def _has_fractions(values: ExtensionArray) -> bool:

@@ -11,7 +11,7 @@ def reject(plant, plan, code):
 def test_a_rejected_lot_is_mailed_once_to_each_editor_with_an_address(
     plant, admin, editor, viewer, stranger, inbox, monkeypatch
 ):
-    monkeypatch.setenv("SAMPLEWISE_URL", "https://qc.example.org")
+    monkeypatch.setattr("samplewise.site.folder.last_address", lambda: "https://qc.example.org")
     for user in (editor, viewer, stranger):
         set_profile(by=user, name="", email=f"{user.username}@example.org")
     plan = plant.plan()

@@ -82,7 +82,7 @@ def test_memory_does_not_grow_with_the_variables_times_the_draws_and_progress_is
     [
         ({"formula": "log(x)"}, "undefined .* such as x = -"),
         ({"formula": "x + y"}, 'formula uses "y"'),
-        ({"formula": "__import__('os')"}, "formula cannot be read"),
+        ({"formula": "__import__('os')"}, "text in quotation marks"),
         ({"formula": "2"}, "nothing to simulate"),
         ({"variables": {}}, "variables is missing"),
         ({"variables": {"x": "normal(mean=0)"}}, "for x lacks sd"),

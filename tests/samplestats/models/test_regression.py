@@ -139,7 +139,7 @@ def faulty(fault):
     errors = {
         "unequal": noise * np.exp(0.6 * data["x"]),
         "autocorrelation": np.convolve(noise, [1, 0.8], "same"),
-        "mixed_model": noise + rng.normal(size=40)[unit],
+        "Mixed model": noise + rng.normal(size=40)[unit],
         "bends": noise + data["x"] ** 2,
         "skewed": np.exp(noise),
         "Row 4 is influential": noise - 25 * (data.index == 3),
@@ -150,7 +150,7 @@ def faulty(fault):
 
 
 @pytest.mark.parametrize(
-    "fault", ["unequal", "autocorrelation", "mixed_model", "bends", "skewed", "Row 4 is influential"]
+    "fault", ["unequal", "autocorrelation", "Mixed model", "bends", "skewed", "Row 4 is influential"]
 )
 def test_a_broken_assumption_is_named(fault):
     assert any(fault in note for note in regression(data=faulty(fault), formula="y ~ x").notes)
