@@ -10,6 +10,7 @@ from django.core.files import File
 from samplestats import InputError
 from samplestats.core.columns import level_text
 from samplewise.tables import ReadOptions, read_table
+from samplewise.uploads.services import valid_options
 from surveys.waves.spelling import plain_text
 
 MOST_BYTES = 1_000_000
@@ -31,7 +32,7 @@ def read_targets(file: "File[bytes]", options: Mapping[str, Any]) -> dict[str, d
     """A row for each answer: its question, the answer and its target. A blank question repeats the one above."""
     if file.size > MOST_BYTES:
         raise InputError("file", "is over 1 MB. Targets need only a row for each answer.")
-    table = read_table(file.read(), file.name or "targets", ReadOptions(**options))
+    table = read_table(file.read(), file.name or "targets", ReadOptions(**valid_options(options)))
     headers = [str(name) for name in table.frame.columns]
     named = [
         next((name for name in headers if re.fullmatch(pattern, name.strip().casefold())), None)

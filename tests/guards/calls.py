@@ -1,6 +1,7 @@
 """The table of routes as calls, each of which is undone once it has been answered."""
 
 import json
+import re
 import traceback
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -90,5 +91,5 @@ def fault_in(reply):
     if not reply.exc_info:
         return reply.status_code
     _, error, trace = reply.exc_info
-    own = [each for each in traceback.extract_tb(trace) if "lib/python" not in each.filename]
+    own = [each for each in traceback.extract_tb(trace) if not re.search("lib/python|/tests/", each.filename)]
     return f"{error!r:.150} at {own[-1].filename}:{own[-1].lineno}" if own else repr(error)

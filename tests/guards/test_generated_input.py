@@ -113,6 +113,19 @@ def _as_part(value):
     return file_of(content) if isinstance(content, bytes) else json.dumps(value) if isinstance(value, dict) else value
 
 
+def test_each_call_that_takes_a_table_file_checks_the_readers_options(world, schema):
+    calls = [
+        call for call in CALLS if "FILE" in call.body and "header_row" in _names_in_schema(schema, call, world.ids)[1]
+    ]
+
+    assert len(calls) >= 9
+    for call in calls:
+        fields = call.fields(world.ids) | {"header_row": -1}
+        assert (
+            send(world.callers["admin"], call.method, call.path(world.ids), fields).json()["field"] == "header_row"
+        ), call
+
+
 def _names_in_schema(schema, call, ids):
     described = schema["paths"].get(schema_path(call.match(ids).route), {}).get(call.method.lower(), {})
     query = [each["name"] for each in described.get("parameters", []) if each["in"] == "query"]

@@ -21,6 +21,7 @@ from samplewise.documents.replies import download
 from samplewise.documents.spreadsheets import write_xlsx
 from samplewise.errors import Conflict
 from samplewise.tables import ReadOptions, Table, read_table
+from samplewise.uploads.services import valid_options
 
 MOST_PRINTED = 2_000
 MOST_BYTES = 20 * 2**20
@@ -63,6 +64,7 @@ def _spelling(text: object) -> str:
 
 def _read(sheet: Sheet, content: bytes, name: str, options: Mapping[str, Any]) -> tuple[Table, dict[str, str]]:
     """The file's table, and its name for each of the sheet's columns."""
+    options = valid_options(options)
     table = read_table(content, name, ReadOptions(**options))
     headers = {_spelling(header): str(header) for header in table.frame}
     found = {}

@@ -3,7 +3,9 @@
 from django.urls import URLPattern, URLResolver, include, path
 from drf_spectacular.views import SpectacularJSONAPIView
 
-from samplewise.site import refusals, status, views
+from samplewise.site import ids, refusals, status, views
+
+ids.let_huge_ids_match_nothing()
 
 api: list[URLPattern | URLResolver] = [
     path("", include("samplewise.accounts.api")),

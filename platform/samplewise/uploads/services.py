@@ -48,7 +48,9 @@ def receive(*, team_id: int, by: User, file: "File[bytes]", options: Mapping[str
     team = team_for(by, team_id, EDITORS)
     check_file_size(file.size)
     refuse_if_crowding(by)
-    upload = Upload(team=team, by=by, filename=(file.name or "table")[-255:], size=file.size, options=_valid(options))
+    upload = Upload(
+        team=team, by=by, filename=(file.name or "table")[-255:], size=file.size, options=valid_options(options)
+    )
     upload.original.save("original", file, save=False)
     return upload
 
@@ -93,7 +95,7 @@ def read_again(*, upload_id: int, by: User, options: Mapping[str, Any]) -> Job:
     upload = upload_to_use(by, upload_id, lock=True)
     if upload.job is None or upload.job.active:
         raise Conflict(f"{upload.filename} is in use by a job. Wait for that to end, or cancel it.")
-    upload.options = _valid(upload.options | dict(options))
+    upload.options = valid_options(upload.options | dict(options))
     trail.record("upload.read_again", upload, by=by, team=upload.team_id)
     return start_reading(upload, by=by, page=upload.job.page)
 
@@ -136,7 +138,7 @@ def read_and_store(upload: Upload, claim: Claim) -> None:
     store_table(upload, table)
 
 
-def _valid(options: Mapping[str, Any]) -> dict[str, Any]:
+def valid_options(options: Mapping[str, Any]) -> dict[str, Any]:
     try:
         given = {name: value for name, value in options.items() if value not in (None, "")}
         return ReadOptions(**given).model_dump(exclude_defaults=True)

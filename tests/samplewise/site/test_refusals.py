@@ -19,3 +19,4 @@ def test_the_schema_is_valid_and_describes_every_call(db, tmp_path):
 def test_an_id_too_large_for_a_database_is_not_found(editor, pages_as):
     for path in (f"/jobs/{2**63}/progress/", f"/collect/secret/forms/{2**63}/form.xml"):
         assert pages_as(editor).get(path).status_code == 404
+    assert pages_as(editor).get(f"/lots/?part={2**63}&supplier={-(10**30)}").status_code == 200
