@@ -4,6 +4,9 @@ A method does not say which of its figures belong to which cell, so the data are
 """
 
 import re
+from typing import Any
+
+import pandas as pd
 
 import samplestats
 from analysis.datasets.models import table_in
@@ -32,24 +35,31 @@ def _smallest_cell(run: Run) -> int:
         return 0
     params, formula = run.params, str(run.params.get("formula", ""))
     counts_answers = method.area in ("surveys", "models") and params.get("statistic", "proportion") == "proportion"
-    used, grouping = set[str](), set[str]()
+    used, grouping, margins = set[str](), set[str](), set[str]()
     for name, value in params.items():
         kind = method.parameters[name].kind if name in method.parameters else None
         if value and isinstance(kind, Column) and name not in DESIGN_PARAMETERS:
             used |= (named := set(value) if isinstance(value, list) else {value})
             if kind.holds != "numbers" and (name not in _MEASURED or (name == "column" and counts_answers)):
                 grouping |= named
+    if method.name == "survey_weights":  # It reports how many there are of each level.
+        margins = set(params.get("targets") or ())
     with run.table_file.open("rb") as file:
         everything = [str(name) for name in Table.head_of(file).frame]
-    in_formula = _names_in(formula).intersection(everything)
-    wanted = sorted(used | in_formula) or everything[:1]
+    terms = (_names_in(formula) | margins).intersection(everything)
+    wanted = sorted(used | terms) or everything[:1]
     handling = run.handling.model_copy(update={"labelled": [name for name in run.handling.labelled if name in wanted]})
     rows = handling.frame(table_in(run.table_file, wanted), None).dropna()
-    categories = grouping | {str(name) for name, cells in rows.items() if cells.dtype.kind not in "iuf"}
-    apart = set() if ":" in formula or "*" in formula else categories & in_formula
+    categories = grouping | {str(name) for name, cells in rows.items() if _makes_groups(cells)}
+    apart = set() if ":" in formula or "*" in formula else categories & terms
     tables = [sorted(categories - apart | {name}) for name in apart] or [sorted(categories)]
     sizes = [rows.groupby(names, observed=True).size().min() for names in tables if names and len(rows)]
     return int(min([len(rows), *sizes]))
+
+
+def _makes_groups(cells: "pd.Series[Any]") -> bool:
+    """Two numbers, such as 0 and 1, do so as surely as two words."""
+    return cells.dtype.kind not in "iuf" or cells.nunique() <= 2
 
 
 def _names_in(formula: str) -> set[str]:

@@ -138,3 +138,16 @@ def test_only_a_teams_editors_reach_views_and_steps(bench, survey, viewer, colle
         for path in ("datasets/pasted/", "datasets/of-inspections/") if status == 403 else ():
             replies += [pages.get(f"/{path}"), calls.post(f"/api/v1/{path}")]
         assert {reply.status_code for reply in replies} == {status}
+
+
+def test_a_small_group_is_withheld_from_viewers_however_a_method_comes_to_it(bench, survey, bring, api_as, viewer):
+    data = poll(years=[2020], n=48)
+    bring(data.assign(mayor=[1] + [0] * 47, owner=[0, 1] * 24, place=["isle"] + ["city"] * 47), wave="year")
+    dataset = bench.made("datasets/of-survey", survey=survey)
+    runs = [
+        bench.run(dataset, "regression", formula="age ~ owner"),
+        bench.run(dataset, "regression", formula="age ~ mayor"),
+        bench.run(dataset, "survey_weights", targets={"place": {"isle": 0.1, "city": 0.9}}),
+    ]
+    seen = [api_as(viewer).get(f"/api/v1/analyses/{run['id']}/").json()["result"] for run in runs]
+    assert ["only editors see it" in each["summary"] for each in seen] == [False, True, True]
