@@ -5,6 +5,7 @@ Their rows go from each source table, and the steps are applied again, so counts
 
 import json
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
@@ -19,7 +20,8 @@ from analysis.datasets.models import Dataset, stored_name, table_in
 from analysis.datasets.steps import StepFailed, apply_steps
 from analysis.runs.models import Run
 from analysis.runs.services import queue_run
-from samplewise.erasure import Person, Rows, Step, without_rows
+from samplestats import InputError
+from samplewise.erasure import Person, Rows, Step, without_found
 from samplewise.errors import Conflict
 from samplewise.files.leftovers import delete_on_commit
 from samplewise.jobs.models import ACTIVE, Job, Status
@@ -39,9 +41,9 @@ def purge_datasets(person: Person) -> list[Step]:
     for dataset in views:
         steps += _without(dataset, partial(_by_id, ids=[response.pk for response in responses]))
     for dataset in datasets.filter(view__isnull=True):
-        if (upload := dataset.upload) and upload.ready:
-            table = upload.table()
-            steps += without_rows(upload, table, person.rows_in(table.frame), person.rows_in)
+        if dataset.upload:
+            with suppress(InputError):  # Nothing ties a file that cannot be read to them, so it is left.
+                steps += without_found(dataset.upload, person.rows_in)
         steps += _without(dataset, lambda table: person.rows_in(table.frame))
     return steps
 

@@ -25,7 +25,7 @@ from samplewise.site import folder
 from samplewise.tables import Table
 from samplewise.uploads.models import Upload
 from samplewise.uploads.rewriting import File, Finder, Known, rewritten
-from samplewise.uploads.services import read_original, store_table
+from samplewise.uploads.services import read_original, release_table, store_table
 
 Rows = NDArray[np.bool_]
 Step = Callable[[], None]
@@ -115,14 +115,19 @@ def without_rows(upload: Upload, table: Table, rows: Rows, elsewhere: Finder) ->
 
 
 def searched(upload: Upload, person: Person) -> list[Step]:
-    """For a file of their own survey, which may never have been read. One that cannot be is emptied."""
-    with suppress(InputError):
-        table = upload.table() if upload.ready else read_original(upload)
-        return without_rows(upload, table, person.rows_in_own(table.frame), person.rows_in_own)
+    """For a file of their own survey. One that cannot be read is emptied."""
     try:
-        file = rewritten(_file_of(upload), None, person.rows_in_own)
+        return without_found(upload, person.rows_in_own)
     except InputError:
         return [emptied(upload)]
+
+
+def without_found(upload: Upload, find: Finder) -> list[Step]:
+    """For a file that may never have been read. It refuses one that cannot be."""
+    with suppress(InputError):
+        table = upload.table() if upload.ready else read_original(upload)
+        return without_rows(upload, table, find(table.frame), find)
+    file = rewritten(_file_of(upload), None, find)
     return [partial(_store, upload, file, {}, None)] if file else []
 
 
@@ -132,9 +137,10 @@ def _file_of(upload: Upload) -> File:
 
 
 def _store(upload: Upload, file: File, options: dict[str, Any], table: Table | None) -> None:
+    was_read = upload.ready
     _replace_original(upload, file.content)
     upload.filename, upload.options = file.name, options
-    if table and upload.ready:
+    if table and was_read:
         store_table(upload, table)
     upload.save()
 
@@ -154,10 +160,10 @@ def _replace_original(upload: Upload, content: bytes) -> None:
     if (now.original, now.table_file) != (upload.original, upload.table_file) or (now.job and now.job.active):
         raise Conflict(f"{upload} is being read. Nothing was erased: try again when that is done.")
     delete_on_commit(upload.original.name)
-    delete_on_commit(upload.table_file.name)
+    release_table(upload.table_file.name)  # A data set keeps it if they were only on another sheet.
     upload.original.save("original", ContentFile(content), save=False)
     upload.size, upload.questions, upload.first_rows, upload.notes = len(content), [], [], []
-    upload.columns = []
+    upload.columns, upload.table_file = [], ""
 
 
 def _copies(record: Record, columns: "Mapping[str, pd.Series[Any]]", length: int) -> Rows:

@@ -8,12 +8,17 @@ from uuid import uuid4
 import pandas as pd
 import pyarrow.parquet as pq
 import pytest
+from django.apps import apps
 from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
 from django.db import connection
 from python_calamine import CalamineWorkbook
 
+from analysis.datasets.models import Dataset
+from samplewise.backups.rows import files_named_in
 from samplewise.erasure import Person, Record
 from samplewise.uploads.models import Upload
+from samplewise.uploads.services import read_original
 from surveys import logic
 from surveys.attachments.services import attach
 from surveys.fieldwork.review.models import Flag
@@ -263,3 +268,22 @@ def test_someone_drawn_from_two_frames_is_erased_from_both(places, erase, api, c
 
     assert places() == set()
     assert len(call("get", f"waves/{wave}/cases/?limit=1000")["results"]) == 121
+
+
+def test_a_data_set_keeps_its_table_when_they_were_on_another_sheet_and_one_not_yet_read_loses_them(
+    places, erase, api, call, draw, people, run_jobs
+):
+    people.loc[0, "email"] = f"{MARKER}@example.org"
+    theirs = draw(n=120)[0]
+    book = file_of(workbook(scores=pd.DataFrame({"x": [1, 2, 6]}), calls=people[:3]), "book.xlsx")
+    read = api.post("/api/v1/datasets/", {"file": book, "sheet": "scores"}).json()["id"]
+    api.post("/api/v1/datasets/", {"file": file_of(people[:3].assign(seen="01/02/2020"), "unsure.csv")})
+    run_jobs()
+    assert Upload.objects.get(filename="unsure.csv").questions
+
+    erase(f"cases/{theirs['id']}")
+
+    assert [name for name in files_named_in(apps.get_models()) if not default_storage.exists(name)] == []
+    assert Dataset.objects.get(pk=read).table().frame["x"].tolist() == [1, 2, 6]
+    assert places() == set()
+    assert read_original(Upload.objects.get(filename="unsure.parquet")).frame["email"].tolist() == [*people.email[1:3]]
