@@ -1,6 +1,7 @@
 """Files that a killed worker or web process leaves behind."""
 
 import os
+import time
 from contextlib import contextmanager, suppress
 from datetime import timedelta
 from pathlib import Path
@@ -83,3 +84,10 @@ def test_a_file_and_its_folders_are_flushed_to_disk_as_it_is_saved(files, monkey
 
     assert [each.st_ino for each in flushed] == [(files / each).stat().st_ino for each in (name, *name.parents)]
     assert flushed[0].st_size == 5
+
+
+def test_a_file_is_not_cleared_from_under_an_upload_that_takes_hours(committing_db, files):
+    with leftovers.writing_as(f"request-{time.time() - 6 * 3600:.0f}"):
+        name = default_storage.save("uploads/1/first-of-many", ContentFile(b"x"))
+        sweeper.clear_leftovers()
+        assert default_storage.exists(name)

@@ -18,7 +18,8 @@ from samplewise.outages import riding_out
 SWEEP_SECONDS = 2
 RETRIES = 3
 LONGEST_RESEND = timedelta(minutes=5)
-LONGEST_REQUEST = timedelta(hours=1)
+LONGEST_REQUEST = timedelta(days=2)
+"""Nothing ends a request that keeps sending, and a device on a poor line can take hours over its attachments."""
 
 
 def keep_sweeping() -> NoReturn:
