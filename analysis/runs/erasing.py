@@ -26,6 +26,7 @@ from samplewise.errors import Conflict
 from samplewise.files.leftovers import delete_on_commit
 from samplewise.jobs.models import ACTIVE, Job, Status
 from samplewise.tables import Table
+from samplewise.uploads.models import Upload
 from samplewise.uploads.services import release_table
 from surveys.fieldwork.erasing.traces import records_of
 from surveys.interviews.models import Response
@@ -81,7 +82,7 @@ def _without(dataset: Dataset, find: Finder) -> list[Step]:
     for name, file in {file.name: file for file in (dataset.source_table_file, *map(_source_of, runs)) if file}.items():
         if (rows := find(table := table_in(file))).any():
             cleaned[str(name)] = _kept(table, rows)
-        elif dataset.upload_id and earlier[0] in cleaned:
+        elif dataset.upload and earlier[0] in cleaned and _of_one_sheet(dataset.upload, table, cleaned[earlier[0]]):
             # An earlier reading of the same file, in which their row cannot be told.
             cleaned[str(name)] = cleaned[earlier[0]]
     steps: list[Step] = []
@@ -94,6 +95,12 @@ def _without(dataset: Dataset, find: Finder) -> list[Step]:
         if source in cleaned and table_name:
             steps.append(_refreezing(dataset, table_name, cleaned[source], steps_json))
     return steps
+
+
+def _of_one_sheet(upload: Upload, earlier: Table, latest: Table) -> bool:
+    """Within a sheet only a misplaced header hides their row, and that leaves as many columns under other names."""
+    then, now = list(earlier.frame), list(latest.frame)
+    return len(upload.sheets) < 2 or (len(then) == len(now) and set(then) != set(now))
 
 
 def _kept(table: Table, rows: Rows) -> Table:

@@ -15,10 +15,11 @@ from django.db import connection
 from python_calamine import CalamineWorkbook
 
 from analysis.datasets.models import Dataset
+from analysis.runs.models import Run
 from samplewise.backups.rows import files_named_in
 from samplewise.erasure import Person, Record
 from samplewise.uploads.models import Upload
-from samplewise.uploads.services import read_original
+from samplewise.uploads.services import read_again, read_original
 from surveys import logic
 from surveys.attachments.services import attach
 from surveys.fieldwork.review.models import Flag
@@ -287,3 +288,22 @@ def test_a_data_set_keeps_its_table_when_they_were_on_another_sheet_and_one_not_
     assert Dataset.objects.get(pk=read).table().frame["x"].tolist() == [1, 2, 6]
     assert places() == set()
     assert read_original(Upload.objects.get(filename="unsure.parquet")).frame["email"].tolist() == [*people.email[1:3]]
+
+
+def test_an_analysis_of_a_sheet_without_them_is_not_run_again_on_the_sheet_with_them(
+    places, erase, api, call, draw, people, editor, run_jobs
+):
+    people.loc[0, "email"] = f"{MARKER}@example.org"
+    theirs, scores = draw(n=120)[0], people[["email"]].assign(x=range(120))
+    book = file_of(workbook(old=scores[10:15], new=scores[:4]), "book.xlsx")
+    dataset = api.post("/api/v1/datasets/", {"file": book, "sheet": "old"}).json()["id"]
+    run_jobs()
+    run = call("post", "analyses/", {"method": "describe", "dataset": dataset, "params": {"column": "x"}})["id"]
+    read_again(upload_id=Dataset.objects.get().upload_id, by=editor, options={"sheet": "new"})
+    run_jobs()
+
+    erase(f"cases/{theirs['id']}")
+
+    assert places() == set()
+    assert Run.objects.get(pk=run).data()["x"].tolist() == [10, 11, 12, 13, 14]
+    assert Dataset.objects.get().table().frame["x"].tolist() == [1, 2, 3]
