@@ -4,7 +4,7 @@ import os
 
 import click
 
-from samplewise.cli.main import django_loaded, start_django
+from samplewise.cli.main import choose_settings, django_loaded, start_django
 from samplewise.site.folder import DEFAULT_HOST, DEFAULT_PORT
 
 host_option = click.option(
@@ -39,9 +39,9 @@ def web(host: str, port: int) -> None:
     from samplewise.site.chart_script import build_chart_script
 
     _use_one_blas_thread()
+    choose_settings()
     os.environ["SAMPLEWISE_HOST"] = host
     build_chart_script()
-    _load_for_forking()
     Granian(
         "samplewise.site.wsgi:application",
         address=str(socket.getaddrinfo(host, port)[0][4][0]),
@@ -53,16 +53,6 @@ def web(host: str, port: int) -> None:
         workers_kill_timeout=2,
         log_level=LogLevels.error,
     ).serve()
-
-
-def _load_for_forking() -> None:
-    """The server's processes then start with every page loaded, and share the memory."""
-    start_django()
-    from django.db import connection
-    from django.urls import reverse
-
-    reverse("home")
-    connection.close()
 
 
 @click.command()

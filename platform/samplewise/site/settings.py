@@ -126,6 +126,9 @@ if _database["ENGINE"] == "django.db.backends.sqlite3":
         "transaction_mode": "IMMEDIATE",
         "timeout": 30,
     }
+else:
+    # A host that has gone silent would otherwise hold each request for minutes.
+    _database["OPTIONS"] = {"connect_timeout": 10, "tcp_user_timeout": 30_000} | _database.get("OPTIONS", {})
 DATABASES = {"default": _database}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 MEDIA_ROOT = folder.subfolder("files")
