@@ -60,7 +60,7 @@ class ColumnsForm(forms.Form):
             (name, f"{name}: {each['label'][:60]}" if each["label"] else name) for name, each in self.columns.items()
         ]
         for name in self.choosing:
-            offer(self, name, [_CHOOSE, *titles])
+            offer(self, name, titles if len(titles) == 1 else [_CHOOSE, *titles])
 
 
 class PlotForm(ColumnsForm):

@@ -24,7 +24,7 @@ def paths(api):
     yield from ["members/", "suppliers/", "parts/", "datasets/", "surveys/", "lots/?limit=1000"]
     for lot in latest("lots/", 2):
         yield f"lots/{lot}/items/?limit=1000"
-    for kind in ("plans", "analyses", "studies"):
+    for kind in ("plans", "analyses", "studies", "dashboards"):
         yield f"{kind}/{latest(f'{kind}/', 100)[-1]}/"
     for survey in latest("surveys/", 100):
         yield f"surveys/{survey}/questions/"

@@ -81,9 +81,9 @@ def _ranks(values: ExtensionArray) -> Codes:
     floats = values.to_numpy(dtype=np.float64, na_value=np.nan)
     if len(floats) and np.isfinite(floats).all() and np.ptp(floats) < 10 * len(floats):
         steps = (floats - floats.min()).astype(np.intp)
-        return (np.cumsum(np.bincount(steps) > 0) - 1)[steps]
+        return np.take(np.cumsum(np.bincount(steps) > 0) - 1, steps)
     codes, found = values.factorize()
-    return np.append(found.argsort().argsort(), -1)[codes]
+    return np.asarray(np.append(found.argsort().argsort(), -1)[codes])
 
 
 def _has_fractions(values: ExtensionArray) -> bool:
