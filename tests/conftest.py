@@ -19,12 +19,15 @@ from tests.programs import program
 
 gc.set_threshold(50_000)  # As the `samplewise` command does.
 
+SLOW_FOLDERS = ("tests", "paths", "backups", "failures", "guards")
+SLOW_FILES = ("test_demo.py", "test_serve.py", "test_recorded_interviews.py")
+
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """`-m database` picks the tests that are worth running again on PostgreSQL."""
     # Long files go first, so that neither core is left with one at the end.
-    items.sort(key=lambda item: not (item.path.parent.name in ("tests", "paths") or item.path.name == "test_demo.py"))
+    items.sort(key=lambda item: not (item.path.parent.name in SLOW_FOLDERS or item.path.name in SLOW_FILES))
     for item in items:
         uses = set(item.fixturenames)
         stores = uses & {"db", "transactional_db", "site"} or item.get_closest_marker("django_db")

@@ -34,7 +34,7 @@ def paths(api):
 
 if __name__ == "__main__":
     backup = HERE / f"{version('samplewise')}.zip"
-    with tempfile.TemporaryDirectory() as folder, Site(Path(folder)) as site:
+    with tempfile.TemporaryDirectory() as folder, Site(Path(folder), TZ="UTC") as site:
         api = admins_api(site.start("--demo"))
         replies = {path: api.get(path).raise_for_status().json() for path in paths(api)}
         site.run("backup", backup, "--overwrite")

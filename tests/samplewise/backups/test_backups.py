@@ -65,7 +65,7 @@ def back_up_while_items_arrive(site, api, backup):
 @pytest.mark.parametrize("released", RELEASED, ids=lambda path: path.stem)
 def test_a_released_backup_opens_whole_and_a_busy_site_is_backed_up_at_one_moment(released, tmp_path):
     backup, damaged = tmp_path / "new.zip", tmp_path / "damaged.zip"
-    with Site(tmp_path) as site:
+    with Site(tmp_path, TZ="UTC") as site:
         site.run("restore", released)
         api = admins_api(site.start())
         for path, then in json.loads(released.with_suffix(".json").read_text()).items():
