@@ -43,6 +43,7 @@ def without_locks():
     """On SQLite the transaction itself is the lock."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(QuerySet, "select_for_update", lambda rows, **how: rows)
+        patch.setattr(type(connection.features), "has_select_for_no_key_update", False)  # For plain statements.
         if connection.vendor == "sqlite":
             patch.setattr(transaction.Atomic, "__enter__", lambda block: None)
             patch.setattr(transaction.Atomic, "__exit__", lambda block, *failure: None)

@@ -20,6 +20,7 @@ from surveys.interviews.media import Gallery
 from surveys.interviews.models import Progress, Response, Sitting
 from surveys.interviews.posted import device_time_in
 from surveys.interviews.services import PAPER, finish_interview
+from surveys.interviews.statements import progress_of
 from surveys.interviews.turning import turn
 from surveys.interviews.words import words_for
 from surveys.questionnaire.engine import form_of
@@ -151,14 +152,10 @@ class ResponseConductor(Conductor[Progress]):
         self.response, self.on_paper = response, response.mode == PAPER
 
     def sitting(self, *, lock: bool = False) -> Progress | None:
-        if lock:
-            Response.objects.select_for_update(no_key=True).filter(pk=self.response.pk).values_list("pk").first()
-        return Progress.objects.filter(response=self.response).first()
+        return None if self.response.complete else progress_of(self.response.pk, lock=lock)
 
     def finish(self) -> logic.Interview | None:
-        refused = finish_interview(self.response, device_time=device_time_in(self.request.POST))
-        self.response.refresh_from_db()
-        return refused
+        return finish_interview(self.response, device_time=device_time_in(self.request.POST))
 
     def keep(self, upload: UploadedFile) -> str:
         return attach(self.response, upload).name

@@ -16,6 +16,7 @@ from surveys.interviews.conductor import ResponseConductor, in_language
 from surveys.interviews.gates import admit, ending_of
 from surveys.interviews.models import Response
 from surveys.interviews.services import is_self_completion
+from surveys.interviews.statements import response_with_wave
 from surveys.questionnaire.models import Survey
 
 
@@ -24,8 +25,8 @@ def address_of(response: Response) -> str:
 
 
 def response_at(response_id: int, secret: str) -> Response:
-    response = Response.objects.select_related("wave__survey").filter(pk=response_id).first()
-    if not (response and is_self_completion(response) and constant_time_compare(secret, _secret(response))):
+    response = response_with_wave(response_id)
+    if not (is_self_completion(response) and constant_time_compare(secret, _secret(response))):
         raise Http404
     if not response.complete:
         admit(response)
@@ -45,8 +46,7 @@ class RespondentConductor(ResponseConductor):
         return {"heading": heading_of(self.form, wave.survey), "closed": not wave.is_open}
 
     def finish(self) -> logic.Interview | None:
-        sitting = self.sitting()
-        if sitting and not self.response.wave.is_open:
+        if not self.response.wave.is_open and (sitting := self.sitting()):
             return logic.Interview(self.form, sitting.state)
         return super().finish()
 

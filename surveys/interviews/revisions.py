@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from samplewise.accounts.models import User
 from samplewise.audit import trail
-from samplewise.statements import insertion, save_new
+from samplewise.statements import change, insertion, run, save_new
 from surveys import logic
 from surveys.interviews.gates import apply_ending, revised
 from surveys.interviews.models import Response, Revision
@@ -22,7 +22,7 @@ def add_revision(
         apply_ending(response, answers)
     response.status, response.revision = Response.Status.COMPLETE, number
     if response.pk:
-        response.save()
+        run(change(response, [field.name for field in Response._meta.fields[1:]]))
     else:
         save_new(response)
     response.latest = added = Revision(

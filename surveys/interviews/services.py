@@ -14,6 +14,7 @@ from samplewise.accounts.models import User
 from samplewise.accounts.roles import COLLECTORS
 from samplewise.audit import trail
 from samplewise.errors import Conflict
+from samplewise.statements import insertion, run, save_new
 from surveys import logic
 from surveys.attachments.services import drop_unused
 from surveys.interviews import statements
@@ -103,11 +104,24 @@ def start_self_completion(
 
     `preloaded` answers are by question name. Those that this version does not ask are left out.
     """
-    wave = _locked_wave(wave_id)
-    if earlier := wave.responses.filter(key=key).first():
+    wave, earlier = statements.wave_to_start(wave_id, key)
+    if earlier:
         if not is_self_completion(earlier) or earlier.case_id != (case and case.pk):
             raise Conflict("Go back, reload the page and start again.")
         return earlier
+    return begin_self_completion(wave, key, case, preloaded, language=language, device_time=device_time)
+
+
+def begin_self_completion(
+    wave: Wave,
+    key: UUID,
+    case: Case | None = None,
+    preloaded: Mapping[str, object] | None = None,
+    *,
+    language: str,
+    device_time: datetime | None,
+) -> Response:
+    """The caller holds the wave's lock, and has found no response with the key."""
     return _start(Response(wave=wave, key=key, case=case, mode=WEB), preloaded or {}, language, device_time)
 
 
@@ -132,9 +146,10 @@ def _start(
     except logic.AnswersError as error:
         raise InputError("preloaded", f"answers cannot be used. {error}") from None
     response.version_id, response.status, response.received_at = wave.version_id, Response.Status.IN_PROGRESS, now
-    response.save()
+    save_new(response)
     Progress.objects.create(response=response, state=interview.state)
-    trail.record("response.started", response, by=by, team=wave.survey.team_id, wave=wave.name)
+    noted = trail.entry_for("response.started", response, by=by, team=wave.survey.team_id, details={"wave": wave.name})
+    run(insertion(noted))
     return response
 
 
@@ -149,14 +164,13 @@ def finish_interview(response: Response, *, device_time: datetime | None = None)
     The caller has checked its access to the response.
     """
     with transaction.atomic():
-        wave = _locked_wave(response.wave_id)
-        response = Response.objects.select_for_update(no_key=True).get(pk=response.pk)
-        if response.complete:
+        response = statements.response_with_wave(response.pk, lock=True)
+        if not (progress := statements.progress_of(response.pk)):
             return None
-        require_open(wave)
-        response.wave, interview = wave, interview_of(response)
+        require_open(response.wave)
+        interview = logic.Interview(form_of(response.version_id), progress.state)
         if (answers := interview.finish()) is None:
-            response.progress.save()
+            progress.save()
             return interview
         response.paradata = {
             "started": interview.state["started"],
@@ -164,9 +178,9 @@ def finish_interview(response: Response, *, device_time: datetime | None = None)
             "language": interview.state["language"],
             # Paper shows its choices in the order that they were printed.
             "choice_orders": {} if response.mode == PAPER else interview.choice_orders(),
-            "timings": response.progress.timings,
+            "timings": progress.timings,
         }
-        response.progress.delete()
+        run(("DELETE FROM interviews_progress WHERE response_id = %s", [response.pk]))
         drop_unused(response, answers)
         response.received_at = timezone.now()
         add_revision(response, answers, interview.waived(), by=response.by)
@@ -188,10 +202,6 @@ def _the_same(earlier: Response, digest: str) -> Response:
             f"Response {earlier.pk} was sent with this key and other answers. Give a new response a new key."
         )
     return earlier
-
-
-def _locked_wave(wave_id: int) -> Wave:
-    return Wave.objects.select_related("survey").select_for_update(of=("self",), no_key=True).get(pk=wave_id)
 
 
 def require_open(wave: Wave) -> None:

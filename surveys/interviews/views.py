@@ -50,6 +50,7 @@ class InterviewerConductor(ResponseConductor):
     def ended(self) -> HttpResponse:
         if self.request.method != "POST":
             return redirect("surveys:response", self.response.pk)
+        self.response.refresh_from_db()
         ending, wave = ending_of(self.response), self.response.wave
         if ending.counts:
             messages.success(self.request, f"The interview is finished, and counts in {wave.name}.")

@@ -1,12 +1,13 @@
 from django.db.models import Count, Q, QuerySet
 from django.http import Http404
-from django.shortcuts import get_object_or_404
 
 from samplewise.accounts.access import owned
 from samplewise.accounts.models import User
 from samplewise.accounts.roles import EDITORS
+from samplewise.statements import built, columns, run
 from surveys.interviews.models import Response
-from surveys.links.models import Arrival, Link
+from surveys.interviews.statements import wave_with_survey
+from surveys.links.models import Link
 from surveys.waves.access import wave_for
 
 
@@ -23,9 +24,16 @@ def link_to_edit(by: User, link_id: int, *, lock: bool = False) -> Link:
 
 
 def link_at(secret: str) -> Link:
-    return get_object_or_404(Link.objects.select_related("wave__survey"), secret=secret, revoked_at=None)
+    (rows,) = run((f"SELECT {columns(Link)} FROM links_link WHERE secret = %s AND revoked_at IS NULL", [secret]))
+    if not rows:
+        raise Http404
+    link = built(Link, rows[0])
+    link.wave = wave_with_survey(link.wave_id)
+    return link
 
 
 def refuse_if_revoked(response: Response) -> None:
-    if Arrival.objects.filter(response=response, link__revoked_at__isnull=False).exists():
+    arrivals = "links_arrival JOIN links_link ON links_link.id = link_id"
+    (revoked,) = run((f"SELECT 1 FROM {arrivals} WHERE response_id = %s AND revoked_at IS NOT NULL", [response.pk]))
+    if revoked:
         raise Http404

@@ -9,8 +9,10 @@ from samplewise.accounts.models import User
 from samplewise.accounts.roles import EDITORS
 from samplewise.audit import trail
 from samplewise.errors import Conflict
+from samplewise.statements import run
 from surveys.interviews.models import Response
-from surveys.interviews.services import require_open, start_self_completion
+from surveys.interviews.services import begin_self_completion, require_open
+from surveys.interviews.statements import wave_to_start
 from surveys.links.access import link_to_edit
 from surveys.links.models import Arrival, Link
 from surveys.waves.access import wave_for
@@ -40,11 +42,14 @@ def revoke_link(*, link_id: int, by: User) -> Link:
 
 @transaction.atomic
 def arrive(link: Link, *, key: UUID, language: str, device_time: datetime | None) -> Response:
-    # The key gives the interview's address, so a key that came by another way must not open its interview.
-    if Response.objects.filter(wave=link.wave_id, key=key).exclude(pk__in=link.arrivals.values("response")).exists():
-        raise Conflict("Go back, reload the page and start again.")
-    response = start_self_completion(wave_id=link.wave_id, key=key, language=language, device_time=device_time)
-    Arrival.objects.get_or_create(response=response, link=link)
+    wave, earlier = wave_to_start(link.wave_id, key)
+    if earlier:
+        # The key gives the interview's address, so a key that came by another way must not open its interview.
+        if not Arrival.objects.filter(response=earlier, link=link).exists():
+            raise Conflict("Go back, reload the page and start again.")
+        return earlier
+    response = begin_self_completion(wave, key, language=language, device_time=device_time)
+    run(("INSERT INTO links_arrival (response_id, link_id) VALUES (%s, %s)", [response.pk, link.pk]))
     return response
 
 
