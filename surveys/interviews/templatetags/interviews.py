@@ -1,7 +1,7 @@
-"""Draws a question's control. Most look the same to every respondent, so those are drawn once in each process."""
+"""The parts of a page that look the same to most respondents, and so are drawn once in each process."""
 
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from django import template
 from django.template.loader import render_to_string
@@ -9,6 +9,12 @@ from django.template.loader import render_to_string
 from surveys.interviews.controls import LONGEST_LIST, Control
 
 register = template.Library()
+
+
+@register.simple_tag
+@cache
+def public_assets(right_to_left: bool) -> str:
+    return render_to_string("surveys/interviews/public_assets.html", {"right_to_left": right_to_left})
 
 
 @dataclass(frozen=True)

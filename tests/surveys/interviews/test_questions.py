@@ -11,6 +11,7 @@ from surveys.attachments.models import Attachment
 from surveys.interviews.markup import markup
 from surveys.interviews.models import Response, Revision
 from surveys.logic import Table
+from tests.surveys.interviews.tab import Tab
 from tests.surveys.logic.forms import ask, calculate, group, repeat
 
 
@@ -153,3 +154,13 @@ def test_markdown_gives_only_harmless_tags(label):
     )
 
     assert "<" not in re.sub(harmless, "", markup(label))
+
+
+def test_each_respondent_sees_their_own_wording_and_answers(link_to):
+    link = link_to(ask("text", "name"), ask("select_one yes_no", "well", "Are you well, ${name}?")).get_absolute_url()
+    ann = Tab(link).press("").answer("Ann", "yes").press("back")
+    namesake, bob = (Tab(link).press("").answer(name) for name in ("Ann", "Bob"))
+
+    assert (ann.value("well"), namesake.value("well")) == ("yes", "")
+    assert "Are you well, Ann?" in namesake.text
+    assert "Are you well, Bob?" in bob.text
