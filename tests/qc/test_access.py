@@ -64,4 +64,5 @@ def test_no_pages_query_count_grows_with_its_rows(plant, pages_as, editor):
                 assert pages.get(path).status_code == 200
         return len(queries)
 
-    assert queries_after_more(1) >= queries_after_more(2)  # The first visit also fills caches.
+    queries_after_more(0)  # The first visit also fills caches.
+    assert queries_after_more(1) == queries_after_more(2)
