@@ -17,7 +17,8 @@ NO_ROOM = "Thank you for your time. We already have all the answers that we need
 
 def end_interview(response: Response, answers: Mapping[str, object]) -> Ending:
     """It runs under the wave's lock, so two that finish together cannot both take a quota's last place."""
-    arrival = Arrival.objects.select_related("link").filter(response=response.pk).first() if response.pk else None
+    may_have_arrived = response.pk and response.case_id
+    arrival = Arrival.objects.select_related("link").filter(response=response.pk).first() if may_have_arrived else None
     if not response.case_id and (code := answers.get(CASE_ID)) is not None:
         response.case = Case.objects.filter(wave=response.wave_id, code=str(code).strip()).first()
     ending = _ending(response, answers)

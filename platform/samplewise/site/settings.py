@@ -3,6 +3,7 @@
 import os
 from datetime import timedelta
 from pathlib import Path
+from typing import Any
 
 import django_stubs_ext
 import environ
@@ -113,7 +114,7 @@ MIDDLEWARE = [
 
 # Storage
 
-_database = {"CONN_MAX_AGE": 300, "CONN_HEALTH_CHECKS": True} | (
+_database: dict[str, Any] = {"CONN_MAX_AGE": 300, "CONN_HEALTH_CHECKS": True} | (
     environ.Env.db_url_config(_url)
     if (_url := os.environ.get("DATABASE_URL"))
     else {"ENGINE": "django.db.backends.sqlite3", "NAME": str(folder.private_file("samplewise.sqlite3"))}

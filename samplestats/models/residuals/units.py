@@ -81,7 +81,7 @@ def _ranks(values: ExtensionArray) -> Codes:
     floats = values.to_numpy(dtype=np.float64, na_value=np.nan)
     if len(floats) and np.isfinite(floats).all() and np.ptp(floats) < 10 * len(floats):
         steps = (floats - floats.min()).astype(np.intp)
-        return np.take(np.cumsum(np.bincount(steps) > 0) - 1, steps)
+        return np.asarray((np.cumsum(np.bincount(steps) > 0) - 1)[steps])
     codes, found = values.factorize()
     return np.asarray(np.append(found.argsort().argsort(), -1)[codes])
 

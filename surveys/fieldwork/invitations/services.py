@@ -67,7 +67,8 @@ def withdraw_link(*, link_id: int, by: User) -> ProviderLink:
 
 
 def refuse_withdrawn(response: Response) -> None:
-    if Arrival.objects.filter(response=response, link__withdrawn=True).exists():
+    # Every arrival has a case, so most respondents need no query.
+    if response.case_id and Arrival.objects.filter(response=response, link__withdrawn=True).exists():
         raise Http404
 
 

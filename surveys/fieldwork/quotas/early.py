@@ -6,10 +6,10 @@ from functools import partial
 from django.db import transaction
 from django.utils import timezone
 
+from samplewise.statements import run
 from surveys import logic
 from surveys.attachments.services import drop_unused
 from surveys.fieldwork.quotas.conditions import questions_of
-from surveys.fieldwork.quotas.models import Quota
 from surveys.fieldwork.quotas.services import first_full, quotas_fitting
 from surveys.interviews.models import Progress, Response
 from surveys.interviews.revisions import add_revision
@@ -19,7 +19,8 @@ from surveys.waves.models import Wave
 
 def watch_interview(instance: Progress, created: bool, **signal: object) -> None:
     """Follows every saved page. It waits for the commit, since the wave's lock must come before the response's."""
-    if not created and Quota.objects.filter(wave__responses=instance.pk).exists():
+    sql = "SELECT 1 FROM quotas_quota WHERE wave_id = (SELECT wave_id FROM interviews_response WHERE id = %s) LIMIT 1"
+    if not created and run((sql, [instance.pk]))[0]:
         transaction.on_commit(partial(_end_if_full, instance.pk), robust=True)
 
 
