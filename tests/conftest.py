@@ -21,6 +21,8 @@ gc.set_threshold(50_000)  # As the `samplewise` command does.
 
 SLOW_FOLDERS = ("tests", "paths", "backups", "failures", "guards")
 SLOW_FILES = ("test_demo.py", "test_serve.py", "test_recorded_interviews.py")
+# These repeat, for many forms, methods or pages, queries that other tests already put to PostgreSQL.
+SWEEPS = ("test_recorded_interviews.py", "test_every_route_to_a_method.py", "test_demo")
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -31,7 +33,7 @@ def pytest_collection_modifyitems(items):
     for item in items:
         uses = set(item.fixturenames)
         stores = uses & {"db", "transactional_db", "site"} or item.get_closest_marker("django_db")
-        if stores and "browser" not in uses:
+        if stores and "browser" not in uses and not item.path.name.startswith(SWEEPS):
             item.add_marker("database")
 
 
@@ -63,6 +65,12 @@ def pages_as():
         return client
 
     return sign_in
+
+
+@pytest.fixture
+def no_contexts(monkeypatch):
+    """For tests that open many pages: the test client would keep a copy of each component's context."""
+    monkeypatch.setattr("django.test.client.store_rendered_templates", lambda *given, **named: None)
 
 
 @pytest.fixture
@@ -118,7 +126,9 @@ def site(tmp_path_factory):
 def browser():
     from playwright.sync_api import expect, sync_playwright
 
-    chromium = os.environ.get("CHROMIUM") or program("chromium", "chromium-browser", "google-chrome")
+    chromium = os.environ.get("CHROMIUM") or program(
+        "chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"
+    )
     expect.set_options(timeout=60_000)
     # Playwright keeps an event loop running in this thread, which Django would take for async code.
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:

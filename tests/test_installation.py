@@ -23,6 +23,11 @@ def install(source, folder):
     uv("pip", "install", "--python", "env", "-c", "pins.txt", "--reinstall-package", "samplewise", source, cwd=folder)
 
 
+def installed_files(folder):
+    [record] = folder.glob("env/lib/*/site-packages/samplewise-*.dist-info/RECORD")
+    return {line.split(",")[0] for line in record.read_text().splitlines() if ".dist-info/" not in line}
+
+
 def serves_the_demo(site):
     site.start("--demo")
     web = httpx.Client(base_url=site.url, follow_redirects=True, trust_env=False, timeout=60)
@@ -48,5 +53,7 @@ def test_a_copy_from_a_wheel_or_from_git_serves_the_demo_and_analyses_a_file(tmp
         if not (ROOT / ".git").exists():
             pytest.skip("this copy is not a git checkout")
         commit = subprocess.check_output([program("git"), "rev-parse", "HEAD"], cwd=ROOT, text=True).strip()
+        from_the_wheel = installed_files(tmp_path)
         install(f"git+{ROOT.as_uri()}@{commit}", tmp_path)
-        serves_the_demo(site)
+        assert installed_files(tmp_path) == from_the_wheel
+        assert site.run("token", "admin").stdout.startswith("sw_")

@@ -30,7 +30,7 @@ def crawl(pages):
     return statuses
 
 
-def test_the_demo_opens_for_each_role(admin, pages_as, subtests):
+def test_the_demo_opens_for_each_role(admin, pages_as, subtests, no_contexts):
     for _ in range(2):
         call_command("fill_demo", "admin")
     assert set(Job.objects.values_list("status", flat=True)) == {"done"}

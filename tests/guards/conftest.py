@@ -15,7 +15,5 @@ def _world(django_db_setup, django_db_blocker):
 
 
 @pytest.fixture
-def world(_world, db, monkeypatch):
-    # The test client would keep a copy of each component's context.
-    monkeypatch.setattr("django.test.client.store_rendered_templates", lambda *given, **named: None)
+def world(_world, db, no_contexts):
     return _world
