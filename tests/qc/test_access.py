@@ -59,10 +59,10 @@ def test_no_pages_query_count_grows_with_its_rows(plant, pages_as, editor):
         plant.log(plant.lot(supplier=f"Supplier {number}"), 1)
         plant.log(lot, 0, 0)
         plant.call(f"lots/{lot['id']}/items/{plant.items(lot)[-1]['key']}/undo/", {})
-        with CaptureQueriesContext(connection) as queries:
-            for path in ("/", "/lots/", "/plans/", "/parts/", "/suppliers/", f"/parts/{part}/", *own):
-                assert pages.get(path).status_code == 200
+        for _ in range(2):  # The first visit also fills caches.
+            with CaptureQueriesContext(connection) as queries:
+                for path in ("/", "/lots/", "/plans/", "/parts/", "/suppliers/", f"/parts/{part}/", *own):
+                    assert pages.get(path).status_code == 200
         return len(queries)
 
-    queries_after_more(0)  # The first visit also fills caches.
     assert queries_after_more(1) == queries_after_more(2)
