@@ -66,7 +66,14 @@ def comparisons(data: pd.DataFrame) -> Iterator[Race]:
         pairs = samplestats.compare_groups(data=data, column="a", by="five", test="student", pairwise="tukey")
         return pairs.tables["pairwise"]["lower"][0]
 
-    yield "Welch's t", ours("two", "welch"), "SciPy", lambda: stats.ttest_ind(*split("two"), equal_var=False).pvalue
+    def welch() -> float:
+        return stats.ttest_ind(*split("two"), equal_var=False).pvalue
+
+    def alone() -> float:
+        return samplestats.compare_groups(data=data[["a", "two"]], column="a", by="two").values["p_value"]
+
+    yield "Welch's t, given only its two columns", alone, "SciPy", welch
+    yield "Welch's t", ours("two", "welch"), "SciPy", welch
     yield (
         "Welch's F",
         ours("five", "welch", "statistic"),

@@ -3,7 +3,7 @@
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from tests.qc.inspecting import PNG
+from tests.qc.inspecting import PNG, table
 
 REASON = {"reason": "So"}
 
@@ -50,7 +50,7 @@ def test_a_photo_must_be_a_picture_and_is_never_served_as_a_page(plant, pages_as
 
 
 def test_no_pages_query_count_grows_with_its_rows(plant, pages_as, editor):
-    pages, plan = pages_as(editor), plant.plan()
+    pages, plan = pages_as(editor), plant.plan(table((50, 1, 2)))  # No lot reaches a verdict, which changes its pages.
     part, lot = plant.part(plans={"": plan}), plant.lot()
     own = [f"/lots/{lot['id']}/{page}" for page in ("", "bench/", "record/")]
 
