@@ -153,12 +153,10 @@ def _everyday(analyst: _Analyst) -> None:
         },
     )
     north_less_east = {"statistic": "difference", "by": "Depot", "groups": ["East", "North"], "seed": 1}
-    analyst.analyse(
-        "Spring deliveries",
-        _deliveries(rng),
-        describe={"column": "Hours", "by": "Depot"},
-        bootstrap={"column": "Hours", **north_less_east},
-    )
+    by_van = {"column": "Hours", "strata": "Depot", "clusters": "Van", "seed": 1}
+    [mean] = analyst.analyse("Spring deliveries", _deliveries(rng), bootstrap=by_van)
+    analyst.run("describe", mean.dataset_id, column="Hours", by="Depot")
+    analyst.run("bootstrap", mean.dataset_id, column="Hours", **north_less_east)
     hours = (9000 * rng.weibull(2.2, 12)).round()
     analyst.analyse(
         "Seal life test",
@@ -187,6 +185,7 @@ def _deliveries(rng: np.random.Generator, count: int = 360) -> pd.DataFrame:
         {
             "Sent": pd.Timestamp("2025-03-01") + pd.to_timedelta(np.sort(rng.integers(92, size=count)), unit="D"),
             "Depot": np.array(["East", "North", "South", "West"])[depot],
+            "Van": 100 * (depot + 1) + np.arange(count) % 12,
             "Distance (km)": distance,
             "Hours": np.where(rng.random(count) < 0.02, np.nan, (usual * rng.lognormal(0, 0.3, count)).round(1)),
         }
