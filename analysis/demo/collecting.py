@@ -1,6 +1,7 @@
 """The visitor survey's open wave gets a second version, piloted and translated, and answers by every way in."""
 
 from datetime import timedelta
+from functools import partial
 from typing import Any
 from uuid import uuid4
 
@@ -75,18 +76,18 @@ def fill(admin: User, team: Team) -> None:
     file = ContentFile(cards.to_csv(index=False).encode(), name="reply_cards.csv")
     import_responses(wave_id=wave.pk, by=admin, file=file, options={}, settings=Settings(mode="paper"))
     run_queued_jobs(team_id=team.pk)
+    # The next draft has a poor question, for the designer to advise on.
+    poor = {"label": {"": "Don't you agree that the staff are friendly and the rooms are clean?"}}
+    _edit(survey, admin, "update", item=_edit(survey, admin, "add", kind="text", item="rating"), fields=poor)
+
+
+def _edit(survey: Survey, by: User, action: str, **fields: object) -> str:
+    command = read_edit({"action": action, **fields})
+    return edit_draft(survey_id=survey.pk, by=by, revision=work_on(survey).revision, edit=command)[1]
 
 
 def _redraft(survey: Survey, by: User) -> None:
-    revision = work_on(survey).revision
-
-    def edit(action: str, **fields: object) -> str:
-        nonlocal revision
-        command = read_edit({"action": action, **fields})
-        work, item = edit_draft(survey_id=survey.pk, by=by, revision=revision, edit=command)
-        revision = work.revision
-        return item
-
+    edit = partial(_edit, survey, by)
     room = {"label": {"": "In which part of the library did you spend most time?"}, "media": {"image": {"": _PLAN}}}
     rooms = [{"name": code, "label": {"": text}} for code, text in _ROOMS.items()]
     edit("update", item=edit("add", kind="select_one", item="purpose"), name="room", fields=room, choices=rooms)
