@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from benchmarks.bootstrap_coverage import CASES, coverage
+from benchmarks.accuracy.bootstrap_coverage import CASES, coverage
 from samplestats import bootstrap
 
 

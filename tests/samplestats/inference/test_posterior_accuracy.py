@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from benchmarks.posterior_accuracy import CASES, TARGET
+from benchmarks.accuracy.posterior_accuracy import CASES, TARGET
 
 SEEDS = 6
 

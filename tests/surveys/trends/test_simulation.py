@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from benchmarks.survey_simulation import SHIFTED, UNMOVED, simulate
+from benchmarks.accuracy.survey_simulation import SHIFTED, UNMOVED, simulate
 
 
 def test_intervals_cover_and_chance_raises_few_alarms():

@@ -2,8 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from benchmarks.fitting import TrueModel
-from benchmarks.fitting import p_values as calibration_p_values
+from benchmarks.accuracy.fit_calibration import TrueModel
+from benchmarks.accuracy.fit_calibration import p_values as calibration_p_values
 from samplestats import fit
 from samplestats.inference.fitting.rounding import rounding_of
 from samplestats.inference.fitting.sample import Sample

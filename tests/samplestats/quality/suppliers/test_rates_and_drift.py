@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
-from benchmarks.supplier_simulation import GOOD, SUPPLIERS, plan, simulate, watch
+from benchmarks.accuracy.supplier_simulation import GOOD, SUPPLIERS, plan, simulate, watch
 from samplestats.quality.limits import Limits, Row
 from samplestats.quality.suppliers.drift import THRESHOLD, Watch, advance
 from samplestats.quality.suppliers.rates import gaffke_interval, mean_rate, pooled_interval

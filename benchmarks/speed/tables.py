@@ -1,4 +1,4 @@
-"""Times the table reader beside pandas on simulated files: `python -m benchmarks.tables [ROWS]`."""
+"""Times the table reader beside pandas on simulated files: `python -m benchmarks.speed.tables [ROWS]`."""
 
 import io
 import sys

@@ -1,4 +1,4 @@
-"""Exporting a poll, through HTTP: `python -m benchmarks.survey_exports [ROWS ...] [FORMAT ...]`.
+"""Exporting a poll, through HTTP: `python -m benchmarks.speed.survey_exports [ROWS ...] [FORMAT ...]`.
 
 Each export is timed from the request to the finished job, beside a bare read of the same answers: one JSON document a
 row, fetched from one SQLite table and parsed. Memory is the most that a process of the site holds meanwhile.
@@ -17,7 +17,7 @@ from pathlib import Path
 import httpx
 import psutil
 
-from benchmarks.surveys import DESIGN, bare_insert, once, simulated_poll
+from benchmarks.speed.surveys import DESIGN, bare_insert, once, simulated_poll
 from benchmarks.timing import Comparison, print_table
 from tests.live import Site
 from tests.programs import eventually

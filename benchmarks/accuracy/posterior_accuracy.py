@@ -1,4 +1,4 @@
-"""Posterior quantiles beside quadrature, tails included: `python -m benchmarks.posterior_accuracy`.
+"""Posterior quantiles beside quadrature, tails included: `python -m benchmarks.accuracy.posterior_accuracy`.
 
 The quadrature uses SciPy's densities and none of the library's code.
 """

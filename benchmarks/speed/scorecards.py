@@ -18,7 +18,7 @@ from django.db import transaction
 from django.test import Client
 from django.utils import timezone
 
-from benchmarks.supplier_simulation import BAD, GOOD, inspect, plan
+from benchmarks.accuracy.supplier_simulation import BAD, GOOD, inspect, plan
 from benchmarks.timing import Comparison, print_table, seconds
 from qc.catalog.models import Part, Severity, Supplier
 from qc.catalog.names import named

@@ -19,7 +19,7 @@ import pytensor.tensor as pt
 from scipy import stats
 
 import samplestats
-from benchmarks.posterior_accuracy import rating_curve
+from benchmarks.accuracy.posterior_accuracy import rating_curve
 from benchmarks.timing import Comparison, print_table, seconds
 
 EFFECTIVE_DRAWS = 4_000

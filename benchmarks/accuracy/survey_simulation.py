@@ -1,4 +1,4 @@
-"""Coverage, false alarms and power of simulated polls: `python -m benchmarks.survey_simulation [POLLS]`.
+"""Coverage, false alarms and power of simulated polls: `python -m benchmarks.accuracy.survey_simulation [POLLS]`.
 
 Each poll is drawn, weighted, estimated and ranked by the code that the site runs, with its rows kept in memory.
 """

@@ -1,40 +1,17 @@
-"""Fitting beside SciPy: ranking ten families, and a test of fit that refits 999 samples.
-
-With `--calibration` it reports how often the simulated tests reject a true model instead.
-"""
+"""How often the simulated tests of fit reject a true model."""
 
 import contextlib
-import sys
-import warnings
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
-from scipy import stats
 
 import samplestats
-from benchmarks.timing import Comparison, print_table, seconds
 from samplestats.distributions.notation import parse_family
 from samplestats.inference.fitting.comparison import compare
 from samplestats.inference.fitting.model import Model
 from samplestats.inference.fitting.observations import Observations
 from samplestats.inference.tails.likelihood import tallied
 
-# SciPy gives every family a location. Held at 0, it fits the same models as we do, and fits them faster.
-AT_ZERO = {"floc": 0}
-TEN = {
-    "normal": (stats.norm, {}),
-    "lognormal": (stats.lognorm, AT_ZERO),
-    "exponential": (stats.expon, AT_ZERO),
-    "gamma": (stats.gamma, AT_ZERO),
-    "inverse_gamma": (stats.invgamma, AT_ZERO),
-    "weibull": (stats.weibull_min, AT_ZERO),
-    "rayleigh": (stats.rayleigh, AT_ZERO),
-    "gumbel": (stats.gumbel_r, {}),
-    "gev": (stats.genextreme, {}),
-    "student_t": (stats.t, {}),
-}
 REPETITIONS = 4_000
 
 
@@ -62,41 +39,6 @@ TRUE_MODELS = [
     TrueModel("lognormal(log_mean=1.5, log_sd=0.6)", 30, 2),
     TrueModel("lognormal(log_mean=2, log_sd=0.5)", 5000, 1, resamples=19),
 ]
-
-
-def durations(n: int) -> pd.DataFrame:
-    return pd.DataFrame({"x": np.random.default_rng(1).gamma(3, 2, n)})
-
-
-def ranking(n: int, target: float) -> Comparison:
-    data = durations(n)
-    values = data["x"].to_numpy()
-
-    def peer() -> list[float]:
-        aics = []
-        for family, fixed in TEN.values():
-            estimates = family.fit(values, **fixed)
-            aics.append(2 * (len(estimates) - len(fixed)) + 2 * family.nnlf(estimates, values))
-        return sorted(aics)
-
-    ours = seconds(lambda: samplestats.fit(data=data, column="x", distributions=list(TEN), resamples=0))
-    return Comparison(f"Rank ten families, n = {n:,}", ours, "SciPy `.fit`", seconds(peer), target)
-
-
-def fit_test(name: str, target: float) -> Comparison:
-    data, (family, fixed) = durations(200), TEN[name]
-    known = {"loc": 0} if fixed else {}
-    ours = seconds(lambda: samplestats.fit(data=data, column="x", distributions=name, resamples=999, seed=1))
-    peer = seconds(lambda: stats.goodness_of_fit(family, data["x"], known_params=known, n_mc_samples=999, rng=1))
-    return Comparison(f"Test of a {name} fit, 999 refits, n = 200", ours, "SciPy `goodness_of_fit`", peer, target)
-
-
-def comparisons() -> Iterator[Comparison]:
-    yield ranking(200, 5)
-    yield ranking(100_000, 20)
-    yield fit_test("weibull", 50)
-    for name in ("normal", "gamma", "gev"):
-        yield fit_test(name, 2)
 
 
 def p_values(model: TrueModel, repetitions: int) -> np.ndarray:
@@ -127,8 +69,4 @@ def print_calibration() -> None:
 
 
 if __name__ == "__main__":
-    if "--calibration" in sys.argv:
-        print_calibration()
-    else:
-        with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # SciPy's searches leave the support.
-            print_table(comparisons())
+    print_calibration()

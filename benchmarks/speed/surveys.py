@@ -1,4 +1,4 @@
-"""Importing a poll and asking for its trend, through HTTP: `python -m benchmarks.surveys [ROWS ...]`.
+"""Importing a poll and asking for its trend, through HTTP: `python -m benchmarks.speed.surveys [ROWS ...]`.
 
 The import is timed from the upload to the finished job, beside a bare insert of the same rows into one SQLite table.
 The trend is timed beside svy, which is given the data in memory and computes no changes (`uv sync --group bench`).

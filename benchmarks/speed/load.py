@@ -1,4 +1,4 @@
-"""200 respondents and 20 inspectors at once, beside a bare one-row DRF insert. Run `python -m benchmarks.load`.
+"""200 respondents and 20 inspectors at once, beside a bare one-row DRF insert. Run `python -m benchmarks.speed.load`.
 
 Every client sends again as soon as it has its reply. Both stacks sync each commit to disk, and the bare insert is a
 route added to the same web server. The clients share the machine with the site.
@@ -20,7 +20,7 @@ from uuid import uuid4
 import httpx
 import psycopg
 
-from benchmarks.load_clients import Client, Tally, Task, under_load
+from benchmarks.speed.load_clients import Client, Tally, Task, under_load
 from tests.live import SAMPLEWISE, Site, finished
 from tests.postgres import postgres_server
 from tests.programs import eventually, kill_family
@@ -142,7 +142,7 @@ def measure(stack: str, **settings: str) -> None:
     with tempfile.TemporaryDirectory() as folder, Site(Path(folder), **settings) as site, ExitStack() as processes:
         api = site.member().api()
         processes.enter_context(
-            running(site, sys.executable, "-m", "benchmarks.bare_site", "web", f"--port={site.port}")
+            running(site, sys.executable, "-m", "benchmarks.speed.bare_site", "web", f"--port={site.port}")
         )
         eventually(is_up)
         add_a_worker(1)

@@ -1,4 +1,4 @@
-"""Times a step of an interview in a short form and a long one. Run as `python -m benchmarks.form_logic`."""
+"""Times a step of an interview in a short form and a long one. Run as `python -m benchmarks.speed.form_logic`."""
 
 import json
 import tempfile
