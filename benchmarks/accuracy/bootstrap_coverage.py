@@ -1,4 +1,4 @@
-"""How often the bootstrap's 95% interval of a mean holds the true mean: `python -m benchmarks.accuracy.bootstrap_coverage`.
+"""How often the bootstrap's 95% interval of a mean holds the true mean.
 
 An interval moves with its sample when that is shifted or stretched. In each population here, a sample's position or
 size is independent of its pattern and has a known distribution. So each sample gives the exact chance that one of its

@@ -1,4 +1,4 @@
-"""`bootstrap` beside SciPy at its best batch size, and `describe` beside pandas: `python -m benchmarks.speed.bootstrap`.
+"""`bootstrap` beside SciPy at its best batch size, and `describe` beside pandas.
 
 A first argument divides every sample's size, for a quick trial.
 """

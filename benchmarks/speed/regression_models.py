@@ -1,4 +1,4 @@
-"""Regression, ANOVA, mixed, additive and imputed models beside statsmodels: `python -m benchmarks.speed.regression_models`.
+"""Regression, ANOVA, mixed, additive and imputed models beside statsmodels.
 
 Both sides start from the data frame and end with a table of tests. Only ours also checks the model's assumptions.
 A first argument divides the number of rows, for a quick trial.
