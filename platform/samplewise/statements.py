@@ -14,11 +14,12 @@ from django.db.models import Expression, Field, Model
 
 M = TypeVar("M", bound=Model)
 Statement = tuple[str, list[Any]]
+Rows = list[tuple[Any, ...]]
 
 LARGEST_ID = 2**63 - 1
 
 
-def run(*statements: Statement) -> list[list[tuple[Any, ...]]]:
+def run(*statements: Statement) -> list[Rows]:
     """The rows of each statement."""
     db, rows = connections["default"], []
     together = db.vendor == "postgresql"
@@ -30,18 +31,16 @@ def run(*statements: Statement) -> list[list[tuple[Any, ...]]]:
                 cursor.execute(sql, params)
             elif at:
                 cursor.nextset()
-            rows.append(cursor.fetchall() if sql.startswith("SELECT") or sql.endswith(_ITS_ID) else [])
+            rows.append(cursor.fetchall() if sql.startswith("SELECT") or " RETURNING " in sql else [])
     return rows
 
 
-_ITS_ID = " RETURNING id"
-
-
-def save_new(row: Model, *more: Statement) -> None:
-    """As `row.save()` without its signals, followed by more statements."""
+def save_new(row: Model, *more: Statement) -> list[Rows]:
+    """As `row.save()` without its signals, followed by more statements, whose rows it gives."""
     sql, params = insertion(row)
-    row.pk = run((sql + _ITS_ID, params), *more)[0][0][0]
+    [(row.pk,)], *rows = run((f"{sql} RETURNING id", params), *more)
     row._state.adding, row._state.db = False, "default"
+    return rows
 
 
 def insertion(row: Model, **computed: str) -> Statement:

@@ -18,8 +18,8 @@ class FieldworkConfig(AppConfig):
         from surveys.fieldwork.invitations.reminders import send_due_reminders
         from surveys.fieldwork.invitations.services import refuse_withdrawn
         from surveys.fieldwork.quotas.early import watch_interview
-        from surveys.fieldwork.quotas.services import place_imported, place_in_quotas
-        from surveys.interviews.gates import add_gate, add_guard, revised
+        from surveys.fieldwork.quotas.services import place_corrected, place_imported
+        from surveys.interviews.gates import add_gate, add_guard, corrected
         from surveys.waves.columns import DERIVED
 
         for with_jobs in ("samples.services", "invitations.mailings", "review.services", "erasing.services"):
@@ -28,7 +28,7 @@ class FieldworkConfig(AppConfig):
         add_guard(refuse_withdrawn)
         add_routine(send_due_reminders)
         DERIVED.append(coded_columns)
-        revised.connect(place_in_quotas)
+        corrected.connect(place_corrected)
         post_save.connect(watch_interview, "interviews.Progress")
         post_save.connect(place_imported, "imports.Import")
         post_save.connect(extend_new_version, "questionnaire.Version")

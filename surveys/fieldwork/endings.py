@@ -6,6 +6,7 @@ from dataclasses import replace
 from surveys.fieldwork.cases.states import QUOTA_FULL, SCREENED_OUT
 from surveys.fieldwork.invitations.addresses import way_back
 from surveys.fieldwork.invitations.models import Arrival
+from surveys.fieldwork.quotas.models import Quota
 from surveys.fieldwork.quotas.services import first_full, quotas_fitting
 from surveys.fieldwork.samples.panels import CASE_ID
 from surveys.interviews.gates import Ending
@@ -17,18 +18,19 @@ NO_ROOM = "Thank you for your time. We already have all the answers that we need
 
 def end_interview(response: Response, answers: Mapping[str, object]) -> Ending:
     """It runs under the wave's lock, so two that finish together cannot both take a quota's last place."""
-    may_have_arrived = response.pk and response.case_id
-    arrival = Arrival.objects.select_related("link").filter(response=response.pk).first() if may_have_arrived else None
+    arrival = Arrival.objects.select_related("link").filter(response=response).first() if response.case_id else None
     if not response.case_id and (code := answers.get(CASE_ID)) is not None:
         response.case = Case.objects.filter(wave=response.wave_id, code=str(code).strip()).first()
-    ending = _ending(response, answers)
+    ending = _ending(response, fitting := quotas_fitting(response, answers))
+    if fitting:
+        response.quotas.add(*fitting)
     return replace(ending, redirect=way_back(arrival.link, ending.outcome, arrival.provider_id)) if arrival else ending
 
 
-def _ending(response: Response, answers: Mapping[str, object]) -> Ending:
-    if response.case_id and Response.objects.filter(case=response.case_id).counting().exists():
+def _ending(response: Response, quotas: list[Quota]) -> Ending:
+    if response.case_id and Response.objects.filter(case=response.case_id).exclude(pk=response.pk).counting().exists():
         return Ending("repeated", counts=False, message="Thank you. We already have an interview with you.")
-    if not (quota := first_full(quotas_fitting(response, answers))):
+    if not (quota := first_full(quotas)):
         return Ending()
     if quota.limit:
         return Ending(QUOTA_FULL, counts=False, message=NO_ROOM)

@@ -27,12 +27,12 @@ class Ending:
 
 
 Gate = Callable[[Response, "Answers"], Ending | None]
-"""Runs in the finishing transaction, under the wave's lock. Raising `Conflict` leaves the interview unfinished."""
+"""Runs under the wave's lock, once the response is stored as complete. It may give the response its case."""
 Guard = Callable[[Response], None]
 """Raises `Http404` if the respondent may no longer open their unfinished interview."""
 
-revised = Signal()
-"""Sent with each new revision as `instance`, in its transaction."""
+corrected = Signal()
+"""Sent with each revision after the first as `instance`, in its transaction."""
 
 _gates: list[Gate] = []
 _guards: list[Guard] = []
@@ -46,12 +46,14 @@ def add_guard(guard: Guard) -> None:
     _guards.append(guard)
 
 
-def apply_ending(response: Response, answers: "Answers") -> None:
-    """Put the first that a gate gives on a response that is about to be saved as complete."""
+def apply_ending(response: Response, answers: "Answers") -> bool:
+    """Put the first that a gate gives on the response. Says whether the gates changed it."""
+    case_id = response.case_id
     ending = next((ending for gate in _gates if (ending := gate(response, answers))), Ending())
     if ending != Ending():
         response.paradata = (response.paradata or {}) | {"ending": asdict(ending)}
-        response.excluded = response.excluded is True or not ending.counts
+        response.excluded = response.excluded or not ending.counts
+    return ending != Ending() or response.case_id != case_id
 
 
 def ending_of(response: Response) -> Ending:

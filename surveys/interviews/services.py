@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from datetime import date, datetime
 from uuid import UUID
 
-from django.db import transaction
+from django.db import IntegrityError, transaction
 from django.utils import timezone
 
 from samplestats import InputError
@@ -49,13 +49,16 @@ def submit_response(
     checked = checked_answers(form_of(version_id), answers, day)
     response = Response(wave=wave, version_id=version_id, key=key, digest=digest, mode=mode, by=by, interviewed_on=day)
     response.paradata = {"device_time": device_time.isoformat()} if device_time else None
-    with transaction.atomic():
-        # Of simultaneous resends, the first to get the lock stores the response and the rest find it.
-        if earlier := statements.lock(wave, key):
-            return _the_same(earlier, digest), False
-        require_open(wave)
-        response.received_at = timezone.now()
-        add_revision(response, checked.answers, checked.flags, by=by)
+    response.received_at = timezone.now()
+    try:
+        with transaction.atomic():
+            add_revision(response, checked.answers, checked.flags, by=by)
+            require_open(wave)  # Only now is the wave locked.
+    except IntegrityError:
+        # Of simultaneous resends, the key's constraint lets one through.
+        if not (earlier := wave.responses.filter(key=key).first()):
+            raise
+        return _the_same(earlier, digest), False
     return response, True
 
 
@@ -121,7 +124,7 @@ def begin_self_completion(
     language: str,
     device_time: datetime | None,
 ) -> Response:
-    """The caller holds the wave's lock, and has found no response with the key."""
+    """Raises `IntegrityError` if the wave has a response with the key."""
     return _start(Response(wave=wave, key=key, case=case, mode=WEB), preloaded or {}, language, device_time)
 
 
@@ -163,12 +166,13 @@ def finish_interview(response: Response, *, device_time: datetime | None = None)
 
     The caller has checked its access to the response.
     """
+    form = form_of(response.version_id)
     with transaction.atomic():
         response = statements.response_with_wave(response.pk, lock=True)
         if not (progress := statements.progress_of(response.pk)):
             return None
         require_open(response.wave)
-        interview = logic.Interview(form_of(response.version_id), progress.state)
+        interview = logic.Interview(form, progress.state)
         if (answers := interview.finish()) is None:
             progress.save()
             return interview

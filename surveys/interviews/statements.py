@@ -38,16 +38,6 @@ def wave_to_answer(by: User, wave_id: int, key: UUID) -> Found:
     return Found(_built_wave(waves[0][:-1], surveys[0]), built(Response, earlier[0]) if earlier else None)
 
 
-def lock(wave: Wave, key: UUID) -> Response | None:
-    """Lock the wave until the transaction ends, and read its status afresh. Gives its response with the key."""
-    # Two statements: one that waits for the lock still sees other tables as they were before.
-    status, earlier = run(
-        (f"SELECT status FROM waves_wave WHERE id = %s{locking()}", [wave.pk]), _with_key(wave.pk, key)
-    )
-    wave.status = status[0][0]
-    return built(Response, earlier[0]) if earlier else None
-
-
 def wave_to_start(wave_id: int, key: UUID) -> Found:
     """Locked until the transaction ends."""
     waves, surveys, earlier = run(_wave("%s", wave_id, lock=True), _survey("%s", wave_id), _with_key(wave_id, key))

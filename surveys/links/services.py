@@ -1,8 +1,9 @@
 import io
+from contextlib import suppress
 from datetime import datetime
 from uuid import UUID
 
-from django.db import transaction
+from django.db import IntegrityError, transaction
 from django.utils import timezone
 
 from samplewise.accounts.models import User
@@ -12,9 +13,8 @@ from samplewise.errors import Conflict
 from samplewise.statements import run
 from surveys.interviews.models import Response
 from surveys.interviews.services import begin_self_completion, require_open
-from surveys.interviews.statements import wave_to_start
 from surveys.links.access import link_to_edit
-from surveys.links.models import Arrival, Link
+from surveys.links.models import Link
 from surveys.waves.access import wave_for
 
 
@@ -40,17 +40,16 @@ def revoke_link(*, link_id: int, by: User) -> Link:
     return link
 
 
-@transaction.atomic
 def arrive(link: Link, *, key: UUID, language: str, device_time: datetime | None) -> Response:
-    wave, earlier = wave_to_start(link.wave_id, key)
-    if earlier:
-        # The key gives the interview's address, so a key that came by another way must not open its interview.
-        if not Arrival.objects.filter(response=earlier, link=link).exists():
-            raise Conflict("Go back, reload the page and start again.")
-        return earlier
-    response = begin_self_completion(wave, key, language=language, device_time=device_time)
-    run(("INSERT INTO links_arrival (response_id, link_id) VALUES (%s, %s)", [response.pk, link.pk]))
-    return response
+    """It needs no lock: of two taps at once, the key's constraint lets one through."""
+    with suppress(IntegrityError), transaction.atomic():
+        response = begin_self_completion(link.wave, key, language=language, device_time=device_time)
+        run(("INSERT INTO links_arrival (response_id, link_id) VALUES (%s, %s)", [response.pk, link.pk]))
+        return response
+    # The key gives the interview's address, so a key that came by another way must not open its interview.
+    if not (earlier := link.arrivals.select_related("response").filter(response__key=key).first()):
+        raise Conflict("Go back, reload the page and start again.")
+    return earlier.response
 
 
 def qr_code(address: str) -> bytes:

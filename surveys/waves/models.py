@@ -85,7 +85,8 @@ class Wave(models.Model):
         run(self.touching(counted=counted))
 
     def touching(self, *, counted: int) -> Statement:
-        return "UPDATE waves_wave SET revision = revision + 1, counted = counted + %s WHERE id = %s", [counted, self.pk]
+        sql = "UPDATE waves_wave SET revision = revision + 1, counted = counted + %s WHERE id = %s RETURNING status"
+        return sql, [counted, self.pk]
 
 
 class Respondent(models.Model):

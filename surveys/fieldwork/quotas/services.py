@@ -85,11 +85,9 @@ def first_full(quotas: Iterable[Quota]) -> Quota | None:
     return next((quota for quota in in_order if quota.members.filter(excluded=False).count() >= quota.limit), None)
 
 
-def place_in_quotas(instance: Revision, **signal: object) -> None:
-    """Follows every new revision, so that a correction moves a response to the quotas that it now fits."""
-    fitting = quotas_fitting(instance.response, instance.answers)
-    if fitting or instance.number > 1:
-        instance.response.quotas.set(fitting)
+def place_corrected(instance: Revision, **signal: object) -> None:
+    """A correction moves a response to the quotas that it now fits."""
+    instance.response.quotas.set(quotas_fitting(instance.response, instance.answers))
 
 
 def place_imported(instance: Import, update_fields: frozenset[str] | None, **signal: object) -> None:

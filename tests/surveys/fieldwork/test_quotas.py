@@ -1,4 +1,5 @@
 from contextlib import suppress
+from functools import partial
 from uuid import uuid4
 
 import pytest
@@ -13,6 +14,9 @@ from surveys.interviews import services
 from surveys.interviews.corrections import correct_response
 from surveys.interviews.models import Response
 from surveys.interviews.respondents import address_of
+from surveys.links.services import arrive, create_link
+from surveys.waves.models import Wave
+from surveys.waves.services import set_status
 from tests.racing import all_of, linger_after, together, without_locks
 from tests.surveys.interviews.tab import Tab
 
@@ -68,14 +72,18 @@ def test_a_condition_that_cannot_hold_is_refused(call, wave, where):
 
 
 @pytest.fixture
-def race(committing_db, call, wave, monkeypatch):
-    """Eight finish at once for a quota of three. Each lingers after counting, where a race would strike."""
+def race(committing_db, call, wave, admin, monkeypatch):
+    """Four finish on the web as four are sent whole, for a quota of three. Each lingers after counting."""
     call("post", f"waves/{wave}/quotas/", {"name": "Trusting", "limit": 3, "where": ["trust:yes"]})
-    begun = [services.start_self_completion(wave_id=wave, key=uuid4(), preloaded={"trust": "yes"}) for _ in range(8)]
+    begun = [services.start_self_completion(wave_id=wave, key=uuid4(), preloaded={"trust": "yes"}) for _ in range(4)]
+    sending = partial(services.submit_response, wave_id=wave, by=admin, answers={"trust": "yes"})
+    racers = [partial(services.finish_interview, each) for each in begun] + [
+        partial(sending, key=uuid4()) for _ in begun
+    ]
 
     def run(*wait):
         linger_after(monkeypatch, endings, "first_full", *wait)
-        together(services.finish_interview, begun)
+        together(lambda finish: finish(), racers)
         assert not Response.objects.filter(status="in_progress")
         return Response.objects.counting().count()
 
@@ -83,10 +91,11 @@ def race(committing_db, call, wave, monkeypatch):
 
 
 def test_a_quota_holds_when_many_finish_at_once(race):
-    assert race() == 3
+    assert race() == Wave.objects.get().counted == 3
 
 
-def test_without_the_waves_lock_it_would_not(race):
+def test_without_the_waves_lock_it_would_not(race, monkeypatch):
+    monkeypatch.setattr(Wave, "touching", lambda wave, counted: ("SELECT 'open'", []))  # An update locks it too.
     with without_locks():
         assert race(all_of(8)) == 8
 
@@ -99,15 +108,37 @@ def test_a_link_opened_many_times_at_once_starts_one_interview(committing_db, dr
         pk=call("post", f"waves/{wave}/provider-links/", {"name": "Panel", "id_parameter": "pid"})["id"]
     )
 
-    def arrive(key):
+    def come(key):
         with suppress(Conflict):
             return start_for_provider(link, key=key, provider_id="7")
 
     assert len({response.pk for response in together(start_personal, [selection] * 6)}) == 1
-    assert len(list(filter(None, together(arrive, [uuid4() for _ in range(6)])))) == 1
+    assert len(list(filter(None, together(come, [uuid4() for _ in range(6)])))) == 1
     assert Response.objects.count() == 2
 
     # Without the lock each would start its own, and only the database's constraint is left to refuse them.
     linger_after(monkeypatch, services, "require_open", all_of(6))
     with without_locks(), pytest.raises(IntegrityError):
         together(start_personal, [control] * 6)
+
+
+def test_a_key_sent_many_times_at_once_is_stored_once(committing_db, wave, admin, monkeypatch):
+    sent, link = uuid4(), create_link(wave_id=wave, by=admin, name="Web")
+    linger_after(monkeypatch, services, "checked_answers", all_of(4))
+
+    stored = together(lambda key: services.submit_response(wave_id=wave, by=admin, key=key, answers={}), [sent] * 4)
+    begun = together(lambda key: arrive(link, key=key, language="", device_time=None), [uuid4()] * 4)
+
+    assert sorted(new for _, new in stored) == [False, False, False, True]
+    assert len({response.pk for response, _ in stored}) == len({response.pk for response in begun}) == 1
+    assert (Response.objects.count(), Wave.objects.get().counted) == (2, 1)
+
+
+def test_a_wave_that_closes_while_a_response_is_checked_does_not_take_it(wave, admin, monkeypatch):
+    close = partial(set_status, wave_id=wave, by=admin, status=Wave.Status.CLOSED)
+    linger_after(monkeypatch, services, "checked_answers", close)
+
+    with pytest.raises(Conflict, match="is closed"):
+        services.submit_response(wave_id=wave, by=admin, key=uuid4(), answers={})
+
+    assert (Response.objects.count(), Wave.objects.get().counted) == (0, 0)
