@@ -1,9 +1,8 @@
-import secrets
-
-from django.conf import settings
 from django.db import models
 from django.db.models.functions import Lower
 from django.urls import reverse
+
+from samplewise.links import PublicLink
 
 
 class Dashboard(models.Model):
@@ -51,25 +50,11 @@ class Pin(models.Model):
         return self.title
 
 
-def new_secret() -> str:
-    """192 random bits."""
-    return secrets.token_urlsafe(24)
-
-
-class Link(models.Model):
+class Link(PublicLink):
     """Shows one dashboard, for one period, to anyone who has it."""
 
     dashboard = models.ForeignKey(Dashboard, models.CASCADE, related_name="links")
-    name = models.CharField(max_length=100)
     period = models.CharField(max_length=7)
-    secret = models.CharField(max_length=50, unique=True, default=new_secret)
-    """Kept as it is, since a link is passed on again and again. It opens no single record."""
-    by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
-    created_at = models.DateTimeField(auto_now_add=True)
-    revoked_at = models.DateTimeField(null=True)
-
-    def __str__(self) -> str:
-        return self.name
 
     def get_absolute_url(self) -> str:
         return reverse("shared:dashboard", args=[self.secret])

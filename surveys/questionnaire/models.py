@@ -1,4 +1,3 @@
-import secrets
 from typing import Literal, NotRequired, TypedDict
 from uuid import uuid4
 
@@ -7,14 +6,12 @@ from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 
+from samplewise.links import new_secret
+
 
 def stored_name(row: models.Model, filename: str) -> str:
     """A new path for each file, so that no file is ever overwritten and no user's name for one becomes a path."""
     return f"surveys/{row._meta.model_name}s/{uuid4().hex}"
-
-
-def new_link_key() -> str:
-    return secrets.token_urlsafe(32)
 
 
 class Survey(models.Model):
@@ -22,7 +19,7 @@ class Survey(models.Model):
     name = models.CharField(max_length=200)
     smallest_cell = models.PositiveIntegerField(default=10)
     """Viewers get no figure that rests on fewer respondents."""
-    link_key = models.CharField(max_length=64, default=new_link_key)
+    link_key = models.CharField(max_length=64, default=new_secret)
     """Signs personal links. The site's own key would not do: a worker on another host mails them, and lacks it."""
     by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)

@@ -3,7 +3,7 @@ import django.db.models.functions.text
 from django.conf import settings
 from django.db import migrations, models
 
-import analysis.dashboards.models
+import samplewise.links
 
 
 class Migration(migrations.Migration):
@@ -36,7 +36,7 @@ class Migration(migrations.Migration):
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("name", models.CharField(max_length=100)),
                 ("period", models.CharField(max_length=7)),
-                ("secret", models.CharField(default=analysis.dashboards.models.new_secret, max_length=50, unique=True)),
+                ("secret", models.CharField(default=samplewise.links.new_secret, max_length=50, unique=True)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 ("revoked_at", models.DateTimeField(null=True)),
                 (

@@ -1,6 +1,6 @@
 from django.db import migrations, models
 
-import surveys.questionnaire.models
+import samplewise.links
 
 
 class Migration(migrations.Migration):
@@ -12,6 +12,6 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="survey",
             name="link_key",
-            field=models.CharField(default=surveys.questionnaire.models.new_link_key, max_length=64),
+            field=models.CharField(default=samplewise.links.new_secret, max_length=64),
         ),
     ]
