@@ -10,11 +10,10 @@ from typing_extensions import TypedDict
 from samplestats.core import progress
 from samplestats.core.columns import Floats
 from samplestats.core.errors import InputError
-from samplestats.core.kinds import Column, Confidence, Kind, Mapping, Number, Rows, Seed
+from samplestats.core.kinds import Column, Confidence, Kind, LevelValue, Mapping, Number, Rows, Seed
 from samplestats.core.parameters import suggest
 from samplestats.core.registry import Example, method
 from samplestats.core.result import Result
-from samplestats.core.wording import blank_notes
 from samplestats.distributions.words import PARAMETER_WORDS
 from samplestats.inference.bayes import comparison_checks, findings, inputs
 from samplestats.inference.bayes.comparison import Comparison
@@ -22,16 +21,7 @@ from samplestats.inference.bayes.family_model import FamilyModel
 from samplestats.inference.bayes.marginal import marginal_of
 from samplestats.inference.bayes.posterior_charts import prediction_chart
 from samplestats.inference.bayes.prediction import Prediction, tail_sentences
-from samplestats.inference.fitting.inputs import (
-    LEFT_CENSORED,
-    LOWER_COLUMN,
-    PARAMETER,
-    RIGHT_CENSORED,
-    UPPER_COLUMN,
-    Quantiles,
-    Thresholds,
-    check_figures,
-)
+from samplestats.inference.fitting import inputs as fitting
 from samplestats.inference.fitting.observations import Observations, read_observations
 from samplestats.inference.fitting.sample import Sample
 
@@ -41,13 +31,12 @@ _MODEL = Rows(
     "Model",
     columns={
         "distribution": inputs.FAMILY,
-        "priors": Mapping("Priors", key=PARAMETER, value=inputs.PRIOR),
+        "priors": Mapping("Priors", key=fitting.PARAMETER, value=inputs.PRIOR),
         "fixed": inputs.FIXED,
     },
 )
 _LABELS = {
     "best": "Most probable model",
-    "n_censored": "Censored values",
     "prior_probability": "Probability before the data",
     "probability_se": "Its Monte Carlo error",
     "bayes_factor": "Bayes factor against the first",
@@ -117,12 +106,13 @@ def bayes_compare(
             advanced=True,
         ),
     ] = None,
-    quantiles: Quantiles = None,
-    thresholds: Thresholds = None,
-    right_censored: Annotated[str | None, RIGHT_CENSORED] = None,
-    left_censored: Annotated[str | None, LEFT_CENSORED] = None,
-    lower_column: Annotated[str | None, LOWER_COLUMN] = None,
-    upper_column: Annotated[str | None, UPPER_COLUMN] = None,
+    quantiles: fitting.Quantiles = None,
+    thresholds: fitting.Thresholds = None,
+    right_censored: Annotated[str | None, fitting.RIGHT_CENSORED] = None,
+    censored_values: Annotated[list[LevelValue] | None, fitting.CENSORED_VALUES] = None,
+    left_censored: Annotated[str | None, fitting.LEFT_CENSORED] = None,
+    lower_column: Annotated[str | None, fitting.LOWER_COLUMN] = None,
+    upper_column: Annotated[str | None, fitting.UPPER_COLUMN] = None,
     effective_draws: inputs.EffectiveDraws = 8_000,
     confidence: Confidence = 0.95,
     seed: Seed = None,
@@ -145,7 +135,7 @@ def bayes_compare(
     Reference: Kass and Raftery (1995), Journal of the American Statistical Association 90, 773-795.
     """
     assert seed is not None
-    check_figures(quantiles, thresholds)
+    fitting.check_figures(quantiles, thresholds)
     if not 2 <= len(models) <= _MOST_MODELS:
         raise InputError("models", f"has {len(models):,}. Give from 2 to {_MOST_MODELS} models to compare.")
     columns = {
@@ -155,7 +145,7 @@ def bayes_compare(
         "lower_column": lower_column,
         "upper_column": upper_column,
     }
-    observations = _observations(data, columns, successes, trials)
+    observations = _observations(data, columns, censored_values, successes, trials)
     read = {name: _model(name, each, observations, trials) for name, each in models.items()}
     if len({each.model.family.discrete for each in read.values()}) > 1:
         raise InputError(
@@ -182,12 +172,16 @@ def bayes_compare(
 
 
 def _observations(
-    data: pd.DataFrame | None, columns: dict[str, str | None], successes: int | None, trials: int | None
+    data: pd.DataFrame | None,
+    columns: dict[str, str | None],
+    censored_values: list[LevelValue] | None,
+    successes: int | None,
+    trials: int | None,
 ) -> Observations:
     if successes is None and trials is None:
         if data is None:
             raise InputError("data", "is missing. Give a table and its column, or successes and trials.")
-        return read_observations(data, **columns, with_priors=True)
+        return read_observations(data, **columns, censored_values=censored_values, with_priors=True)
     for name, given in columns.items():
         if given is not None:
             raise InputError(name, "cannot be combined with successes and trials. Leave one out.")
@@ -246,7 +240,7 @@ def _unconverged(comparison: Comparison, counts: dict[str, int]) -> Result:
         tables={"models": blank},
         notes=["Give that model narrower priors or fewer parameters, or leave it out."],
         headline=["converged"],
-        labels=_LABELS,
+        labels=findings.LABELS | _LABELS,
     )
 
 
@@ -284,7 +278,7 @@ def _result(
                 for each in comparison.models.values()
                 for n in findings.prior_notes(each.given, each.given, PARAMETER_WORDS)
             ),
-            *blank_notes(counts["n_dropped"]),
+            *best.observations.notes(),
         ],
         draw=lambda: {
             "probabilities": comparison.chart(),

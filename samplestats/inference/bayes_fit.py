@@ -8,25 +8,14 @@ import pandas as pd
 from samplestats.core import progress
 from samplestats.core.display import figure
 from samplestats.core.errors import InputError
-from samplestats.core.kinds import Column, Confidence, Mapping, Seed
+from samplestats.core.kinds import Column, Confidence, LevelValue, Mapping, Seed
 from samplestats.core.registry import Example, method
 from samplestats.core.result import Result
-from samplestats.core.wording import blank_notes
-from samplestats.distributions.words import PARAMETER_WORDS
-from samplestats.inference.bayes import checks, findings, inputs, posterior_charts
+from samplestats.inference.bayes import checks, expert, findings, inputs, posterior_charts
 from samplestats.inference.bayes.beliefs import in_words
 from samplestats.inference.bayes.family_model import FamilyModel
 from samplestats.inference.bayes.prediction import Prediction, tail_sentences
-from samplestats.inference.fitting.inputs import (
-    LEFT_CENSORED,
-    LOWER_COLUMN,
-    PARAMETER,
-    RIGHT_CENSORED,
-    UPPER_COLUMN,
-    Quantiles,
-    Thresholds,
-    check_figures,
-)
+from samplestats.inference.fitting import inputs as fitting
 from samplestats.inference.fitting.observations import read_observations
 from samplestats.inference.mcmc.posterior import Posterior
 from samplestats.inference.mcmc.sampler import sample
@@ -56,23 +45,28 @@ def bayes_fit(
     *,
     data: pd.DataFrame,
     column: Annotated[str | None, Column("Column", "The measurements or counts to fit.", holds="numbers")] = None,
+    right_censored: Annotated[str | None, fitting.RIGHT_CENSORED] = None,
+    censored_values: Annotated[list[LevelValue] | None, fitting.CENSORED_VALUES] = None,
     distribution: Annotated[str, inputs.FAMILY],
+    expert_lower: expert.Lower = None,
+    expert_upper: expert.Upper = None,
+    expert_quantile: expert.Level = 0.5,
+    expert_confidence: expert.Sureness = 0.9,
     priors: Annotated[
         dict[str, str] | None,
         Mapping(
             "Priors",
             "What you believed about each parameter before the data. One that is left out gets a weak prior.",
-            key=PARAMETER,
+            key=fitting.PARAMETER,
             value=inputs.PRIOR,
         ),
     ] = None,
-    quantiles: Quantiles = None,
-    thresholds: Thresholds = None,
+    quantiles: fitting.Quantiles = None,
+    thresholds: fitting.Thresholds = None,
     fixed: Annotated[dict[str, float] | None, inputs.FIXED] = None,
-    right_censored: Annotated[str | None, RIGHT_CENSORED] = None,
-    left_censored: Annotated[str | None, LEFT_CENSORED] = None,
-    lower_column: Annotated[str | None, LOWER_COLUMN] = None,
-    upper_column: Annotated[str | None, UPPER_COLUMN] = None,
+    left_censored: Annotated[str | None, fitting.LEFT_CENSORED] = None,
+    lower_column: Annotated[str | None, fitting.LOWER_COLUMN] = None,
+    upper_column: Annotated[str | None, fitting.UPPER_COLUMN] = None,
     effective_draws: inputs.EffectiveDraws = 4_000,
     confidence: Confidence = 0.95,
     seed: Seed = None,
@@ -80,17 +74,21 @@ def bayes_fit(
     """Combine priors for a family's parameters with data, and predict a new value.
 
     Use it when data are few or censored and something is known already. With a prior for every parameter, one value
-    will do, or a test in which nothing failed. Its draws can be the data of a simulation.
+    will do, or a test in which nothing failed. Its draws can be the data of a simulation. An expert's range for the
+    median, or for another quantile such as the B10 life, serves as a prior as it stands.
 
     Method: Markov chains whose proposals are learnt from the posterior. A run that has not converged gives no figures.
     Default priors are centred on a rough estimate: normal with ten times the data's spread for a location, and
     lognormal within a factor of 50 for a scale, rate or shape. A probability gets beta(1, 1), the shape of a GEV or GPD
     normal(0, 0.5) above -1, and Student's degrees of freedom gamma(2, 0.1). A prior is cut to its parameter's range.
     A Poisson rate gets a wide gamma of shape 0.5, which suits counts that are all 0 too.
+    With an expert's range the parameter `quantile` has a lognormal prior (normal, for a family that takes either sign)
+    with that central interval, independent of the shape's, and the scale, rate or location follows from it.
     Wider priors put every value twice as far from the median, on the log scale for a positive parameter.
 
     Returns: `converged`, `n`, `n_censored`, `n_dropped`; `predictive_median`, `predictive_lower` and `predictive_upper`
-    of a new value, and its `notation` if one distribution matches it from the 0.5% to the 99.5% quantile. Tables
+    of a new value, and its `notation` if one distribution matches it from the 0.5% to the 99.5% quantile; with an
+    expert's range, the `estimate`, `lower` and `upper` of that quantile. Tables
     `posterior` (with the joint `mode`), `priors`, `wider_priors`, `checks` (prior and posterior predictive), `draws`,
     and when asked for `quantiles` and `exceedances` (where `predictive` is the probability for a new value).
 
@@ -98,17 +96,22 @@ def bayes_fit(
     Bayesian Analysis 16, 667-718.
     """
     assert seed is not None
-    check_figures(quantiles, thresholds)
+    fitting.check_figures(quantiles, thresholds)
     observations = read_observations(
         data,
         column=column,
         right_censored=right_censored,
+        censored_values=censored_values,
         left_censored=left_censored,
         lower_column=lower_column,
         upper_column=upper_column,
         with_priors=True,
     )
     model = FamilyModel.read(distribution, priors or {}, fixed or {}, observations)
+    if told := expert.ExpertRange.read(
+        model.model.family, expert_quantile, expert_lower, expert_upper, expert_confidence
+    ):
+        model = model.told(told)
     if obstacle := model.obstacle:
         raise InputError("distribution", f"is {distribution}, which {obstacle}.")
     if not model.model.free:
@@ -133,7 +136,11 @@ def _result(
 ) -> Result:
     observations = model.observations
     counts = {"n": observations.sample.n, "n_censored": observations.n_censored, "n_dropped": observations.n_dropped}
-    notes = [*findings.prior_notes(model.priors, model.given, PARAMETER_WORDS), *blank_notes(observations.n_dropped)]
+    notes = [
+        *([model.expert.note()] if model.expert else []),
+        *findings.prior_notes(model.priors, model.given, model.words),
+        *observations.notes(),
+    ]
     if posterior.failure:
         blanks = dict.fromkeys(["predictive_median", "predictive_lower", "predictive_upper", "notation"])
         return findings.unconverged(posterior, blanks | counts, notes)
@@ -147,21 +154,26 @@ def _result(
     checked += checks.sample_checks("posterior", after, model.sample, rng)
     wider = findings.wider_draws(posterior, rng)
     wider_table, wider_note = findings.sensitivity(
-        figures, findings.summarise(wider, confidence) if wider else None, PARAMETER_WORDS
+        figures, findings.summarise(wider, confidence) if wider else None, model.words
     )
     kept = posterior.thinning(findings.KEPT_DRAWS)
     draws = {name: value[kept, 0] for name, value in posterior.draws.items()}
     median, limits = in_words(predicted)
-    labelled = {PARAMETER_WORDS[name].lower(): each for name, each in figures.items()}
+    labelled = {model.words[name].lower(): each for name, each in figures.items()}
     sentences = [
         *tail_sentences(tails, confidence),
         f"The {findings.parameters_in_words(labelled, confidence)}.",
         f"Expect a new value of about {median} ({figure(confidence * 100, 8)}% interval {limits}).",
     ]
     chart_seed = int(rng.integers(2**32))
+    lead = (
+        dict(zip(("estimate", "lower", "upper"), figures[expert.QUANTILE].values(), strict=True))
+        if model.expert
+        else {}
+    )
     return Result(
         summary=" ".join(sentences[:2]),
-        values={**prediction.values(confidence), "notation": notation, **counts, "converged": True},
+        values={**lead, **prediction.values(confidence), "notation": notation, **counts, "converged": True},
         tables={
             "posterior": findings.posterior_table(posterior, figures),
             **tails,
@@ -177,8 +189,8 @@ def _result(
             "check": posterior_charts.check_chart(observations, before, after, confidence),
             **posterior_charts.trace_charts(posterior),
         },
-        headline=["predictive_median", "predictive_lower", "predictive_upper", "n"],
-        labels={"n_censored": "Censored values", **findings.labels_of(posterior)},
+        headline=[*(lead or prediction.values(confidence)), "n"],
+        labels=findings.labels_of(posterior) | ({"estimate": model.expert.label} if model.expert else {}),
         percent=findings.PERCENT,
         row_level=["checks", "check"],
     )

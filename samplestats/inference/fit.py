@@ -8,7 +8,7 @@ import pandas as pd
 
 from samplestats.core import progress
 from samplestats.core.errors import InputError
-from samplestats.core.kinds import Choice, Column, Confidence, Mapping, Number, Seed
+from samplestats.core.kinds import Choice, Column, Confidence, Kind, LevelValue, Mapping, Number, Seed
 from samplestats.core.registry import Example, method
 from samplestats.core.result import Result
 from samplestats.distributions.notation import write
@@ -25,7 +25,7 @@ def _repair_times() -> pd.DataFrame:
     return pd.DataFrame({"minutes": np.random.default_rng(3).gamma(3, 14, 120).round(1)})
 
 
-def _with_mle(censoring: Column) -> Column:
+def _with_mle(censoring: Kind) -> Kind:
     return replace(censoring, when={"estimator": ("mle",)})
 
 
@@ -46,6 +46,8 @@ def fit(
     *,
     data: pd.DataFrame,
     column: Annotated[str | None, Column("Column", "The measurements or counts to fit.", holds="numbers")] = None,
+    right_censored: Annotated[str | None, _with_mle(inputs.RIGHT_CENSORED)] = None,
+    censored_values: Annotated[list[LevelValue] | None, _with_mle(inputs.CENSORED_VALUES)] = None,
     distributions: Annotated[
         list[str] | None,
         Choice("Distributions", "Left out, every one that can hold the data is tried.", options=inputs.FAMILY_LABELS),
@@ -71,7 +73,6 @@ def fit(
             advanced=True,
         ),
     ] = None,
-    right_censored: Annotated[str | None, _with_mle(inputs.RIGHT_CENSORED)] = None,
     left_censored: Annotated[str | None, _with_mle(inputs.LEFT_CENSORED)] = None,
     lower_column: Annotated[str | None, _with_mle(inputs.LOWER_COLUMN)] = None,
     upper_column: Annotated[str | None, _with_mle(inputs.UPPER_COLUMN)] = None,
@@ -117,6 +118,7 @@ def fit(
         data,
         column=column,
         right_censored=right_censored,
+        censored_values=censored_values,
         left_censored=left_censored,
         lower_column=lower_column,
         upper_column=upper_column,

@@ -1,13 +1,14 @@
 """Values from one family, with a prior for each parameter that is not fixed."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from samplestats.core.errors import InputError
-from samplestats.distributions.family import Family
+from samplestats.distributions.family import Family, Real
 from samplestats.distributions.words import PARAMETER_WORDS
 from samplestats.inference.bayes.default_priors import default_prior, rough_member
+from samplestats.inference.bayes.expert import QUANTILE, ExpertRange
 from samplestats.inference.fitting.eligibility import cannot_hold, models_to_try
 from samplestats.inference.fitting.model import Model
 from samplestats.inference.fitting.observations import Observations
@@ -22,6 +23,7 @@ class FamilyModel:
     model: Model
     observations: Observations
     given: Mapping[str, Prior]
+    expert: ExpertRange | None = None
 
     @classmethod
     def read(
@@ -35,6 +37,17 @@ class FamilyModel:
             if name in fixed:
                 raise InputError("priors", f"has {name}, which is fixed too. Leave one of the two out.")
         return cls(model, observations, {n: read_prior(text, n, Span.of(kinds[n])) for n, text in priors.items()})
+
+    def told(self, expert: ExpertRange) -> "FamilyModel":
+        """With the expert's quantile in place of one parameter."""
+        for parameter, names in (("priors", self.given), ("fixed", self.model.fixed)):
+            if expert.replaced in names:
+                raise InputError(parameter, f"has {expert.replaced}, which the expert's range sets. Leave one out.")
+        return replace(self, given={QUANTILE: expert.prior, **self.given}, expert=expert)
+
+    @property
+    def words(self) -> Mapping[str, str]:
+        return PARAMETER_WORDS | ({QUANTILE: self.expert.label} if self.expert else {})
 
     @property
     def obstacle(self) -> str | None:
@@ -51,7 +64,10 @@ class FamilyModel:
 
     @cached_property
     def priors(self) -> dict[str, Prior]:
-        return {name: self.given.get(name) or self._default(name) for name in self.model.free}
+        names = self.model.free
+        if self.expert:
+            names = [QUANTILE, *(name for name in names if name != self.expert.replaced)]
+        return {name: self.given.get(name) or self._default(name) for name in names}
 
     def _default(self, name: str) -> Prior:
         if prior := default_prior(self.model.family, name, self._rough, self.sample):
@@ -60,8 +76,16 @@ class FamilyModel:
 
     def member(self, values: Values) -> Family:
         """The distributions at these draws, one a row."""
-        every = {**values, **self.model.fixed}
+        every = {**values, **self.model.fixed, **self._derived(values)}
         return self.model.family.of(*(every[name] for name in self.model.family.parameters()))
+
+    def _derived(self, values: Values) -> dict[str, Real]:
+        return {self.expert.replaced: self.expert.solved({**values, **self.model.fixed})} if self.expert else {}
+
+    def _starts(self) -> list[dict[str, Real]]:
+        if self._rough is None:
+            return []
+        return [self._rough.values() | ({QUANTILE: self._rough.quantile(self.expert.level)} if self.expert else {})]
 
     def target(self) -> Target:
         sample = self.model.smooth(self.sample)
@@ -70,8 +94,9 @@ class FamilyModel:
             self.priors,
             size=sum(map(len, sample.all_counts)),
             bounds=self._bounds(),
-            starts=[] if self._rough is None else [self._rough.values()],
-            words=PARAMETER_WORDS,
+            starts=self._starts(),
+            words=self.words,
+            derived=self._derived,
         )
 
     def _bounds(self) -> dict[str, Span]:

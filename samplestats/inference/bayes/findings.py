@@ -21,6 +21,8 @@ Figures = dict[str, float]
 KEPT_DRAWS = 4_000
 
 LABELS = {
+    "n_censored": "Censored values",
+    "quantiles.estimate": "Quantile",
     "ess": "Effective draws",
     "log_marginal_likelihood_se": "Its Monte Carlo error",
     "r_hat": "R-hat",

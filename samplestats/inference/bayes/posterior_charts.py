@@ -26,7 +26,7 @@ UNPADDED = {"zero": False, "nice": False}
 def parameter_charts(posterior: Posterior, seed: int) -> dict[str, Spec]:
     rng = np.random.default_rng(seed)
     with np.errstate(all="ignore"):
-        return {f"belief_{name}": _belief_chart(posterior, name, rng) for name in posterior.draws}
+        return {f"belief_{name}": _belief_chart(posterior, name, rng) for name in posterior.proposal.target.priors}
 
 
 def trace_charts(posterior: Posterior) -> dict[str, Spec]:

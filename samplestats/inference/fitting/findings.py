@@ -49,7 +49,12 @@ def summary(comparison: Comparison, tables: Mapping[str, pd.DataFrame], confiden
 
 
 def notes(comparison: Comparison) -> list[str]:
-    return [*_on_choice(comparison), *_on_tests(comparison), *_on_estimates(comparison)]
+    return [
+        *_on_choice(comparison),
+        *_on_tests(comparison),
+        *_on_estimates(comparison),
+        *comparison.observations.notes(),
+    ]
 
 
 def _first_figures(tables: Mapping[str, pd.DataFrame], source: str, confidence: float) -> Iterator[str]:

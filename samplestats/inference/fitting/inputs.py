@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from samplestats.core.errors import InputError
-from samplestats.core.kinds import Choice, Column, Number
+from samplestats.core.kinds import Choice, Column, Level, Number
 from samplestats.distributions.words import PARAMETER_WORDS
 from samplestats.inference.fitting.eligibility import FITTED
 
@@ -28,8 +28,15 @@ def _censoring(label: str, help: str) -> Column:
     return Column(label, help, holds="numbers", advanced=True)
 
 
-RIGHT_CENSORED = _censoring("True value is higher", "A column that is 1 where, say, a part had not yet failed.")
-LEFT_CENSORED = _censoring("True value is lower", "A column that is 1 where, say, a reading was below the limit.")
+RIGHT_CENSORED = Column(
+    "Not yet failed (right-censored)",
+    "The column that marks rows whose true value is higher, such as parts that are still running.",
+    holds="categories",
+)
+CENSORED_VALUES = Level(
+    "Marked by", "What that column holds in those rows. Left out, it is 1 or yes.", of="right_censored"
+)
+LEFT_CENSORED = _censoring("Below a limit (left-censored)", "A column that is 1 where the true value is lower.")
 LOWER_COLUMN = _censoring("Lower ends", "In place of one column, for values known as ranges. A blank is open.")
 UPPER_COLUMN = _censoring("Upper ends", "The ranges' other ends. Equal ends are an exact value.")
 

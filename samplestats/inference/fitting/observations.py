@@ -6,8 +6,10 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from samplestats.core.columns import Floats, numbers
+from samplestats.core.columns import Floats, find_level, level_text, levels, numbers
 from samplestats.core.errors import InputError
+from samplestats.core.kinds import LevelValue
+from samplestats.core.wording import blank_notes
 from samplestats.distributions.family import Family
 from samplestats.inference.fitting.sample import Censored, Sample
 
@@ -21,6 +23,11 @@ class Observations:
     n_dropped: int
     ends_included: bool = False
     """Whether a censored count may equal a limit: between 3 and 5 it may, above 3 it may not."""
+    marked: str = ""
+    """Which rows are right-censored, in words, so that a column read the wrong way round shows."""
+
+    def notes(self) -> list[str]:
+        return [*filter(None, [self.marked]), *blank_notes(self.n_dropped)]
 
     @property
     def n_censored(self) -> int:
@@ -72,16 +79,19 @@ def read_observations(
     *,
     column: str | None,
     right_censored: str | None,
+    censored_values: list[LevelValue] | None,
     left_censored: str | None,
     lower_column: str | None,
     upper_column: str | None,
     with_priors: bool = False,
 ) -> Observations:
     """`with_priors`, even values that could settle nothing on their own are of use."""
+    if censored_values and right_censored is None:
+        raise InputError("right_censored", "is missing. Name the column that marks the censored rows.")
     if lower_column is None and upper_column is None:
         if column is None:
             raise InputError("column", "is missing. Name the column to fit, or a column for each end of the ranges.")
-        observations = _from_column(data, column, right_censored, left_censored)
+        observations = _from_column(data, column, right_censored, censored_values or [], left_censored)
     else:
         for name, given in (("column", column), ("right_censored", right_censored), ("left_censored", left_censored)):
             if given is not None:
@@ -94,17 +104,26 @@ def read_observations(
     return observations
 
 
-def _from_column(data: pd.DataFrame, column: str, right: str | None, left: str | None) -> Observations:
+def _from_column(
+    data: pd.DataFrame, column: str, right: str | None, marks: list[LevelValue], left: str | None
+) -> Observations:
     values = numbers(data, column)
     if right is None and left is None:
         kept = values[~np.isnan(values)]
         return Observations(column, _tallied(kept), len(values) - len(kept))
-    above, below = _flags(data, right, "right_censored"), _flags(data, left, "left_censored")
+    above = _marked(data, right, marks) if right and marks else _flags(data, right, "right_censored")
+    below = _flags(data, left, "left_censored")
     if (both := above + below == 2).any():
         raise InputError("left_censored", f"is 1 in row {both.argmax() + 1}, which is right-censored too.")
     used = ~np.isnan(values + above + below)
     lower, upper = np.where(below == 1, np.nan, values)[used], np.where(above == 1, np.nan, values)[used]
-    return Observations(column, _between(lower, upper), int((~used).sum()))
+    marked = ""
+    if right and (higher := np.count_nonzero(above[used])):
+        shown = " or ".join(f'"{level_text(mark)}"' for mark in marks) or "1 or yes"
+        marked = (
+            f'Where "{right}" is {shown} ({higher:,} of {len(lower):,} rows), the true value is taken to be higher.'
+        )
+    return Observations(column, _between(lower, upper), int((~used).sum()), marked=marked)
 
 
 def _from_ends(data: pd.DataFrame, lower_column: str, upper_column: str) -> Observations:
@@ -119,11 +138,25 @@ def _from_ends(data: pd.DataFrame, lower_column: str, upper_column: str) -> Obse
 def _flags(data: pd.DataFrame, column: str | None, parameter: str) -> Floats:
     if column is None:
         return np.zeros(len(data))
-    flags = numbers(data, column, parameter)
+    remedy = " Or name the value that marks a censored row." * (parameter == "right_censored")
+    try:
+        flags = numbers(data, column, parameter)
+    except InputError as error:
+        raise InputError(
+            parameter, f"{error.problem} Write 1 for a censored value and 0 for an exact one.{remedy}"
+        ) from None
     if (wrong := (flags != 0) & (flags != 1) & ~np.isnan(flags)).any():
         found = f"row {wrong.argmax() + 1} has {flags[wrong.argmax()]:g}"
-        raise InputError(parameter, f'"{column}" must be 1 for a censored value and 0 for an exact one, but {found}.')
+        raise InputError(
+            parameter, f'"{column}" must be 1 for a censored value and 0 for an exact one, but {found}.{remedy}'
+        )
     return flags
+
+
+def _marked(data: pd.DataFrame, column: str, marks: list[LevelValue]) -> Floats:
+    codes, found = levels(data[column])
+    chosen = [find_level(mark, found, column=column, parameter="censored_values") for mark in marks]
+    return np.where(codes < 0, np.nan, np.isin(codes, chosen))
 
 
 def _tally(values: Floats) -> tuple[Floats, Floats]:
@@ -166,5 +199,5 @@ def _check_informative(observations: Observations, parameter: str, *, with_prior
         raise InputError(
             parameter,
             f'"{name}" is censored in every row, and one value would satisfy them all, so nothing can be estimated. '
-            "Check that 1 marks the censored rows and 0 the exact ones.",
+            "Check that the censored rows are the ones marked, not the exact ones.",
         )

@@ -27,10 +27,12 @@ class Posterior:
     """The row of the batch at each step, chain after chain."""
     wanted: int
 
-    @property
+    @cached_property
     def proposed(self) -> dict[str, Floats]:
         """The parameters at each row of the batch."""
-        return {name: self.batch.values[:, at, None] for at, name in enumerate(self.proposal.target.priors)}
+        target = self.proposal.target
+        values = {name: self.batch.values[:, at, None] for at, name in enumerate(target.priors)}
+        return {**values, **target.derived(values)}
 
     @cached_property
     def draws(self) -> dict[str, Floats]:
@@ -113,4 +115,5 @@ class Posterior:
             )
             if not peak.reached[0] or peak.heights[0] > self.batch.log_posterior[best] + 5 + len(target.priors):
                 return None
-            return {name: value.item() for name, value in target.values(peak.points)[0].items()}
+            values = target.values(peak.points)[0]
+            return {name: value.item() for name, value in {**values, **target.derived(values)}.items()}

@@ -32,6 +32,8 @@ class Target:
     """Good guesses, such as the most likely values. Without any, peaks are sought from many draws of the priors."""
     words: Mapping[str, str] = field(default_factory=dict)
     """What readers call the parameters that they did not name themselves."""
+    derived: Callable[[Values], Values] = lambda values: {}
+    """Further parameters that follow from those with priors, and are reported beside them."""
 
     @cached_property
     def spans(self) -> dict[str, Span]:

@@ -6,6 +6,7 @@ from scipy import stats
 
 import samplestats
 from samplestats import InputError
+from samplestats.distributions.catalog import FAMILIES
 from samplestats.distributions.notation import parse_family
 
 WAITS = np.random.default_rng(1).exponential(2, 12)
@@ -37,6 +38,40 @@ def test_every_figure_of_a_conjugate_posterior_is_as_in_theory():
     assert stats.kstest(result.tables["draws"]["prediction"], new.cdf).statistic < 0.03
     notation = parse_family(result.values["notation"], "notation")
     assert notation.survival(new.isf([0.5, 0.01])) == pytest.approx([0.5, 0.01], rel=0.25)
+
+
+def test_an_experts_range_for_the_b10_life_gives_the_posterior_that_a_grid_gives():
+    hours, failed = np.array([310.0, 620, 840, 1100, 1200, 1200, 1200]), np.arange(7) < 4
+    b10, shape = np.meshgrid(np.geomspace(30, 3000, 300), np.geomspace(0.2, 12, 200), indexing="ij")
+    scale = b10 / stats.weibull_min.ppf(0.1, shape)
+    lives = stats.weibull_min(shape[..., None], scale=scale[..., None])
+    logs = np.where(failed, lives.logpdf(hours), lives.logsf(hours)).sum(axis=2)
+    logs += stats.norm.logpdf(np.log(b10), np.log(400), np.log(2) / stats.norm.isf(0.05))
+    weights = np.exp(logs + stats.norm.logpdf(np.log(shape), 0.7, 0.4)).ravel()
+
+    result = fit(
+        pd.DataFrame({"x": hours, "state": np.where(failed, "failed", "running")}),
+        "weibull",
+        right_censored="state",
+        censored_values="running",
+        priors={"shape": "lognormal(log_mean=0.7, log_sd=0.4)"},
+        **{"expert_lower": 200, "expert_upper": 800, "expert_quantile": 0.1, "effective_draws": 10_000},
+    )
+
+    for name, grid in {"quantile": b10, "shape": shape, "scale": scale}.items():
+        exact = np.quantile(grid.ravel(), [0.5, 0.025, 0.975], weights=weights, method="inverted_cdf")
+        assert posterior(result).loc[name, ["median", "lower", "upper"]].tolist() == pytest.approx(exact, rel=0.04)
+    assert result.summary.startswith("The 10% quantile is about")
+    assert result.values["upper"] == posterior(result).loc["quantile", "upper"]
+    assert {"belief_quantile", "belief_shape"} < result.charts.keys()
+
+
+@pytest.mark.parametrize("family", ["gamma", "lognormal", "gev"])
+def test_the_parameter_that_an_experts_range_replaces_follows_from_the_median(family):
+    draws = fit(WAITS, family, expert_lower=1, expert_upper=3, effective_draws=100).tables["draws"]
+
+    member = FAMILIES[family].of(*(draws[name].to_numpy() for name in FAMILIES[family].parameters()))
+    assert member.cdf(draws["quantile"].to_numpy()) == pytest.approx(0.5)
 
 
 def test_no_notation_is_offered_where_one_distribution_would_understate_the_tail():
@@ -146,6 +181,13 @@ def test_one_seed_gives_one_answer():
         ([1, 2], "poisson", {"priors": {"rate": "normal(mean=-50, sd=1)"}}, "next to no probability above 0"),
         ([1, 5], "uniform", {"priors": {"max": "uniform(min=0, max=4)"}}, "allow no values"),
         ([1, 2], "poisson", {"fixed": {"rate": 1}}, "no parameter"),
+        ([1, 2], "weibull", {"expert_lower": 1}, "both ends"),
+        ([1, 2], "weibull", {"expert_lower": 0, "expert_upper": 1}, "positive"),
+        ([1, 2], "weibull", {"expert_lower": 2, "expert_upper": 1}, "more than the low end"),
+        ([1, 2], "poisson", {"expert_lower": 1, "expert_upper": 2}, "takes no expert"),
+        ([1, 2], "gamma", {"expert_lower": 1, "expert_upper": 2, "priors": RATE}, "range sets"),
+        ([1, 2], "gamma", {"right_censored": "x"}, "name the value"),
+        ([1, 2], "gamma", {"right_censored": "x", "censored_values": 3}, "not in"),
     ],
 )
 def test_a_refusal_names_its_cause(x, distribution, params, cause):
