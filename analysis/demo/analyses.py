@@ -1,42 +1,15 @@
 """Simulated data sets, each with the analyses that someone would run on it."""
 
-from dataclasses import dataclass
-from typing import Any
-
 import numpy as np
 import pandas as pd
 
-from analysis.datasets.services import simulated_dataset
-from analysis.runs.models import Run
-from analysis.runs.services import known_method, start_run
+from analysis.demo.analyst import Analyst
 from samplewise.accounts.models import Team, User
 from samplewise.jobs.running import run_queued_jobs
 
 
-@dataclass(frozen=True)
-class _Analyst:
-    user: User
-    team: Team
-
-    def run(self, method: str, dataset_id: int | None = None, **params: Any) -> Run:
-        return start_run(
-            team_id=self.team.pk, by=self.user, method=known_method(method), params=params, dataset_id=dataset_id
-        )
-
-    def analyse(self, name: str, frame: pd.DataFrame, **runs: dict[str, Any]) -> list[Run]:
-        dataset = simulated_dataset(team_id=self.team.pk, by=self.user, name=name, frame=frame)
-        return [self.run(method, dataset.pk, **params) for method, params in runs.items()]
-
-    def value_of(self, run: Run, name: str) -> object:
-        """For the next analysis to build on."""
-        run_queued_jobs(team_id=self.team.pk)
-        result = Run.objects.get(pk=run.pk).result()
-        assert result is not None
-        return result.values[name]
-
-
 def fill(admin: User, team: Team) -> None:
-    analyst = _Analyst(admin, team)
+    analyst = Analyst(admin, team)
     _beliefs(analyst)
     _river(analyst)
     _repairs(analyst)
@@ -44,7 +17,7 @@ def fill(admin: User, team: Team) -> None:
     run_queued_jobs(team_id=team.pk)
 
 
-def _beliefs(analyst: _Analyst) -> None:
+def _beliefs(analyst: Analyst) -> None:
     """Bayes' rule, and an expert's range that two batches of trials update in turn."""
     analyst.run(
         "bayes_rule",
@@ -65,7 +38,7 @@ def _beliefs(analyst: _Analyst) -> None:
     )
 
 
-def _river(analyst: _Analyst) -> None:
+def _river(analyst: Analyst) -> None:
     rng = np.random.default_rng(7)
     stage = np.sort(rng.uniform(0.7, 3, 24)).round(2)
     discharge = (11 * (stage - 0.4) ** 1.9 * rng.lognormal(0, 0.06, len(stage))).round(2)
@@ -90,9 +63,15 @@ def _river(analyst: _Analyst) -> None:
         pd.DataFrame({"Year": np.arange(1965, 2025), "Lowest flow (m³/s)": (2 + 6 * rng.weibull(3, 60)).round(2)}),
         extremes={"column": "Lowest flow (m³/s)", "minima": True, "return_periods": [10, 50], "seed": 1},
     )
+    gusts = (48 + 6 * rng.gamma(3, 1, 900) * rng.lognormal(0, 0.15, 900)).round()
+    analyst.analyse(
+        "Storm gusts at the river bridge",
+        pd.DataFrame({"Storm": np.arange(1, 901), "Gust (km/h)": gusts}),
+        extremes={"column": "Gust (km/h)", "distribution": "gpd", "threshold": 80.5, "years": 30, "seed": 1},
+    )
 
 
-def _repairs(analyst: _Analyst) -> None:
+def _repairs(analyst: Analyst) -> None:
     """A fit that feeds a simulation, rival models, and the choice of an estimator."""
     rng = np.random.default_rng(11)
     log = pd.DataFrame(
@@ -136,7 +115,7 @@ def _repairs(analyst: _Analyst) -> None:
     )
 
 
-def _everyday(analyst: _Analyst) -> None:
+def _everyday(analyst: Analyst) -> None:
     rng = np.random.default_rng(2024)
     analyst.analyse(
         "Warranty claims by week",

@@ -1,24 +1,19 @@
-"""Simulated comparisons: of means, of shares that reverse within strata, and of survival."""
+"""Simulated comparisons: of means, of shares that reverse within strata, of survival, and in a field trial."""
 
 import numpy as np
 import pandas as pd
 
-from analysis.datasets.services import simulated_dataset
-from analysis.runs.services import known_method, start_run
+from analysis.demo.analyst import Analyst
 from samplewise.accounts.models import Team, User
 from samplewise.jobs.running import run_queued_jobs
 
 
 def fill(admin: User, team: Team) -> None:
-    rng = np.random.default_rng(2025)
-    studies: dict[str, tuple[str, pd.DataFrame, dict[str, object]]] = {
-        "compare_groups": ("Glue trial", _joints(rng), {"column": "Strength (MPa)", "by": "Glue", "pairwise": "holm"}),
-        "contingency": ("Parcels", _parcels(rng), {"column": "On time", "by": "Courier", "strata": "Destination"}),
-        "survival": ("Subscriptions", _subscriptions(rng), {"time": "Months", "event": "Cancelled", "by": "Welcome"}),
-    }
-    for method, (name, frame, params) in studies.items():
-        dataset = simulated_dataset(team_id=team.pk, by=admin, name=name, frame=frame)
-        start_run(team_id=team.pk, by=admin, method=known_method(method), params=params, dataset_id=dataset.pk)
+    rng, analyse = np.random.default_rng(2025), Analyst(admin, team).analyse
+    analyse("Glue trial", _joints(rng), compare_groups={"column": "Strength (MPa)", "by": "Glue", "pairwise": "holm"})
+    analyse("Parcels", _parcels(rng), contingency={"column": "On time", "by": "Courier", "strata": "Destination"})
+    analyse("Subscriptions", _subscriptions(rng), survival={"time": "Months", "event": "Cancelled", "by": "Welcome"})
+    analyse("Barley trial", _plots(rng), anova={"formula": "Yield ~ Field + Variety * Nitrogen"})
     run_queued_jobs(team_id=team.pk)
 
 
@@ -54,3 +49,16 @@ def _subscriptions(rng: np.random.Generator, count: int = 300) -> pd.DataFrame:
             "Cancelled": (stay <= seen).astype(int),
         }
     )
+
+
+def _plots(rng: np.random.Generator) -> pd.DataFrame:
+    """Nitrogen pays with two varieties. The tall one falls over."""
+    field, variety, fed = np.indices((4, 3, 2)).reshape(3, -1)
+    usual = np.array([[5.2, 6.6], [5.6, 6.8], [5.9, 5.7]])[variety, fed] + np.array([0, 0.5, -0.4, 0.2])[field]
+    plots = {
+        "Field": np.array(["Brook", "Church", "Hill", "Mill"])[field],
+        "Variety": np.array(["Dwarf", "Standard", "Tall"])[variety],
+        "Nitrogen": np.where(fed, "High", "Low"),
+        "Yield": rng.normal(usual, 0.25).round(2),
+    }
+    return pd.DataFrame(plots).sample(frac=1, random_state=rng, ignore_index=True)

@@ -3,29 +3,22 @@
 import numpy as np
 import pandas as pd
 
-from analysis.datasets.services import simulated_dataset
-from analysis.runs.services import known_method, start_run
+from analysis.demo.analyst import Analyst
 from analysis.runs.sheets.services import Entry, record_outcomes
 from analysis.runs.sheets.sheet import PLANNER, Sheet, sheet_for
 from samplewise.accounts.models import Team, User
 from samplewise.jobs.running import run_queued_jobs
 
-# The regression ignores that each packer was timed six times. Its notes say so, and point to the mixed model.
-_RUNS = [
-    ("regression", "Boxes ~ Week"),
-    ("regression", "Boxes ~ Week + Coaching"),
-    ("mixed_model", "Boxes ~ Week + Coaching + (Week | Packer)"),
-]
 _BAKING = {"design": "blocks", "factors": {"Flour": ["Rye", "Wheat"], "Oven": [200, 230]}, "replicates": 4, "seed": 3}
 
 
 def fill(admin: User, team: Team) -> None:
-    dataset = simulated_dataset(team_id=team.pk, by=admin, name="New packers' first weeks", frame=_packers())
-    for name, formula in _RUNS:
-        start_run(
-            team_id=team.pk, by=admin, method=known_method(name), params={"formula": formula}, dataset_id=dataset.pk
-        )
-    plan = start_run(team_id=team.pk, by=admin, method=known_method(PLANNER), params=_BAKING)
+    analyst = Analyst(admin, team)
+    [first] = analyst.analyse("New packers' first weeks", _packers(), regression={"formula": "Boxes ~ Week"})
+    # The regressions ignore that each packer was timed six times. Their notes say so, and point to the mixed model.
+    analyst.run("regression", first.dataset_id, formula="Boxes ~ Week + Coaching")
+    analyst.run("mixed_model", first.dataset_id, formula="Boxes ~ Week + Coaching + (Week | Packer)")
+    plan = analyst.run(PLANNER, None, **_BAKING)
     run_queued_jobs(team_id=team.pk)
     _bake(sheet_for(admin, plan.pk), admin)
 

@@ -13,6 +13,7 @@ from analysis.demo import (
     fieldwork,
     lots,
     models,
+    patterns,
     polls,
     suppliers,
 )
@@ -34,6 +35,7 @@ PARTS: list[Callable[[User, Team], None]] = [
     analyses.fill,
     models.fill,
     comparisons.fill,
+    patterns.fill,
     # Last, as it pins what the others made
     dashboards.fill,
 ]

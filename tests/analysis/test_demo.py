@@ -8,9 +8,24 @@ from urllib.parse import urljoin, urlsplit
 from django.core.management import call_command
 from django.urls import resolve
 
+from analysis.runs.models import Run
 from samplewise.accounts.roles import Role
 from samplewise.accounts.teams import add_member
 from samplewise.jobs.models import Job
+
+STORIES = {
+    "compare_groups": "differs by Glue",
+    "contingency": "Simpson's paradox",
+    "survival": "differs by Welcome",
+    "anova": "Nitrogen",
+    "markov_chain": "Greens",
+    "additive_model": "Temperature",
+    "regression": "(1 | Packer)",
+}
+OTHER_METHODS = {
+    *("describe", "fit", "bootstrap", "extremes", "simulate", "estimator_study", "pca", "cluster", "impute"),
+    *("bayes_rule", "elicit_prior", "bayes_update", "bayes_fit", "bayes_curve", "bayes_compare", "mixed_model"),
+}
 
 
 def crawl(pages):
@@ -34,6 +49,14 @@ def test_the_demo_opens_for_each_role(admin, pages_as, subtests, no_contexts):
     for _ in range(2):
         call_command("fill_demo", "admin")
     assert set(Job.objects.values_list("status", flat=True)) == {"done"}
+
+    with subtests.test("its analyses find what was simulated"):
+        results = {run.method: run.result() for run in Run.objects.order_by("pk")}
+        assert results.keys() >= OTHER_METHODS
+        assert all(result.values.get("converged", True) for result in results.values())
+        for method, words in STORIES.items():
+            assert words in " ".join([results[method].summary, *results[method].notes])
+        assert all(run.dataset.view or "simulated" in run.dataset.name for run in Run.objects.exclude(dataset=None))
 
     for role, least in [(Role.ADMIN, 100), (Role.VIEWER, 20), (Role.COLLECTOR, 5)]:
         with subtests.test(f"every link offered to {role} opens"):
