@@ -72,7 +72,9 @@ def bootstrap(
             when=_WHEN["formula"],
         ),
     ] = None,
-    by: Annotated[str | None, Column("Groups in", "The column that names each row's group.", when=_WHEN["by"])] = None,
+    by: Annotated[
+        str | None, Column("Groups in", "The column that names each row's group.", holds="categories", when=_WHEN["by"])
+    ] = None,
     groups: Annotated[
         list[LevelValue] | None,
         Level(
@@ -83,10 +85,14 @@ def bootstrap(
         ),
     ] = None,
     strata: Annotated[
-        str | None, Column("Strata", "If a set number was sampled from each of some groups, their column.")
+        str | None,
+        Column("Strata", "If a set number was sampled from each of some groups, their column.", holds="categories"),
     ] = None,
     clusters: Annotated[
-        str | None, Column("Clusters", "If rows were sampled together, such as by household or batch, that column.")
+        str | None,
+        Column(
+            "Clusters", "If rows were sampled together, such as by household or batch, that column.", holds="categories"
+        ),
     ] = None,
     interval: Annotated[
         str | None,

@@ -10,15 +10,18 @@ from samplestats.core.charts import Spec
 from samplestats.core.columns import Codes, Floats, level_text, levels, numbers
 from samplestats.core.display import figure
 from samplestats.core.errors import InputError
+from samplestats.core.histograms import counts_between
 from samplestats.core.kinds import Column
 from samplestats.core.registry import Example, method
 from samplestats.core.result import Result
 from samplestats.core.wording import blank_notes
 from samplestats.inference.description.charts import MOST_BOXES, box_plot, histogram_chart
-from samplestats.inference.description.figures import histogram, outlier_limits, summarise
+from samplestats.inference.description.figures import outlier_limits, summarise
 
 _MOST_GROUPS = 10_000
 _LARGEST = 1e300
+_FEWEST = 5
+"""The figures of fewer values give those values away."""
 _LABELS = {
     "se": "Standard error of the mean",
     "q1": "Lower quartile",
@@ -54,7 +57,7 @@ def describe(
 
     Method: The variance divides by n - 1, quartiles interpolate linearly, and the skewness is adjusted for the
     sample's size. An outlier lies beyond a fence, 1.5 interquartile ranges outside a quartile. The histogram
-    table has floor(sqrt(n)) equal bins; its chart has at most 60 bars, and one for each of a few whole numbers.
+    table has floor(sqrt(n)) equal bins; its chart has round edges, or a bar for each of a few whole numbers.
 
     Returns: `n`, `n_dropped`, `mean`, `sd`, `variance`, `se`, `min`, `q1`, `median`, `q3`, `max`, `skewness`,
     `lower_fence`, `upper_fence`, `n_outliers` and `bins`. Tables `histogram`, `outliers` and, with `by`, `groups`.
@@ -74,7 +77,8 @@ def describe(
         tables["groups"], groups = _by_group(every, codes, found)
     below, above = outlier_limits(overall["lower_fence"], overall["upper_fence"])
     far = np.flatnonzero((every < below) | (every > above))
-    tables["histogram"] = histogram(ordered, values["bins"])
+    tables["histogram"] = counts_between(ordered, np.linspace(ordered[0], ordered[-1], values["bins"] + 1))
+    tables["histogram"].insert(0, "bin", np.arange(1, values["bins"] + 1))
     tables["outliers"] = pd.DataFrame({"row": far + 1, "value": every[far]})
 
     def draw() -> dict[str, Spec]:
@@ -92,7 +96,7 @@ def describe(
         draw=draw,
         headline=["n", "mean", "median", "sd"],
         labels=_LABELS | {"outliers.value": column} | ({"groups.group": by} if by else {}),
-        row_level=["outliers", "box_plot"],
+        row_level=_row_level(values, tables.get("groups")),
     )
 
 
@@ -125,20 +129,30 @@ def _by_group(every: Floats, codes: Codes, found: list[Any]) -> tuple[pd.DataFra
     return pd.DataFrame(counts | summarise(ordered, sizes[present])), groups
 
 
+def _row_level(values: Mapping[str, Any], groups: pd.DataFrame | None) -> list[str]:
+    hidden = ["outliers", "box_plot"]
+    if groups is not None:
+        hidden += ["groups"] if groups["n"].min() < _FEWEST else ["groups.min", "groups.max"]
+    if values["n"] < _FEWEST:
+        return [*hidden, "histogram", *values.keys() - {"n", "n_dropped"}]
+    return [*hidden, "min", "max", "histogram.lower", "histogram.upper"]
+
+
 def _summary(values: Mapping[str, Any], column: str) -> str:
-    n = values["n"]
+    """Those who may not see single rows read it too."""
+    if (n := values["n"]) < _FEWEST:
+        return f"There {'is only one value' if n == 1 else f'are only {n} values'} of {column}."
     if values["min"] == values["max"]:
-        subject = f"The one value of {column} is" if n == 1 else f"All {n:,} values of {column} are"
-        return f"{subject} {figure(values['min'], 12)}."
-    text = {name: figure(values[name], beside=values["sd"]) for name in ("mean", "median", "q1", "q3", "min", "max")}
+        return f"All {n:,} values of {column} are {figure(values['min'], 12)}."
+    text = {name: figure(values[name], beside=values["sd"]) for name in ("mean", "median", "q1", "q3")}
     return (
         f"The {n:,} values of {column} have a mean of {text['mean']} and a median of {text['median']}. "
-        f"The middle half lie from {text['q1']} to {text['q3']}, and all from {text['min']} to {text['max']}."
+        f"The middle half lie from {text['q1']} to {text['q3']}."
     )
 
 
 def _group_summary(groups: pd.DataFrame | None) -> str:
-    if groups is None or not (spread := np.ptp(medians := groups["median"].to_numpy())):
+    if groups is None or groups["n"].min() < _FEWEST or not (spread := np.ptp(medians := groups["median"].to_numpy())):
         return ""
     low, high = (
         f"{figure(medians[at], beside=spread)} ({level_text(groups['group'].iloc[at])})"

@@ -52,7 +52,12 @@ def extremes(
     minima: Annotated[bool, Flag("Study the lowest values", "For droughts, frosts or the weakest parts.")] = False,
     block: Annotated[
         str | None,
-        Column("Year", "A column of years or dates. Left out, each row is one year's extreme.", when=_YEARLY),
+        Column(
+            "Year",
+            "A column of years or dates. Left out, each row is one year's extreme.",
+            holds="categories",
+            when=_YEARLY,
+        ),
     ] = None,
     threshold: Annotated[float | None, Number("Threshold", "Only values beyond it count.", when=_PEAKS)] = None,
     years: Annotated[

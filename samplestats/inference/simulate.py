@@ -10,12 +10,13 @@ from samplestats.core.charts import Spec, category, chart, layer, number
 from samplestats.core.columns import Floats
 from samplestats.core.display import figure, percent
 from samplestats.core.errors import InputError
+from samplestats.core.histograms import bars
 from samplestats.core.kinds import Distribution, Formula, Kind, Mapping, Number, Seed
 from samplestats.core.registry import Example, method
 from samplestats.core.result import Result
 from samplestats.core.wording import blank_notes
 from samplestats.inference.bayes.beliefs import in_words
-from samplestats.inference.description.charts import bars, marker_lines
+from samplestats.inference.description.charts import marker_lines
 from samplestats.inference.drawing.outcomes import Experiment, influence
 from samplestats.inference.drawing.sources import FAMILY_NAMES, mean_and_sd
 

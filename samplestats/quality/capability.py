@@ -12,6 +12,7 @@ from samplestats.core.charts import Spec
 from samplestats.core.columns import Floats
 from samplestats.core.display import figure
 from samplestats.core.errors import InputError
+from samplestats.core.histograms import histogram
 from samplestats.core.kinds import Column, Confidence, Number
 from samplestats.core.registry import Example, method
 from samplestats.core.result import Result
@@ -36,7 +37,7 @@ def capability(
     *,
     data: pd.DataFrame,
     column: Measured,
-    subgroup: Annotated[str | None, Column("Subgroup", SUBGROUP_HELP)] = None,
+    subgroup: Annotated[str | None, Column("Subgroup", SUBGROUP_HELP, holds="categories")] = None,
     lsl: Annotated[float | None, Number("Lower specification limit", "The least that a good item measures.")] = None,
     usl: Annotated[float | None, Number("Upper specification limit", "The most that a good item measures.")] = None,
     target: Annotated[float | None, Number("Target", "Left out, it is midway between the limits.")] = None,
@@ -100,6 +101,8 @@ def capability(
             "sigma_within": "Short-term sigma",
             "sigma_overall": "Overall sigma",
             "n_outside": "Readings out of specification",
+            "index=pp": "Pp",
+            "index=ppk": "Ppk",
         },
         draw=lambda: {"histogram": _histogram(values, column, mean, overall, [lsl, usl])},
     )
@@ -142,10 +145,9 @@ def _notes(readings: Readings, column: str, within: float, overall: float) -> li
 
 
 def _histogram(values: Floats, column: str, mean: float, sd: float, limits: list[float | None]) -> Spec:
-    counts, edges = np.histogram(values, bins=min(math.ceil(math.sqrt(len(values))), 40))
-    bars = pd.DataFrame({"x": edges[:-1], "to": edges[1:], "count": counts, "zero": 0, "kind": "Readings"})
+    bars = histogram(np.sort(values)).rename(columns={"lower": "x", "upper": "to"}).assign(kind="Readings")
     z = np.linspace(-4, 4, 81)
-    expected = len(values) * np.diff(edges)[0] / sd * np.exp(-(z**2) / 2) / math.sqrt(2 * math.pi)
+    expected = len(values) * (bars["to"][0] - bars["x"][0]) / sd * np.exp(-(z**2) / 2) / math.sqrt(2 * math.pi)
     curve = pd.DataFrame({"x": mean + z * sd, "count": expected, "kind": "Normal curve"})
     rules = pd.DataFrame({"x": [limit for limit in limits if limit is not None], "kind": "Specification"})
     scale = {
@@ -163,7 +165,7 @@ def _histogram(values: Floats, column: str, mean: float, sd: float, limits: list
             x=x,
             x2={"field": "to"},
             y=y,
-            y2={"field": "zero"},
+            y2={"datum": 0},
             color=color,
         ),
         charts.layer("line", data=curve, x=x, y=y, color=color),

@@ -54,7 +54,9 @@ def control_chart(
     data: pd.DataFrame,
     chart: Annotated[str, Choice("Chart", "Choose by what one row holds: a reading or a count.", options=_CHARTS)],
     column: Annotated[str, Column("Readings or counts", "In the order they were taken.", holds="numbers")],
-    subgroup: Annotated[str | None, Column("Subgroup", SUBGROUP_HELP, when={"chart": _USED_BY["subgroup"]})] = None,
+    subgroup: Annotated[
+        str | None, Column("Subgroup", SUBGROUP_HELP, holds="categories", when={"chart": _USED_BY["subgroup"]})
+    ] = None,
     size: Annotated[
         str | None,
         Column("Amount inspected", "Items or units in each sample.", holds="numbers", when={"chart": _USED_BY["size"]}),

@@ -35,8 +35,8 @@ def gauge_rr(
     *,
     data: pd.DataFrame,
     column: Measured,
-    part: Annotated[str, Column("Part", "Which part was measured.")],
-    operator: Annotated[str, Column("Operator", "Who measured it.")],
+    part: Annotated[str, Column("Part", "Which part was measured.", holds="categories")],
+    operator: Annotated[str, Column("Operator", "Who measured it.", holds="categories")],
     tolerance: Annotated[
         float | None, Number("Tolerance", "The upper specification limit less the lower.", above=0)
     ] = None,

@@ -1,3 +1,4 @@
+from bisect import bisect_left
 from typing import Annotated
 
 import numpy as np
@@ -136,9 +137,14 @@ def _measure(allocation: str, size: Floats, sd: Floats, cost: Floats) -> Floats:
 
 def _fill(amount: float, price: Floats, measure: Floats, least: Floats, most: Floats) -> Floats:
     """The clipped multiple of `measure` that uses up `amount`. What it uses is linear between the clipping points."""
-    points = np.unique(np.concatenate([least / measure, most / measure]))
-    used = [np.clip(point * measure, least, most) @ price for point in points]
-    return np.minimum(np.maximum(float(np.interp(amount, used, points)) * measure, least), most)
+
+    def used(multiple: float) -> float:
+        return float(np.clip(multiple * measure, least, most) @ price)
+
+    points = np.unique(np.concatenate([least / measure, most / measure])).tolist()
+    at = bisect_left(points, amount, key=used)
+    around = points[max(at - 1, 0) : at + 1]
+    return np.clip(float(np.interp(amount, [used(point) for point in around], around)) * measure, least, most)
 
 
 def _spread_total(n: int, measure: Floats, least: Floats, size: Floats) -> tuple[Floats, Floats]:

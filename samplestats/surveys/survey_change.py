@@ -36,11 +36,13 @@ def survey_change(
             options={"proportion": "Share giving each answer", "mean": "Mean"},
         ),
     ] = "proportion",
-    wave: Annotated[str, Column("Wave", "The column that says which wave each row belongs to.")],
+    wave: Annotated[str, Column("Wave", "The column that says which wave each row belongs to.", holds="categories")],
     waves: Annotated[list[LevelValue], Level("From and to", "The earlier wave, then the later one.", of="wave")],
     subject: Annotated[
         str | None,
-        Column("Respondent", "For a panel, the column that identifies the same person in each wave."),
+        Column(
+            "Respondent", "For a panel, the column that identifies the same person in each wave.", holds="categories"
+        ),
     ] = None,
     by: shared.By = None,
     weights: shared.Weights = None,
@@ -91,7 +93,9 @@ def survey_change(
         table = share_changes(estimator, later, *answer_levels(data, column), confidence)
     else:
         table = mean_changes(estimator, later, numbers(data, column), confidence)
-    return changes_result(table, design, estimator.domains, column, [level_text(name) for name in waves], confidence)
+    return changes_result(
+        pd.DataFrame(table), design, estimator.domains, column, [level_text(name) for name in waves], confidence
+    )
 
 
 def _wave_rows(data: pd.DataFrame, wave: str, waves: list[LevelValue]) -> tuple[Mask, Mask]:

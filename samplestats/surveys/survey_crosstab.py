@@ -17,7 +17,6 @@ from samplestats.surveys.estimates.association import rao_scott
 from samplestats.surveys.estimates.example import DESIGN, simulated_poll
 from samplestats.surveys.estimates.report import estimates_result
 from samplestats.surveys.estimates.statistics import proportion_table
-from samplestats.surveys.estimates.wording import estimates_summary
 
 
 @method(
@@ -61,13 +60,11 @@ def survey_crosstab(
     codes, levels = answer_levels(data, column)
     groups = read_domains(data, design, [by], codes >= 0)
     test = rao_scott(design, groups, groups.pick(codes))
-    table = proportion_table(Estimator(design, groups), codes, levels, "korn_graubard", confidence)
+    table = pd.DataFrame(proportion_table(Estimator(design, groups), codes, levels, "korn_graubard", confidence))
     result = estimates_result(table, design, groups, column, confidence, _thin_cells(table))
-    widest = table.groupby("level", sort=False)["estimate"].agg(lambda p: round(p.max() - p.min(), 12))[::-1].idxmax()
-    contrast = estimates_summary(table[table["level"] == widest], [by], "level", column, confidence)
     return replace(
         result,
-        summary=f"{_verdict(test['p_value'], column, by, confidence)} {contrast}",
+        summary=f"{_verdict(test['p_value'], column, by, confidence)} {result.summary}",
         values={**result.values, **test},
         headline=["p_value", "n"],
         labels={

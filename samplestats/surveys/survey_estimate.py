@@ -104,7 +104,7 @@ def survey_estimate(
         codes, levels = answer_levels(data, column)
         estimator = Estimator(design, read_domains(data, design, by, codes >= 0))
         table = statistics.proportion_table(estimator, codes, levels, interval, confidence)
-        return estimates_result(table, design, estimator.domains, column, confidence)
+        return estimates_result(pd.DataFrame(table), design, estimator.domains, column, confidence)
 
     values = numbers(data, column)
     divisor = numbers(data, denominator, "denominator") if denominator else values
@@ -114,7 +114,7 @@ def survey_estimate(
     elif statistic == "ratio":
         subject = f"ratio of {column} to {denominator}"
         table = statistics.ratio_table(estimator, values, divisor, confidence)
-        if table["estimate"].isna().all():
+        if np.isnan(table["estimate"]).all():
             raise InputError("denominator", f'"{denominator}" adds up to 0, so there is no ratio.')
     else:
         subject = f"{statistic} of {column}"
@@ -122,7 +122,7 @@ def survey_estimate(
     notes = []
     if statistic == "total":
         notes.append("A total is the population's only if the weights add up to the population's size.")
-    return estimates_result(table, design, estimator.domains, subject, confidence, notes)
+    return estimates_result(pd.DataFrame(table), design, estimator.domains, subject, confidence, notes)
 
 
 def _check_options(statistic: str, denominator: str | None, quantiles: list[float] | None) -> None:

@@ -5,7 +5,7 @@ import pandas as pd
 
 from samplestats.core.arrays import rescaled
 from samplestats.core.charts import Spec
-from samplestats.core.coefficients import RATIOS, coefficient_table, forest_chart, ratio_labels
+from samplestats.core.coefficients import RATIOS, coefficient_table, effects_chart, ratio_labels
 from samplestats.core.columns import level_text
 from samplestats.core.display import figure
 from samplestats.core.kinds import Choice, Column, Confidence, Formula
@@ -87,7 +87,7 @@ def survey_regression(
 
     def draw() -> dict[str, Spec]:
         title, axis = f"What goes with {_outcome(model)}", "Change in log odds" if logistic else "Coefficient"
-        return {"coefficients": forest_chart(table, title=title, axis=axis)}
+        return {"coefficients": effects_chart(table, model, title=title, axis=axis)}
 
     return Result(
         summary=_summary(effects, model, confidence),

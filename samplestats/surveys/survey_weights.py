@@ -7,6 +7,7 @@ from samplestats.core import charts
 from samplestats.core.columns import Floats, level_text
 from samplestats.core.display import figure
 from samplestats.core.errors import InputError
+from samplestats.core.histograms import bars
 from samplestats.core.kinds import Column
 from samplestats.core.registry import Example, method
 from samplestats.core.result import Result
@@ -141,9 +142,9 @@ def _margins_chart(margins: pd.DataFrame) -> charts.Spec:
     ]
     means = margins[["before", "after"]].groupby(pd.Series(names, name="level"), sort=False).mean()
     ends = means.head(_MOST_LEVELS_DRAWN).reset_index()
-    points = ends.melt("level", var_name="stage", value_name="share")
+    points = ends.rename(columns={"before": "Before", "after": "After"}).melt("level", None, "stage", "share")
     y = charts.category("level", "Answer", ends["level"], axis={"labelLimit": 130})
-    stage = charts.category("stage", "Weighting", ["before", "after"])
+    stage = charts.category("stage", "Weighting", ["Before", "After"])
     return charts.chart(
         "Shares before and after weighting" + (", averaged over groups" if len(means) < len(margins) else ""),
         charts.layer(
@@ -165,15 +166,5 @@ def _margins_chart(margins: pd.DataFrame) -> charts.Spec:
 
 
 def _spread_chart(weights: Floats) -> charts.Spec:
-    relative = weights / weights.mean()
-    counts, edges = np.histogram(relative, bins=30, range=(0, relative.max() * 1.05))
-    bars = charts.layer(
-        {"type": "rect", "x2Offset": -1},
-        x=charts.number("low", "Weight, as a multiple of the mean"),
-        x2=charts.number("high", "Up to"),
-        y=charts.number("rows", "Rows"),
-        y2={"datum": 0},
-    )
-    return charts.chart(
-        "Spread of the weights", bars, data=pd.DataFrame({"low": edges[:-1], "high": edges[1:], "rows": counts})
-    )
+    spread = bars(np.sort(weights) / weights.mean(), title="Weight, as a multiple of the mean", counted="Rows")
+    return charts.chart("Spread of the weights", spread)

@@ -41,7 +41,8 @@ def test_the_example_runs_and_its_result_survives_storage(method):
     assert stored.to_dict() == result.to_dict()
     assert stored._repr_html_() == result._repr_html_()
     assert set(result.headline) <= set(result.values)
-    assert set(result.row_level) <= {*result.tables, *result.charts}
+    columns = {f"{name}.{column}" for name, table in result.tables.items() for column in table}
+    assert set(result.row_level) <= {*result.values, *result.tables, *columns, *result.charts}
 
 
 @every_method

@@ -7,29 +7,11 @@ import pandas as pd
 
 from samplestats.core.charts import ACCENT, PALETTE, Spec, category, chart, layer, number
 from samplestats.core.columns import Floats
-from samplestats.inference.description.figures import histogram, outlier_limits
+from samplestats.core.histograms import bars
+from samplestats.inference.description.figures import outlier_limits
 
-MOST_BARS = 60
 MOST_BOXES = 30
 _MOST_DOTS_A_BOX = 50
-
-
-def bars(ordered: Floats, *, title: str, counted: str) -> Spec:
-    """A histogram layer of sorted values. A short run of whole numbers gets a bar for each."""
-    low, high = ordered[0], ordered[-1]
-    if low == high or (high - low < MOST_BARS and (ordered % 1 == 0).all()):
-        half = max(0.5, abs(low) / 100) if low == high else 0.5
-        table = histogram(ordered, int(high - low) + 1, (low - half, high + half))
-    else:
-        table = histogram(ordered, min(int(len(ordered) ** 0.5), MOST_BARS))
-    return layer(
-        {"type": "rect", "opacity": 0.6, "stroke": ACCENT, "strokeWidth": 0.5},
-        data=table.drop(columns="bin"),
-        x=number("lower", title, scale={"zero": False}),
-        x2=number("upper", "Up to"),
-        y=number("count", counted, axis={"tickMinStep": 1}),
-        y2={"datum": 0},
-    )
 
 
 def marker_lines(places: Sequence[tuple[str, float]], *, title: str) -> Spec:

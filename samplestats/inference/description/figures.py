@@ -3,13 +3,10 @@
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 from samplestats.core.columns import Codes, Floats
-
-# Decimals such as 0.3 have no exact binary form, so a value typed on an edge can land this far to either side of it.
-_ROUNDING = 4 * np.finfo(float).eps
+from samplestats.core.histograms import ROUNDING
 
 
 def summarise(ordered: Floats, sizes: Codes) -> dict[str, NDArray[Any]]:
@@ -30,18 +27,9 @@ def summarise(ordered: Floats, sizes: Codes) -> dict[str, NDArray[Any]]:
 
 def outlier_limits(lower_fence: Floats, upper_fence: Floats) -> tuple[Floats, Floats]:
     """The fences, moved out just enough that a value on one does not count as beyond it."""
-    slack = _ROUNDING * np.maximum(np.abs(lower_fence), np.abs(upper_fence))
+    slack = ROUNDING * np.maximum(np.abs(lower_fence), np.abs(upper_fence))
     slack = np.minimum(slack, (upper_fence - lower_fence) / 1000)
     return lower_fence - slack, upper_fence + slack
-
-
-def histogram(ordered: Floats, bins: int, span: tuple[float, float] | None = None) -> pd.DataFrame:
-    """Equal bins over the span (by default the range), closed on the left and the last on both sides."""
-    low, high = span or (ordered[0], ordered[-1])
-    edges = np.linspace(low, high, bins + 1)
-    slack = min(_ROUNDING * max(abs(low), abs(high)), (high - low) / bins / 1000)
-    counts = np.diff(np.searchsorted(ordered, edges[1:-1] - slack), prepend=0, append=len(ordered))
-    return pd.DataFrame({"bin": np.arange(1, bins + 1), "lower": edges[:-1], "upper": edges[1:], "count": counts})
 
 
 def _each_row(by_group: Floats, sizes: Codes) -> Floats:

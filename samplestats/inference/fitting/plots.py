@@ -10,6 +10,7 @@ from scipy import special
 from samplestats.core import charts
 from samplestats.core.charts import Spec
 from samplestats.core.columns import Floats
+from samplestats.core.histograms import round_edges
 from samplestats.distributions.family import Family
 from samplestats.distributions.preview import curve
 from samplestats.inference.fitting import empirical, search
@@ -20,7 +21,7 @@ from samplestats.inference.fitting.rounding import Rounding
 from samplestats.inference.fitting.sample import Sample
 
 _SHOWN = 3
-_MOST_BARS = 50
+_MOST_BARS = 40
 _MOST_DOTS = 300
 _MOST_FOR_CURVES = 6000
 _UNPADDED = {"zero": False, "nice": False}
@@ -77,10 +78,12 @@ def _edges(sample: Sample, rounding: Rounding | None) -> Floats:
     low, high = body[0], body[-1]
     bars = min(max(math.isqrt(sample.n), 5), _MOST_BARS)
     if rounding is None:
-        return np.linspace(low, high, bars + 1) if high > low else low + (abs(low) or 1) * np.array([-0.05, 0.05])
+        return round_edges(low, high, bars)
     steps = round((high - low) / rounding.step) + 1
     each = math.ceil(steps / max(bars, 15))
-    return np.asarray(low + rounding.step * (each * np.arange(math.ceil(steps / each) + 1) - 0.5))
+    # Bars start at a multiple of their width, so that the first does not give away the smallest value.
+    before = round(low / rounding.step) % each
+    return np.asarray(low + rounding.step * (each * np.arange(math.ceil((before + steps) / each) + 1) - before - 0.5))
 
 
 def _qq(comparison: Comparison, members: list[Family]) -> Spec | None:

@@ -8,9 +8,10 @@ import numpy as np
 from samplestats.core.charts import Spec, chart
 from samplestats.core.columns import Floats
 from samplestats.core.display import figure
+from samplestats.core.histograms import bars
 from samplestats.core.result import Result
 from samplestats.core.wording import blank_notes
-from samplestats.inference.description.charts import bars, marker_lines
+from samplestats.inference.description.charts import marker_lines
 from samplestats.inference.resampling.choice import Outcome
 from samplestats.inference.resampling.request import Sample
 

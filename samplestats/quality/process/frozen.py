@@ -9,7 +9,7 @@ from samplestats.core.errors import InputError
 from samplestats.core.result import Result
 from samplestats.quality.process.counted import Tallies
 from samplestats.quality.process.findings import baseline_notes
-from samplestats.quality.process.track import RULES
+from samplestats.quality.process.track import signalling
 
 BEHIND_THE_LIMITS = ("chart", "column", "subgroup", "size", "baseline", "center", "sigma")
 """The parameters of `control_chart` that its centre and sigma depend on."""
@@ -39,10 +39,7 @@ def frozen_notes(frozen: Mapping[str, float], params: Mapping[str, Any]) -> list
 
 def latest_signal(result: Result) -> int | None:
     """The number of the last point that breaks any rule, on the chart of levels or of spread."""
-    flagged = [
-        table["point"][table[table.columns.intersection(["beyond", "run", *RULES])].any(axis=1)]
-        for table in result.tables.values()
-    ]
+    flagged = [table["point"][signalling(table)] for table in result.tables.values()]
     return max((int(points.max()) for points in flagged if len(points)), default=None)
 
 

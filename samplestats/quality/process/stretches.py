@@ -8,7 +8,7 @@ import pandas as pd
 from samplestats.core import charts
 from samplestats.core.result import Result
 from samplestats.quality.process.drawing import SIGNAL
-from samplestats.quality.process.track import RULES
+from samplestats.quality.process.track import signalling
 
 POINTS, MOST_DRAWN = 5, 100
 _MEAN = f"Mean of {POINTS} points"
@@ -21,10 +21,9 @@ def stretches(points: pd.DataFrame) -> pd.DataFrame:
     def cut(column: "pd.Series[float]") -> np.ndarray:
         return column.to_numpy(float)[:whole].reshape(-1, POINTS)
 
-    flagged = points[points.columns.intersection(["beyond", "run", *RULES])].any(axis=1)
-    first = np.arange(1, whole, POINTS)
+    first = points["point"].to_numpy(int)[:whole:POINTS]
     means = {"mean": cut(points["statistic"]).mean(axis=1), "center": cut(points["center"]).mean(axis=1)}
-    signals = cut(flagged.astype(float)).sum(axis=1).astype(int)
+    signals = cut(signalling(points).astype(float)).sum(axis=1).astype(int)
     return pd.DataFrame({"first_point": first, "last_point": first + POINTS - 1, **means, "signals": signals})
 
 

@@ -69,3 +69,8 @@ RULES: dict[str, tuple[str, Callable[[Track], Flags]]] = {
         lambda track: _among_last(_directions(track) * (-1) ** np.arange(len(track.statistic)), 13, 13),
     ),
 }
+
+
+def signalling(points: pd.DataFrame) -> "pd.Series[bool]":
+    """Which rows of a chart's table break any of the rules that it applied."""
+    return points[points.columns.intersection(["beyond", "run", *RULES])].any(axis=1)

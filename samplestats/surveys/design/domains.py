@@ -16,6 +16,9 @@ from samplestats.surveys.design.sample import Design
 
 T = TypeVar("T", bound=np.generic)
 
+Columns = dict[str, Any]
+"""A table that is not yet a data frame, which costs more to make than a small wave's estimates do."""
+
 _MOST_ESTIMATES = 1_000_000
 
 
@@ -43,15 +46,25 @@ class Domains:
         if self.size * estimates_each > _MOST_ESTIMATES:
             raise InputError("by", f"gives more than {_MOST_ESTIMATES:,} estimates. Split by fewer groups.")
 
-    def table(self, keys: Mapping[str, Collection[Any]], figures: Mapping[str, NDArray[Any]]) -> pd.DataFrame:
+    def columns(self, keys: Mapping[str, Collection[Any]], figures: Mapping[str, NDArray[Any]]) -> Columns:
         """A row for each domain and key. A figure is keys by domains, or has one value for each domain."""
         each = max(map(len, keys.values()), default=1)
         for name in self.labels.keys() & {*keys, *figures}:
             raise InputError("by", f'names "{name}", which is also a column of the result. Rename it in the data.')
-        columns: dict[str, Any] = {name: labels.repeat(each) for name, labels in self.labels.items()}
+        columns: Columns = {name: labels.repeat(each) for name, labels in self.labels.items()}
         columns |= {name: list(values) * self.size for name, values in keys.items()}
-        columns |= {name: np.broadcast_to(values, (each, self.size)).T.flatten() for name, values in figures.items()}
-        return pd.DataFrame(columns)
+        return columns | {
+            name: values.T.flatten() if values.ndim > 1 else values.repeat(each) for name, values in figures.items()
+        }
+
+
+def stacked(parts: Mapping[Any, Columns], name: str) -> pd.DataFrame:
+    """One table from several, with a first column `name` that says which each row is from."""
+    columns = {
+        column: np.concatenate([part[column] for part in parts.values()]) for column in next(iter(parts.values()))
+    }
+    keys = np.repeat(list(parts), [len(part["estimate"]) for part in parts.values()])
+    return pd.DataFrame({name: keys} | columns, copy=False)
 
 
 def read_domains(data: pd.DataFrame, design: Design, by: list[str] | None, answered: Mask) -> Domains:

@@ -9,22 +9,26 @@ TargetNumbers = dict[str, dict[LevelValue, float]]
 TARGETS = Mapping(
     "Population targets",
     "What the population looks like on each weighting question: shares that add up to 1, or head counts.",
-    key=Column("Weighting question"),
+    key=Column("Weighting question", holds="categories"),
     value=Mapping("Targets", key=Level("Answer", of="key"), value=Number("Share or count", at_least=0)),
 )
 
-By = Annotated[list[str] | None, Column("Split by", "Gives separate figures for each group.")]
+By = Annotated[list[str] | None, Column("Split by", "Gives separate figures for each group.", holds="categories")]
 Weights = Annotated[
     str | None,
     Column("Weights", "How many of the population each row stands for, on any scale.", holds="numbers"),
 ]
 Strata = Annotated[
     list[str] | None,
-    Column("Strata", "The groups that were sampled separately. Several columns are combined."),
+    Column("Strata", "The groups that were sampled separately. Several columns are combined.", holds="categories"),
 ]
 Clusters = Annotated[
     list[str] | None,
-    Column("Clusters", "The units drawn whole, such as villages or schools. Give a column for each stage."),
+    Column(
+        "Clusters",
+        "The units drawn whole, such as villages or schools. Give a column for each stage.",
+        holds="categories",
+    ),
 ]
 Fpc = Annotated[
     list[str] | None,
@@ -62,7 +66,12 @@ VarianceMethod = Annotated[
 Targets = Annotated[TargetNumbers | None, replace(TARGETS, advanced=True)]
 TargetsWithin = Annotated[
     str | None,
-    Column("Weight within", "Weights each group, usually each wave, to the targets on its own.", advanced=True),
+    Column(
+        "Weight within",
+        "Weights each group, usually each wave, to the targets on its own.",
+        holds="categories",
+        advanced=True,
+    ),
 ]
 Bounds = Annotated[
     list[float] | None,

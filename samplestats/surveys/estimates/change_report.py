@@ -25,7 +25,7 @@ def changes_result(
     if len(compared) < len(table):
         notes.append("A group with answers in only one of the two waves has no change.")
     if len(compared) > (2 if shares else 1):
-        notes.append("Each change is tested on its own. Among many, a few will look real by chance.")
+        notes.append("The table tests each change on its own. Among many, a few will look real by chance.")
 
     def draw() -> dict[str, Spec]:
         title, axis = (
@@ -72,10 +72,13 @@ def _summary(
     change = with_interval(row, confidence, (lambda value: f"{value * 100:+.1f}") if shares else None)
     finding = (
         f"The {subject}{where} went from {before} in wave {waves[0]} to {after} in wave {waves[1]}, "
-        f"a change{' in percentage points' if shares else ''} of {change}."
+        f"a change of {change.replace(' (', ' points (') if shares else change}."
     )
     if pd.isna(row["p_value"]):
         return finding
-    verdict = "is more than sampling error explains" if row["p_value"] < 1 - confidence else "could be sampling error"
-    clearest = f", the clearest of {len(table):,}," if len(table) > (2 if shares else 1) else ""
-    return f"{finding} This change{clearest} {verdict} ({p_text(row['p_value'])})."
+    # The clearest of many changes looks real far too often. Two answers mirror each other, and are one test.
+    tests = int(table["p_value"].notna().sum()) // (2 if shares and table["level"].nunique() == 2 else 1) or 1
+    p_value = min(row["p_value"] * tests, 1)
+    verdict = "is more than sampling error explains" if p_value < 1 - confidence else "could be sampling error"
+    opening = f"It is the clearest of {tests:,} changes. Allowing for that, it" if tests > 1 else "This change"
+    return f"{finding} {opening} {verdict} ({p_text(p_value)})."

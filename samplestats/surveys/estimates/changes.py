@@ -4,19 +4,17 @@ from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from samplestats.core.arrays import rescaled
 from samplestats.core.columns import Codes, Floats
 from samplestats.core.intervals import t_test, wald
 from samplestats.surveys.design.codes import Mask
+from samplestats.surveys.design.domains import Columns
 from samplestats.surveys.design.estimator import Estimator
 from samplestats.surveys.estimates.statistics import centre_by_domain
 
 
-def share_changes(
-    estimator: Estimator, later: Mask, codes: Codes, levels: list[Any], confidence: float
-) -> pd.DataFrame:
+def share_changes(estimator: Estimator, later: Mask, codes: Codes, levels: list[Any], confidence: float) -> Columns:
     estimator.domains.require_room(len(levels))
     sides, codes = _wave_weights(estimator, later), estimator.domains.pick(codes)
     tops = zip(*(estimator.gather_levels(weights, codes, len(levels)) for weights in sides), strict=True)
@@ -25,14 +23,14 @@ def share_changes(
 
 def indicator_changes(
     estimator: Estimator, later: Mask, hits: Iterable[Mask], levels: list[Any], confidence: float
-) -> pd.DataFrame:
+) -> Columns:
     """For shares that may overlap. `hits` are the used rows that count towards each level."""
     sides = _wave_weights(estimator, later)
     tops = ([estimator.gather(weights * rows) for weights in sides] for rows in hits)
     return _table(estimator, later, {"level": levels}, _compare(estimator, sides, tops), confidence)
 
 
-def mean_changes(estimator: Estimator, later: Mask, values: Floats, confidence: float) -> pd.DataFrame:
+def mean_changes(estimator: Estimator, later: Mask, values: Floats, confidence: float) -> Columns:
     y, unit = rescaled(estimator.domains.pick(values))
     centred, centre = centre_by_domain(y, estimator.domains)
     sides = _wave_weights(estimator, later)
@@ -63,10 +61,10 @@ def _compare(estimator: Estimator, sides: list[Floats], tops: Iterable[Iterable[
 
 def _table(
     estimator: Estimator, later: Mask, keys: dict[str, list[Any]], figures: Floats, confidence: float
-) -> pd.DataFrame:
+) -> Columns:
     domains, (before, after, change, se, covariance) = estimator.domains, figures
     n_to = np.bincount(domains.codes[domains.pick(later)], minlength=domains.size)
-    return domains.table(
+    return domains.columns(
         keys,
         {
             "estimate_from": before,

@@ -21,7 +21,7 @@ def simulated_poll() -> pd.DataFrame:
             "weight": np.array([1.4, 0.7, 0.9, 1.0])[town % 4],
             "age": np.array(["18-34", "35-59", "60+"])[age],
             "sex": rng.choice(["Female", "Male"], size=n, p=[0.56, 0.44]),
-            "trust": np.array(["Low", "Medium", "High"])[np.digitize(leaning, [-0.6, 0.4])],
+            "trust": pd.cut(leaning, [-np.inf, -0.6, 0.4, np.inf], labels=["Low", "Medium", "High"]),
             "score": np.clip(np.round(5.5 + 1.8 * leaning), 0, 10),
         }
     )

@@ -10,21 +10,21 @@ from samplestats.core.arrays import divide, rescaled
 from samplestats.core.columns import Codes, Floats
 from samplestats.core.intervals import t_multiplier, wald
 from samplestats.surveys.design.codes import cross, sums
-from samplestats.surveys.design.domains import Domains
+from samplestats.surveys.design.domains import Columns, Domains
 from samplestats.surveys.design.estimator import Estimator
 from samplestats.surveys.estimates.intervals import proportion_limits
 
 
 def proportion_table(
     estimator: Estimator, codes: Codes, levels: list[Any], interval: str, confidence: float
-) -> pd.DataFrame:
+) -> Columns:
     tops = estimator.gather_levels(estimator.weights, estimator.domains.pick(codes), len(levels))
     return share_table(estimator, tops, levels, interval, confidence)
 
 
 def share_table(
     estimator: Estimator, tops: Iterable[Floats], levels: list[Any], interval: str, confidence: float
-) -> pd.DataFrame:
+) -> Columns:
     """`tops` are the gathered weights of each level's rows."""
     domains = estimator.domains
     domains.require_room(len(levels))
@@ -38,7 +38,7 @@ def share_table(
     return _table(estimator, {"level": levels}, p, se, limits, deff)
 
 
-def mean_table(estimator: Estimator, values: Floats, confidence: float, *, total: bool) -> pd.DataFrame:
+def mean_table(estimator: Estimator, values: Floats, confidence: float, *, total: bool) -> Columns:
     domains, weights = estimator.domains, estimator.weights
     y, unit = rescaled(domains.pick(values))
     centred, centre = centre_by_domain(y, domains)
@@ -64,14 +64,14 @@ def centre_by_domain(values: Floats, domains: Domains) -> tuple[Floats, Floats]:
     return values - centre[domains.codes], centre
 
 
-def ratio_table(estimator: Estimator, numerator: Floats, denominator: Floats, confidence: float) -> pd.DataFrame:
+def ratio_table(estimator: Estimator, numerator: Floats, denominator: Floats, confidence: float) -> Columns:
     (top, top_unit), (bottom, bottom_unit) = (rescaled(estimator.domains.pick(y)) for y in (numerator, denominator))
     estimate = estimator.ratio(estimator.gather(estimator.weights * top), estimator.gather(estimator.weights * bottom))
     value, se = estimate.value * (top_unit / bottom_unit), estimator.se(estimate) * (top_unit / bottom_unit)
     return _table(estimator, {}, value, se, wald(value, se, estimator.df, confidence), np.full_like(se, np.nan))
 
 
-def quantile_table(estimator: Estimator, values: Floats, probabilities: list[float], confidence: float) -> pd.DataFrame:
+def quantile_table(estimator: Estimator, values: Floats, probabilities: list[float], confidence: float) -> Columns:
     domains, weights = estimator.domains, estimator.weights
     domains.require_room(len(probabilities))
     y, base = domains.pick(values), estimator.gather(weights)
@@ -117,7 +117,7 @@ def _table(
     se: Floats,
     limits: dict[str, Floats],
     deff: Floats,
-) -> pd.DataFrame:
+) -> Columns:
     n = estimator.domains.n
     sizes = {"df": estimator.df, "n": n, "deff": deff, "n_effective": divide(n.astype(np.float64), deff)}
-    return estimator.domains.table(keys, {"estimate": estimate, "se": se, **limits, **sizes})
+    return estimator.domains.columns(keys, {"estimate": estimate, "se": se, **limits, **sizes})

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from samplestats.core.columns import level_text
@@ -21,8 +22,8 @@ def estimates_summary(table: pd.DataFrame, by: list[str], key: str | None, subje
     """The leading estimate, or its range over the groups. `subject` is a statistic, or the question for shares."""
     show = None
     if key == "level":
-        level = table.groupby("level", sort=False)["estimate"].mean().idxmax()
-        table, show = table[table["level"] == level], percent
+        table, show = _leading_answer(table), percent
+        level = row_at(table, 0)["level"]
         subject = f'share answering "{level_text(level)}" to {subject}'
     elif key == "quantile":
         middle = table["quantile"].iloc[int((table["quantile"] - 0.5).abs().argmin())]
@@ -38,6 +39,15 @@ def estimates_summary(table: pd.DataFrame, by: list[str], key: str | None, subje
         f"The {subject} runs from {with_interval(low, confidence, show)} where {group_name(low, by)} "
         f"to {with_interval(high, confidence, show)} where {group_name(high, by)}."
     )
+
+
+def _leading_answer(table: pd.DataFrame) -> pd.DataFrame:
+    """The rows of the answer on which the groups differ most, or else of the commonest."""
+    shares = table["estimate"].to_numpy().reshape(-1, each := table["level"].nunique())
+    spread = np.ptp(shares, axis=0).round(12)
+    # Searching from the end picks "yes" over "no", which mirror each other.
+    at = each - 1 - spread[::-1].argmax() if spread.any() else shares[0].argmax()
+    return table.iloc[at::each]
 
 
 def _answers(n: int) -> str:

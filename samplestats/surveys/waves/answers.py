@@ -8,7 +8,7 @@ import pandas as pd
 
 from samplestats.core.columns import Codes, Floats
 from samplestats.surveys.design.codes import Mask, cross
-from samplestats.surveys.design.domains import Domains
+from samplestats.surveys.design.domains import Columns, Domains
 from samplestats.surveys.design.estimator import Estimator
 from samplestats.surveys.design.sample import Design
 from samplestats.surveys.estimates.changes import indicator_changes, mean_changes
@@ -43,7 +43,7 @@ class Answers:
         found = cross(whole, 1, self.groups.codes[used].astype(np.intp), len(self.groups.categories), ordered=True)
         return Domains(used, found.codes, found.size, {"group": self.groups.categories[found.inner]})
 
-    def estimates(self, estimator: Estimator, confidence: float) -> pd.DataFrame:
+    def estimates(self, estimator: Estimator, confidence: float) -> Columns:
         """As from `survey_estimate`. A share also has the `count` of rows that make it up."""
         domains = estimator.domains
         if self.levels is None:
@@ -54,7 +54,7 @@ class Answers:
         table["count"] = np.transpose(counts).ravel()
         return table
 
-    def differences(self, estimator: Estimator, later: Mask, confidence: float) -> pd.DataFrame:
+    def differences(self, estimator: Estimator, later: Mask, confidence: float) -> Columns:
         """As from `survey_change`: the rows marked `later` less the other used rows."""
         if self.levels is None:
             return mean_changes(estimator, later, self.values.astype(np.float64), confidence)

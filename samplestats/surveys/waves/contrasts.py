@@ -7,6 +7,7 @@ import pandas as pd
 
 from samplestats.core.errors import InputError
 from samplestats.core.multiplicity import holm
+from samplestats.surveys.design.domains import stacked
 from samplestats.surveys.design.estimator import Estimator
 from samplestats.surveys.design.sample import Design
 from samplestats.surveys.estimates.association import rao_scott
@@ -30,14 +31,11 @@ def against_the_rest(design: Design, answers: Answers, confidence: float = 0.95)
         return pd.DataFrame()
     pooled = replace(answers, answered=groups.used, groups=None)
     estimator = Estimator(design, replace(groups, codes=np.zeros_like(groups.codes), size=1, labels={}))
-    labels = groups.labels["group"]
-    table = pd.concat(
-        [
-            pooled.differences(estimator, np.asarray(answers.groups == label), confidence).assign(group=label)
-            for label in labels
-        ],
-        ignore_index=True,
-    )
+    parts = {
+        label: pooled.differences(estimator, np.asarray(answers.groups == label), confidence)
+        for label in groups.labels["group"]
+    }
+    table = stacked(parts, "group")
     # Two groups mirror each other, as do two answers, and are then one test.
     _, first, test = np.unique(np.abs(table["statistic"].to_numpy()).round(9), return_index=True, return_inverse=True)
     return table.assign(p_adjusted=holm(table["p_value"].to_numpy()[first])[test])

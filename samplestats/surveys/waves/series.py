@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from samplestats.core.intervals import t_test, wald
+from samplestats.surveys.design.domains import stacked
 from samplestats.surveys.design.estimator import Estimator
 from samplestats.surveys.design.sample import Design
 from samplestats.surveys.waves.answers import Answers
@@ -38,7 +39,7 @@ class Series:
             own = answers.take(span)
             if own.answered.any() and wave.rows["weight"].any() and (domains := own.domains(wave.design)):
                 tables[at] = own.estimates(Estimator(wave.design, domains), self.confidence)
-        return pd.concat(tables, names=["wave"]).reset_index("wave") if tables else pd.DataFrame({"wave": []})
+        return stacked(tables, "wave") if tables else pd.DataFrame({"wave": []})
 
     def changes(self, answers: Answers, estimates: pd.DataFrame, pairs: Sequence[Pair]) -> pd.DataFrame:
         """The columns of `survey_change`, `wave_from` and `wave_to`, for pairs of waves that have `estimates`."""
@@ -58,7 +59,7 @@ class Series:
         domains = both.domains(design)
         assert domains
         later = np.arange(len(design.weights)) >= before.stop - before.start
-        table = both.differences(Estimator(design, domains), later, self.confidence)
+        table = pd.DataFrame(both.differences(Estimator(design, domains), later, self.confidence))
         return table.dropna(subset="estimate").assign(wave_from=pair[0], wave_to=pair[1])
 
     def _separate(self, estimates: pd.DataFrame, pairs: list[Pair]) -> pd.DataFrame:

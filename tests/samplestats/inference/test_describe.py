@@ -81,3 +81,30 @@ def test_charts_stay_small_however_many_rows_and_groups():
     data = pd.DataFrame({"x": rng.standard_cauchy(100_000), "g": rng.integers(100, size=100_000)})
 
     assert len(str(samplestats.describe(data=data, column="x", by="g").charts)) < 100_000
+
+
+@pytest.mark.parametrize("method", ["describe", "capability", "fit"])
+def test_a_histogram_counts_every_value_and_gives_away_neither_extreme(method):
+    x = np.random.default_rng(1).normal(50, 3, 200)
+    params = {"capability": {"usl": 70}, "fit": {"distributions": "normal", "resamples": 0}}.get(method, {})
+
+    result = getattr(samplestats, method)(data=pd.DataFrame({"x": x}), column="x", **params)
+
+    bars = pd.DataFrame(result.charts["density" if method == "fit" else "histogram"]["layer"][0]["data"]["values"])
+    edges = np.append(bars.iloc[:, 0], bars.iloc[-1, 1])
+    assert (edges % 1 == 0).all()
+    assert bars.iloc[:, 2].tolist() == pytest.approx(np.histogram(x, edges, density=method == "fit")[0])
+    assert edges[0] < x.min() < x.max() < edges[-1]
+
+
+def test_the_figures_of_a_few_values_are_row_level():
+    data = pd.DataFrame({"x": [11.5, 12, 13, 14, 15, 16, 77.25], "g": list("aaaaaab")})
+
+    grouped, alone = (
+        samplestats.describe(data=data, column="x", by="g"),
+        samplestats.describe(data=data[6:], column="x"),
+    )
+
+    assert {"min", "max", "groups", "histogram.lower", "histogram.upper"} < set(grouped.row_level)
+    assert alone.values.keys() - set(alone.row_level) == {"n", "n_dropped"}
+    assert "77" not in grouped.summary + alone.summary

@@ -23,6 +23,17 @@ def test_a_full_panel_gives_the_paired_t_test():
     assert "went from 6.2 in wave 1 to 7.6 in wave 2" in result.summary
 
 
+def test_the_clearest_of_many_changes_is_judged_by_bonferronis_bound():
+    y = np.random.default_rng(3).normal(size=(20, 2, 30))
+    group, wave, _ = np.indices(y.shape).reshape(3, -1)
+    data = pd.DataFrame({"y": y.ravel(), "g": group, "wave": wave + 1})
+
+    result = survey_change(data=data, column="y", statistic="mean", by="g", **WAVES)
+
+    assert (least := result.tables["changes"]["p_value"].min()) < 0.05
+    assert f"Allowing for that, it could be sampling error (p = {20 * least:.2g})" in result.summary
+
+
 def test_separate_samples_have_no_covariance():
     table = survey_change(data=SAMPLE, column="answer", strata=["wave", "stratum"], clusters="cluster", **WAVES)
 
