@@ -5,6 +5,8 @@ import os
 
 import pytest
 from django.db import connection
+from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.recorder import MigrationRecorder
 from django.test import Client
 from rest_framework.test import APIClient
 
@@ -35,6 +37,15 @@ def pytest_collection_modifyitems(items):
         stores = uses & {"db", "transactional_db", "site"} or item.get_closest_marker("django_db")
         if stores and "browser" not in uses and not item.path.name.startswith(SWEEPS):
             item.add_marker("database")
+
+
+@pytest.fixture(scope="session")
+def django_db_setup(django_db_setup, django_db_blocker):
+    """The tables come straight from the models, as those of a new site do, so the migrations count as applied."""
+    with django_db_blocker.unblock():
+        recorder = MigrationRecorder(connection)
+        for migration in MigrationLoader(None).graph.nodes:
+            recorder.record_applied(*migration)
 
 
 def _member(name, role, team="Acme"):

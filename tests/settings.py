@@ -14,7 +14,8 @@ atexit.register(shutil.rmtree, scratch, ignore_errors=True)
 from samplewise.site.settings import *  # noqa: E402, F403
 from samplewise.site.settings import DATABASES  # noqa: E402
 
+DATABASES["default"]["TEST"] = {"MIGRATE": False}
 if not os.environ["DATABASE_URL"]:
-    DATABASES["default"]["TEST"] = {"NAME": f"{scratch}/test.sqlite3"}  # A file, which threads can share.
+    DATABASES["default"]["TEST"]["NAME"] = f"{scratch}/test.sqlite3"  # A file, which threads can share.
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 WHITENOISE_AUTOREFRESH = True  # Otherwise each test's client lists every static file.

@@ -10,7 +10,6 @@ from django.core.files import File
 from django.core.files.storage import default_storage
 from django.core.management.sql import emit_post_migrate_signal
 from django.db import DatabaseError, connection, transaction
-from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from pydantic import ValidationError
 
@@ -114,14 +113,12 @@ def _remove(database: Path) -> None:
 
 
 def _load(archive: ZipFile, contents: Manifest) -> None:
-    executor = MigrationExecutor(connection)
-    graph, wanted = executor.loader.graph, set(contents.migrations)
-    everything = executor.migration_plan(graph.leaf_nodes(), clean_start=True)
-    plan = [step for step in everything if (step[0].app_label, step[0].name) in wanted]
-    tables = executor.migrate(None, plan).apps.get_models(include_auto_created=True)
+    tables = schema.create_tables(MigrationLoader(connection), contents.migrations)
     with transaction.atomic(), connection.cursor() as cursor:
         if connection.vendor == "postgresql":
-            cursor.execute("SET CONSTRAINTS ALL DEFERRED")  # The migrations made some immediate for this transaction.
+            cursor.execute(
+                "SET CONSTRAINTS ALL DEFERRED"
+            )  # Creating the tables made some immediate for this transaction.
         for table in tables:
             with archive.open(manifest.table_member(table._meta.db_table)) as lines:
                 insert_rows(table, contents.tables[table._meta.db_table], lines)

@@ -1,20 +1,22 @@
 """The database's tables, as this release or an earlier one defines them."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
 
 from django.core.management import call_command
+from django.core.management.sql import emit_post_migrate_signal
 from django.db import connection, models
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.recorder import MigrationRecorder
 from filelock import FileLock
 
 from samplewise.errors import Conflict
 from samplewise.site import folder
 
-Migrations = Iterable[tuple[str, str]]
+Migrations = Collection[tuple[str, str]]
 
 
 def migrate(*, copy_first: bool = True) -> None:
@@ -22,10 +24,25 @@ def migrate(*, copy_first: bool = True) -> None:
     with _alone():
         executor = MigrationExecutor(connection)
         applied = known(executor.loader, executor.loader.applied_migrations, of="This database")
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            copying = copy_first and applied and connection.vendor == "sqlite"
+        if not applied:
+            create_tables(executor.loader, executor.loader.graph.nodes)
+            emit_post_migrate_signal(0, False, connection.alias)
+        elif executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            copying = copy_first and connection.vendor == "sqlite"
             with _with_a_copy(folder.upgrade_copy()) if copying else nullcontext():
                 call_command("migrate", verbosity=0, skip_checks=True)
+
+
+def create_tables(loader: MigrationLoader, migrations: Migrations) -> list[type[models.Model]]:
+    """Make an empty database what these migrations would make it, in a tenth of the time that running them takes."""
+    tables, recorder = tables_after(loader, migrations), MigrationRecorder(connection)
+    recorder.ensure_schema()
+    with connection.schema_editor() as editor:
+        for table in tables:
+            if not table._meta.auto_created:
+                editor.create_model(table)
+        recorder.migration_qs.bulk_create(recorder.Migration(app=app, name=name) for app, name in migrations)
+    return tables
 
 
 def known(loader: MigrationLoader, migrations: Migrations, *, of: str) -> list[tuple[str, str]]:
