@@ -82,6 +82,7 @@ def start_interview(
     case: Case | None = None,
     preloaded: Mapping[str, object] | None = None,
     mode: str = "",
+    language: str = "",
     device_time: datetime | None = None,
     interviewed_on: date | None = None,
 ) -> Response:
@@ -90,7 +91,7 @@ def start_interview(
     if earlier := wave.responses.filter(key=key).first():
         return response_to_use(by, earlier.pk)
     response = Response(wave=wave, key=key, case=case, mode=mode, by=by, interviewed_on=interviewed_on)
-    return _start(response, preloaded or {}, "", device_time)
+    return _start(response, preloaded or {}, language, device_time)
 
 
 @transaction.atomic
