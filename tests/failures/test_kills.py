@@ -22,9 +22,12 @@ ROWS = 240
 
 
 def parts_of(site):
-    """The processes that `serve` has started, by their command."""
-    children = psutil.Process(site.process.pid).children()
-    return {" ".join(each.cmdline()[4:7]).partition(" --host")[0]: each for each in children}
+    """The web server and the workers. They are forks of `serve`, so only their own children tell them apart."""
+    parts = {"web": [], "workers": []}
+    for part in psutil.Process(site.process.pid).children():
+        if children := part.children():
+            parts["workers" if children[0].cmdline() == part.cmdline() else "web"].append(part)
+    return parts
 
 
 @contextmanager
@@ -41,7 +44,8 @@ def import_under_way(site, api):
     """It cannot end within the block, where its file is a pipe that nobody writes to. Afterwards it must."""
     survey = api.post("surveys/", json={"name": uuid4().hex}).json()["id"]
     uploads = site.folder / "data/files/uploads"
-    workers = [each for name, each in parts_of(site).items() if name.startswith("worker")]
+    eventually(lambda: len(parts_of(site)["workers"]) == 2)
+    workers = parts_of(site)["workers"]
     with frozen(workers):
         earlier = set(uploads.glob("*/*"))
         sent = {"file": ("poll.csv", poll([2020], ROWS).to_csv(index=False))}
@@ -143,7 +147,7 @@ def test_what_was_acknowledged_is_stored_once_and_jobs_finish_whatever_is_killed
 
         with Crowd(site, member.api()) as crowd:
             with import_under_way(site, crowd.api) as worker:
-                crowd.gets_through(then=lambda: kill_family(parts_of(site)["web"].pid))
+                crowd.gets_through(then=lambda: kill_family(parts_of(site)["web"][0].pid))
                 crowd.gets_through(then=lambda: kill_family(worker.pid))
             if large:
                 (signed_in := httpx.Client(base_url=site.url, timeout=60, trust_env=False)).get(member.link)

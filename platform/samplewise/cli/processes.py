@@ -19,7 +19,7 @@ port_option = click.option(
 )
 
 
-def _use_one_blas_thread() -> None:
+def use_one_blas_thread() -> None:
     """Processes share the cores already. NumPy reads this when it loads."""
     for name in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"):
         os.environ[name] = "1"
@@ -38,7 +38,7 @@ def web(host: str, port: int) -> None:
 
     from samplewise.site.chart_script import build_chart_script
 
-    _use_one_blas_thread()
+    use_one_blas_thread()
     choose_settings()
     os.environ["SAMPLEWISE_HOST"] = host
     build_chart_script()
@@ -60,7 +60,7 @@ def web(host: str, port: int) -> None:
 @click.option("--concurrency", default=1, show_default=True, type=click.IntRange(1), help="Jobs at one time.")
 def worker(queue: str | None, concurrency: int) -> None:
     """Run a Celery worker."""
-    _use_one_blas_thread()
+    use_one_blas_thread()
     start_django()
     from samplewise.jobs.worker import work
 

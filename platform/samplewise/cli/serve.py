@@ -5,6 +5,7 @@ import signal
 import socket
 import time
 from contextlib import suppress
+from functools import partial
 from http.client import HTTPConnection, HTTPException
 from ipaddress import ip_address
 
@@ -12,12 +13,13 @@ import click
 import psutil
 from filelock import FileLock, Timeout
 
-from samplewise.cli.main import start_django
-from samplewise.cli.processes import host_option, port_option
+from samplewise.cli.main import main, start_django
+from samplewise.cli.processes import host_option, port_option, use_one_blas_thread
 from samplewise.site import folder
 from samplewise.site.address import absolute
-from samplewise.site.supervisor import Supervisor
+from samplewise.site.supervisor import STOPS, Supervisor
 
+_WEB = "web server"
 _EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
@@ -27,30 +29,33 @@ _EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 @port_option
 def serve(demo: bool, host: str, port: int) -> None:
     """Start the site, its workers and the sweeper."""
-    for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+    for stop in STOPS:
         if stop is not signal.SIGHUP or signal.getsignal(stop) is not signal.SIG_IGN:  # Honour nohup.
             signal.signal(stop, signal.default_int_handler)
     local = _EVERY_ADDRESS.get(host, host)
     shown = _network_address() or local if host in _EVERY_ADDRESS else host
+    use_one_blas_thread()
 
     with suppress(KeyboardInterrupt), lock_data_folder(), Supervisor() as processes:
         _check_port_is_free(host, port)
-        link = _prepare(demo=demo)
         folder.remember_address(f"http://{f'[{shown}]' if ':' in shown else shown}:{port}")
-        address = absolute("")
-        processes.start("web", "--host", host, "--port", str(port))
+        # The web server's processes load the site for themselves, so they start while this one loads it.
+        processes.start(_WEB, partial(main, ["web", "--host", host, "--port", str(port)]))
+        link = _prepare(processes, demo=demo)
         while not _is_ready(local, port):
             if processes.stopped():
                 raise click.ClickException("The web server did not start. Its own message is above.")
             time.sleep(0.05)
-        processes.start("worker", "--queue", "short")
-        processes.start("worker", "--queue", "long", "--concurrency", str(min(os.cpu_count() or 1, 4)))
-        processes.start("sweeper")
+        address = absolute("")
         click.echo(f"\nSamplewise is running at {click.style(address, bold=True)}\n")
         if link:
             click.echo(f"  Sign in (the link works once): {address}{link}")
         click.echo(f"  Data folder: {folder.data_dir()}\n  Press Ctrl-C to stop.\n")
-        processes.keep_running()
+        try:
+            _start_workers(processes)
+            processes.keep_running()
+        finally:
+            processes.stop(_WEB)  # It alone gets time to finish: a job that is cut off runs again at the next start.
 
 
 def lock_data_folder() -> FileLock:
@@ -87,7 +92,7 @@ def _check_port_is_free(host: str, port: int) -> None:
         ) from None
 
 
-def _prepare(*, demo: bool) -> str | None:
+def _prepare(processes: Supervisor, *, demo: bool) -> str | None:
     """Set up the database, the first administrator and the demo. Returns the path that signs them in."""
     start_django()
     from django.core.management import call_command
@@ -98,10 +103,23 @@ def _prepare(*, demo: bool) -> str | None:
 
     admin = first_admin()
     if demo:
-        call_command("fill_demo", admin.username)
+        connection.close()
+        processes.start("demo", partial(call_command, "fill_demo", admin.username))  # Apart, since it starts threads.
+        if not processes.finish("demo"):
+            raise click.ClickException("The demo could not be filled. Its own message is above.")
     ensure_a_team(admin)
     connection.close()
     return sign_in_path(admin) if admin.is_active else None
+
+
+def _start_workers(processes: Supervisor) -> None:
+    from samplewise.jobs.worker import load_libraries
+
+    load_libraries()
+    processes.start("worker for quick jobs", partial(main, ["worker", "--queue", "short"]))
+    cores = str(min(os.cpu_count() or 1, 4))
+    processes.start("worker for long jobs", partial(main, ["worker", "--queue", "long", "--concurrency", cores]))
+    processes.start("sweeper", partial(main, ["sweeper"]))
 
 
 def _is_ready(host: str, port: int) -> bool:

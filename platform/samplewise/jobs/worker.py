@@ -77,11 +77,15 @@ def _keep_the_sites_logging(**signal: object) -> None:
     """Celery leaves logging alone when this signal has a receiver."""
 
 
-def work(*, queues: list[str], concurrency: int) -> None:
-    # Loaded before the pool forks, so that no job waits for an import and the processes share the memory.
+def load_libraries() -> None:
+    """Before forking, so that no job waits for an import and the processes share the memory."""
     samplestats.all_methods()
     for module in ("scipy.stats", "scipy.optimize", "pyarrow.parquet"):
         import_module(module)
+
+
+def work(*, queues: list[str], concurrency: int) -> None:
+    load_libraries()
     connection.close()
     if queues == [Queue.LONG]:
         os.nice(5)  # Pages and quick work get the processor first.
