@@ -1,5 +1,6 @@
+"""A lot, the plans at work on it, and the import that it may have come from."""
+
 from functools import cached_property
-from uuid import uuid4
 
 from django.conf import settings
 from django.db import models
@@ -178,128 +179,6 @@ class Inspection(models.Model):
             return f"Mean of {name}"
         counted = self.severities.split()
         return "All defects" if len(counted) == len(Severity) else f"{' and '.join(counted).capitalize()} defects"
-
-
-def photo_name(item: "Item", filename: str) -> str:
-    """The user's own name for the file never becomes a path."""
-    return f"photos/{item.lot.team_id}/{uuid4().hex}.{filename.rpartition('.')[2]}"
-
-
-class Item(models.Model):
-    """One inspected item as it now stands. Its corrections hold what it was before."""
-
-    lot = models.ForeignKey(Lot, models.CASCADE, related_name="items", db_index=False)
-    key = models.UUIDField()
-    fingerprint = models.CharField(max_length=32)
-    """Of what was first sent, to tell a resend from a clash even after a correction."""
-    number = models.PositiveIntegerField(null=True)
-    """Its place in the order of inspection. None once it is undone."""
-    unit = models.BigIntegerField(null=True)
-    """Its place in the lot, if it was drawn as the bench said."""
-    observations = models.JSONField(default=dict)
-    """By characteristic's id: true for a pass and false for a fail, a count, or a reading."""
-    found = models.JSONField(default=list)
-    """Its defects: `observations.Found`s."""
-    defects = models.PositiveIntegerField(default=0)
-    """All of `found`, added up."""
-    serial = models.CharField(max_length=100, blank=True)
-    note = models.TextField(blank=True)
-    photo = models.FileField(upload_to=photo_name, blank=True)
-    by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+", db_index=False)
-    at = models.DateTimeField(default=timezone.now)
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["lot", "key"], name="one_item_per_key")]
-
-    def __str__(self) -> str:
-        return f"Item {self.number} of {self.lot}" if self.number else f"An undone item of {self.lot}"
-
-
-class Hand(models.Model):
-    """The places in a lot that one inspector is told to draw, in order. Logged ones stay, in case of an undo."""
-
-    lot = models.ForeignKey(Lot, models.CASCADE, related_name="hands", db_index=False)
-    inspector = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+", db_index=False)
-    units = models.JSONField(default=list)
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["lot", "inspector"], name="one_hand_per_inspector")]
-
-
-class DefectTally(models.Model):
-    """A lot's defects of one name, among the items that count, so that a Pareto chart need read no item."""
-
-    lot = models.ForeignKey(Lot, models.CASCADE, related_name="tallies", db_index=False)
-    name = models.CharField(max_length=100, blank=True)
-    """Of a characteristic or a defect type. Blank for defects that were given no type."""
-    severity = models.CharField(max_length=10, choices=Severity.choices)
-    count = models.PositiveBigIntegerField()
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["lot", "name", "severity"], name="one_tally_per_name")]
-
-
-class Correction(models.Model):
-    class State(models.TextChoices):
-        PENDING = "pending", "Awaiting a supervisor"
-        APPLIED = "applied"
-        DECLINED = "declined"
-
-    lot = models.ForeignKey(Lot, models.PROTECT, related_name="corrections")
-    item = models.ForeignKey(Item, models.PROTECT, related_name="corrections")
-    number = models.PositiveIntegerField()
-    """The item's, at the time."""
-    before = models.JSONField()
-    after = models.JSONField(null=True)
-    """None for an undo."""
-    decision_before = models.CharField(max_length=10, choices=Decision.choices)
-    decision_after = models.CharField(max_length=10, choices=Decision.choices)
-    status_before = models.CharField(max_length=10, choices=Status.choices)
-    reason = models.TextField(blank=True)
-    by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
-    at = models.DateTimeField(auto_now_add=True)
-    state = models.CharField(max_length=10, choices=State.choices)
-    reviewed_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
-    reviewed_at = models.DateTimeField(null=True)
-
-    class Meta:
-        ordering = ["id"]
-
-    def __str__(self) -> str:
-        return f"Item {self.number} of {self.lot}"
-
-
-class Disposition(models.Model):
-    """What is to be done with a decided lot. An inspector may propose it, and an editor signs it off."""
-
-    lot = models.ForeignKey(Lot, models.PROTECT, related_name="dispositions")
-    action = models.CharField(max_length=20, choices=Action.choices)
-    reason = models.TextField()
-    by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
-    at = models.DateTimeField(auto_now_add=True)
-    signed_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
-    signed_at = models.DateTimeField(null=True)
-    lapsed_at = models.DateTimeField(null=True)
-    """When a later disposition or a changed verdict put it out of force."""
-
-    class Meta:
-        ordering = ["id"]
-
-    def __str__(self) -> str:
-        return str(self.lot)
-
-
-class Restart(models.Model):
-    """A supervisor's leave to inspect a supplier's part again after the switching rules had stopped it."""
-
-    supplier = models.ForeignKey("catalog.Supplier", models.PROTECT, related_name="+")
-    part = models.ForeignKey("catalog.Part", models.PROTECT, related_name="+")
-    reason = models.TextField()
-    by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
-    at = models.DateTimeField(auto_now_add=True)
-
-    def __str__(self) -> str:
-        return f"{self.part} from {self.supplier}"
 
 
 class LotImport(models.Model):
