@@ -12,7 +12,7 @@ from qc.lots.models import Action, Decision, Item, Lot
 from qc.lots.observations import MOST_DEFECTS_ON_AN_ITEM, Entry, Observed, is_typed
 from qc.lots.opening import LARGEST_LOT
 from qc.plans.forms import PlanField
-from qc.plans.models import Plan
+from qc.plans.models import Assignment, Plan
 
 
 def _text(label: str, **options: Any) -> forms.CharField:
@@ -35,7 +35,11 @@ class LotForm(forms.Form):
 
     def __init__(self, data: QueryDict | None, *, plans: QuerySet[Plan], initial: dict[str, Any]) -> None:
         super().__init__(data, initial=initial)
-        self.fields["plan"] = PlanField(plans, required=False, empty_label="The part's own plans")
+        if Assignment.objects.filter(plan__in=plans).exists():
+            self.fields["plan"] = PlanField(plans, required=False, empty_label="The part's own plans")
+        else:
+            only = plans[0] if len(plans) == 1 else None
+            self.fields["plan"] = PlanField(plans, initial=only, empty_label="Choose…")
         self.fields["part" if initial.get("code") else "code"].widget.attrs["autofocus"] = not self.is_bound
 
 

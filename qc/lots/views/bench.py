@@ -7,6 +7,7 @@ from typing import Any
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from rest_framework.authentication import SessionAuthentication
 from rest_framework.request import Request
@@ -14,9 +15,10 @@ from rest_framework.response import Response
 
 from qc.catalog.models import Kind, Severity
 from qc.lots import history
-from qc.lots.access import lot_for
+from qc.lots.access import lot_for, supervises
 from qc.lots.api.items import ItemPhoto, Items, UndoItem
 from qc.lots.corrections import standing_items
+from qc.lots.deliveries import recent_deliveries
 from qc.lots.draws import next_units
 from qc.lots.models import Lot
 from qc.lots.standing import chart_of, defects_in_words, good_items_to_accept, progress_of, standing_of
@@ -32,13 +34,14 @@ _SCRIPT = {"authentication_classes": [SessionAuthentication], "schema": None}
 @never_cache
 def bench(request: PageRequest, lot_id: int) -> HttpResponse:
     lot = history.load(lot_for(request.user, lot_id))
-    version = lot.tests[0].version
+    same, *others = recent_deliveries(request.user, lot.team_id, first=lot)
     context = {
         "lot": lot,
         "state": state_of(lot, request.user),
         "measurements": [each for each in lot.checklist if each["kind"] == Kind.MEASUREMENT],
         "choices": _choices(lot),
-        "chosen_plan": version.plan_id if version and not lot.part.assignments.exists() else None,
+        "same": same,
+        "deliveries": others,
     }
     return render(request, "qc/lots/bench.html", context)
 
@@ -55,7 +58,7 @@ def _choices(lot: Lot) -> list[dict[str, Any]]:
 
 
 def state_of(lot: Lot, user: User) -> dict[str, Any]:
-    items = standing_items(lot)
+    items, supervisor = standing_items(lot), supervises(user, lot.team_id)
     return {
         **asdict(standing_of(lot)),
         "revision": lot.revision,
@@ -65,7 +68,13 @@ def state_of(lot: Lot, user: User) -> dict[str, Any]:
         "toAccept": good_items_to_accept(lot),
         "draws": next_units(lot, user.pk),
         "recent": [
-            {"key": item.key, "number": item.number, "bad": bool(item.found), "text": defects_in_words(item.found)}
+            {
+                "key": item.key,
+                "number": item.number,
+                "bad": bool(item.found),
+                "text": defects_in_words(item.found),
+                "page": reverse("lots:item", args=[lot.pk, item.key]) if supervisor or item.by_id == user.pk else None,
+            }
             for item in items[-RECENT:]
         ],
         "mine": [item.key for item in items if item.by_id == user.pk][-RECENT:],

@@ -6,6 +6,7 @@ from django.shortcuts import redirect, render
 from qc.catalog.access import part_for, parts_of, supplier_for, suppliers_of
 from qc.catalog.models import key_of
 from qc.lots.access import lots_of
+from qc.lots.deliveries import recent_deliveries
 from qc.lots.finding import SHOWN, narrowed
 from qc.lots.forms import LotFilterForm, LotForm, ReasonForm
 from qc.lots.opening import open_lot
@@ -53,6 +54,8 @@ def new(request: PageRequest) -> HttpResponse:
         "team": team,
         "form": form,
         "has_plans": plans.exists(),
+        "deliveries": recent_deliveries(by, team.pk),
+        "asked": request.POST or request.GET,
         "parts": parts_of(by, team.pk).values_list("name", flat=True)[:SUGGESTIONS],
         "suppliers": suppliers_of(by, team.pk).values_list("name", flat=True)[:SUGGESTIONS],
     }

@@ -7,6 +7,7 @@ from uuid import UUID
 from django import forms
 from django.http import FileResponse, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from qc.lots import dispositions, history, opening
@@ -35,11 +36,16 @@ def lot(request: PageRequest, lot_id: int) -> HttpResponse:
     return render(request, "qc/lots/lot.html", context)
 
 
+def _came_from(request: PageRequest, lot: Lot) -> str:
+    """Whoever left the bench for a form goes back to it."""
+    return reverse("lots:bench", args=[lot.pk]) if request.GET.get("from") == "bench" else lot.get_absolute_url()
+
+
 def _ask(request: PageRequest, lot: Lot, template: str, form: forms.Form, service: Callable[..., Lot]) -> HttpResponse:
     if form.is_valid():
         with errors_on(form):
-            return redirect(service(lot_id=lot.pk, by=request.user, **form.cleaned_data))
-    return render(request, f"qc/lots/{template}.html", {"lot": lot, "form": form})
+            return redirect(_came_from(request, service(lot_id=lot.pk, by=request.user, **form.cleaned_data)))
+    return render(request, f"qc/lots/{template}.html", {"lot": lot, "form": form, "back": _came_from(request, lot)})
 
 
 def dispose(request: PageRequest, lot_id: int) -> HttpResponse:
@@ -68,15 +74,17 @@ def item(request: PageRequest, lot_id: int, key: UUID) -> HttpResponse:
     change = partial(correct_item, lot_id=lot_id, by=by, key=key)
     if correction.is_valid():
         with errors_on(correction):
-            return redirect(change(entry=correction.entry, reason=correction.cleaned_data["reason"]))
+            return redirect(
+                _came_from(request, change(entry=correction.entry, reason=correction.cleaned_data["reason"]))
+            )
     if undo.is_valid():
         with errors_on(undo):
-            return redirect(change(entry=None, **undo.cleaned_data))
+            return redirect(_came_from(request, change(entry=None, **undo.cleaned_data)))
     if photo.is_valid():
         with errors_on(photo):
-            return redirect(attach_photo(lot_id=lot_id, by=by, key=key, **photo.cleaned_data))
+            return redirect(_came_from(request, attach_photo(lot_id=lot_id, by=by, key=key, **photo.cleaned_data)))
     context = {"lot": lot, "item": item, "correction": correction, "undo": undo, "photo": photo}
-    return render(request, "qc/lots/item.html", context)
+    return render(request, "qc/lots/item.html", context | {"back": _came_from(request, lot)})
 
 
 def photo(request: PageRequest, lot_id: int, key: UUID) -> FileResponse:

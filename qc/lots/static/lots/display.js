@@ -8,7 +8,7 @@ export const parts = (name) => [...bench.querySelectorAll(`[data-part="${name}"]
 
 const RECENT = 12;
 const items = (count) => `${count} item${count === 1 ? "" : "s"}`;
-let charted, chartTimer;
+let listed, charted, chartTimer;
 
 // Only a change is written, or a screen reader would say it all again at every poll.
 export function say(name, text) {
@@ -63,12 +63,17 @@ function showRecent(outbox) {
   const saved = outbox.state.recent.filter((item) => !undone.has(item.key));
   const last = saved.at(-1)?.number ?? 0;
   const waiting = coming.map((step, at) => ({ ...step, number: last + at + 1, unsaved: !step.saved }));
-  const chips = [...saved, ...waiting].slice(-RECENT).map(({ number, bad, text, unsaved }) => {
+  const shown = [...saved, ...waiting].slice(-RECENT);
+  // Redrawn at every poll, a link would go from under a finger, and lose the focus.
+  if (listed === JSON.stringify(shown)) return;
+  listed = JSON.stringify(shown);
+  const chips = shown.map(({ number, bad, text, unsaved, page }) => {
     const chip = part(bad ? "bad-chip" : "good-chip").content.firstElementChild.cloneNode(true);
     chip.classList.toggle("unsaved", Boolean(unsaved));
     chip.title = `${text}${unsaved ? ", not saved yet" : ""}`;
     chip.querySelector("b").textContent = number;
-    chip.querySelector("span").textContent = chip.title;
+    chip.querySelector("span").textContent = page ? `${chip.title}. Correct it` : chip.title;
+    if (page) chip.querySelector("a").href = `${page}?from=bench`;
     return chip;
   });
   part("recent").replaceChildren(...chips);
