@@ -38,9 +38,10 @@ class Rank(IntEnum):
     MOVED = 3
     BEHIND = 4
     STILL_DRIFTING = 5
-    FIELDWORK = 6
-    REJECTED = 7
-    MOVED_LONG_AGO = 8
+    WATCH = 6
+    FIELDWORK = 7
+    REJECTED = 8
+    MOVED_LONG_AGO = 9
 
 
 _LOOKS = {
@@ -49,6 +50,7 @@ _LOOKS = {
     Rank.MOVED: ("info", "chart-line"),
     Rank.BEHIND: ("warning", "timer"),
     Rank.STILL_DRIFTING: ("warning", "trending-up"),
+    Rank.WATCH: ("warning", "eye"),
     Rank.REJECTED: ("neutral", "package-x"),
     Rank.FIELDWORK: ("success", "radio"),
     Rank.MOVED_LONG_AGO: ("neutral", "chart-line"),
@@ -136,7 +138,8 @@ def _awaiting(lots: QuerySet[Lot], count: int) -> Item:
 
 def _drifting(team: Team, alerts: QuerySet[Alert]) -> tuple[list[Item], Tally]:
     """What still drifts once its alert has been seen stays on the list, lower down."""
-    streams = Card(team.pk, Period.named(USUAL)).drifting
+    card = Card(team.pk, Period.named(USUAL))
+    streams = card.drifting
     charts = list(Study.objects.filter(team=team, signalling=True).order_by("-updated_at"))
     unseen = list(alerts.exclude(kind=Alert.Kind.REJECTED))
     said = [(f"signalled on {_day(s.drifted_at)}", f"{s} has not recovered.", s.get_absolute_url()) for s in streams]
@@ -144,7 +147,18 @@ def _drifting(team: Team, alerts: QuerySet[Alert]) -> tuple[list[Item], Tally]:
     told = {each.page for each in unseen}
     items = [_of_alert(Rank.DRIFT, each) for each in unseen]
     items += [Item(Rank.STILL_DRIFTING, "Still drifting", *each) for each in said if each[2] not in told]
+    items += [
+        Item(
+            Rank.WATCH,
+            "Worth watching",
+            f"{way:.0%} of the way to a signal",
+            f"{s} may be slipping.",
+            s.get_absolute_url(),
+        )
+        for s, way in card.watched.items()
+    ]
     hint = f"{counted(len(streams), 'supplied part')}, {counted(len(charts), 'control chart')}"
+    hint += f"; {len(card.watched):,} to watch" if card.watched else ""
     page = reverse("studies:list" if len(charts) > len(streams) else "scorecards:suppliers")
     return items, Tally("Drifting", len(said), hint, page)
 

@@ -13,7 +13,6 @@ from qc.trends.scorecards.periods import Period
 from qc.trends.scorecards.totals import Totals
 from samplestats import Result
 from samplestats.core.charts import Spec
-from samplestats.quality.suppliers.drawing import pareto_chart
 
 _METHOD = [
     "Inspection stops as soon as a lot is decided, so each lot's share of defective items is the unbiased estimate "
@@ -66,12 +65,13 @@ def _result(card: Card, listed: Side) -> Result:
         return Result(summary=showing.finding(card))
 
     def draw() -> dict[str, Spec]:
-        drawn = {"months": showing.monthly_chart(card), "defects": pareto_chart(card.pareto) if defects else None}
+        drawn = {"months": showing.monthly_chart(card), "defects": showing.defects_chart(card)}
         return {name: spec for name, spec in drawn.items() if spec}
 
     defects, months = card.totals.defects, reversed(card.by_month.items())
     lines = [
-        {listed: str(each.subject), **_figures(each.totals), "slipping": each.drifting} for each in card.lines(listed)
+        {listed: str(each.subject), **_figures(each.totals), "slipping": each.drifting, "watch": each.watched}
+        for each in card.lines(listed)
     ]
     tables = {
         "lines": pd.DataFrame(lines),

@@ -52,6 +52,7 @@ class ScorecardLine(serializers.Serializer[Any]):
     id = serializers.IntegerField(source="subject.pk")
     name = serializers.CharField(source="subject.name")
     drifting = serializers.BooleanField()
+    watched = serializers.BooleanField(help_text="At least halfway to a signal, and not yet drifting.")
     totals = ScorecardTotals()
 
 
@@ -63,6 +64,7 @@ class Scorecard(serializers.Serializer[Any]):
     months = serializers.ListField(child=serializers.DictField(), help_text="`month`, `lots`, `rejected` and `rate`.")
     pareto = serializers.ListField(child=serializers.DictField(), help_text="`defect`, `count`, `share`, `running`.")
     drifting = serializers.ListField(child=serializers.DictField(), help_text="`supplier`, `part` and `at`.")
+    watched = serializers.ListField(child=serializers.DictField(), help_text="`supplier`, `part` and `drift`.")
 
 
 class ScoredLot(serializers.ModelSerializer[Score]):
@@ -108,6 +110,9 @@ class OneScorecard(ScorecardApi):
                 {"month": f"{m:%Y-%m}", "lots": t.lots, "rejected": t.rejected, "rate": t.rate} for m, t in months
             ],
             "pareto": records(card.pareto),
+            "watched": [
+                {"supplier": s.supplier_id, "part": s.part_id, "drift": way} for s, way in card.watched.items()
+            ],
             "drifting": [{"supplier": s.supplier_id, "part": s.part_id, "at": s.drifted_at} for s in card.drifting],
         }
         return Response(Scorecard(reply).data)

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any, Literal
 
 import pandas as pd
-from django.db.models import QuerySet
+from django.db.models import OuterRef, QuerySet, Subquery
 
 from qc.catalog.access import part_for, supplier_for
 from qc.catalog.models import Part, Supplier
@@ -18,6 +18,7 @@ from qc.trends.scorecards.periods import Period
 from qc.trends.scorecards.recording import NO_TYPE
 from qc.trends.scorecards.totals import Totals
 from samplestats.quality.suppliers.drawing import pareto
+from samplestats.quality.suppliers.drift import THRESHOLD
 from samplewise.accounts.access import team_for
 from samplewise.accounts.models import Team, User
 from samplewise.accounts.roles import EDITORS, READERS
@@ -32,6 +33,7 @@ class Line:
     subject: Supplier | Part
     totals: Totals
     drifting: bool
+    watched: bool
 
 
 @dataclass(frozen=True)
@@ -86,14 +88,33 @@ class Card:
         """The streams whose latest lots signalled, if that was in the period."""
         return [stream for stream in self.streams.values() if self.period.holds(stream.drifted_at)]
 
+    @cached_property
+    def watched(self) -> dict[Stream, float]:
+        """The other streams whose latest lot, in the period, left them at least halfway to a signal; and how far.
+
+        A signal takes more evidence than a few lots often hold, and a steady supplier is seldom this far.
+        """
+        latest = Score.objects.filter(stream=OuterRef("pk")).order_by("-decided_at", "-lot")[:1]
+        levels = self._streams.annotate(
+            level=Subquery(latest.values("drift")), at=Subquery(latest.values("decided_at"))
+        )
+        halfway = levels.filter(drifted_at=None, level__gte=THRESHOLD // 2).order_by("-level", "id")
+        return {
+            self.streams[pk]: level / THRESHOLD
+            for pk, level, at in halfway.values_list("pk", "level", "at")
+            if self.period.holds(at) and pk in self.streams
+        }
+
     def lines(self, side: Side) -> list[Line]:
-        """Those that are drifting first, and then the worst."""
+        """Those that are drifting first, then those to watch, and then the worst."""
         found, drifting = defaultdict(list), {getattr(stream, side) for stream in self.drifting}
+        watched = {getattr(stream, side) for stream in self.watched} - drifting
         for stream_id, _, totals in self._months:
             if stream := self.streams.get(stream_id):
                 found[getattr(stream, side)].append(totals)
-        lines = [Line(subject, Totals.of(totals), subject in drifting) for subject, totals in found.items()]
-        return sorted(lines, key=lambda line: (not line.drifting, -(line.totals.rate or 0), line.subject.name_key))
+        lines = [Line(each, Totals.of(totals), each in drifting, each in watched) for each, totals in found.items()]
+        lines.sort(key=lambda line: (-(line.totals.rate or 0), line.subject.name_key))
+        return sorted(lines, key=lambda line: (not line.drifting, not line.watched))
 
     def scores(self, by: User, *, decision: str = "", defect: str = "") -> QuerySet[Score]:
         """The lots behind the figures, latest first."""

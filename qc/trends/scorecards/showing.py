@@ -3,9 +3,9 @@
 import pandas as pd
 from django.utils import timezone
 
-from qc.trends.models import Stream
+from qc.trends.models import Score, Stream
 from qc.trends.scorecards.cards import Card
-from qc.trends.scorecards.recording import latest_scores
+from qc.trends.scorecards.recording import NO_TYPE, latest_scores
 from samplestats.core.charts import Spec
 from samplestats.core.display import percent
 from samplestats.quality.plans.wording import counted
@@ -22,15 +22,20 @@ def finding(card: Card) -> str:
         return f"No lot was decided {card.period.words}."
     lower, upper = map(percent, totals.interval)
     return (
-        f"{_drift(card.drifting)}About {percent(totals.rate)} of items were defective {card.period.words} "
+        f"{_drift(card)}About {percent(totals.rate)} of items were defective {card.period.words} "
         f"(95% interval {lower} to {upper}), and {totals.accepted:,} of {counted(totals.lots, 'lot')} passed."
     )
 
 
-def _drift(streams: list[Stream]) -> str:
+def _drift(card: Card) -> str:
+    slipped = f"Quality has slipped for {_named(card.drifting)}. " if card.drifting else ""
+    return slipped + (f"{_named(list(card.watched))} may be slipping, short of a signal. " if card.watched else "")
+
+
+def _named(streams: list[Stream]) -> str:
     named = [str(stream) for stream in streams[:_NAMED]]
     named += [counted(len(streams) - _NAMED, "other")] if len(streams) > _NAMED else []
-    return f"Quality has slipped for {' and '.join(named)}. " if named else ""
+    return " and ".join(named)
 
 
 def monthly_chart(card: Card) -> Spec | None:
@@ -40,19 +45,26 @@ def monthly_chart(card: Card) -> Spec | None:
         if totals.steady_interval
     ]
     columns = ["month", "rate", "lower", "upper", "lots", "rejected"]
-    return drawing.monthly_chart(pd.DataFrame(rows, columns=columns)) if rows else None
+    return drawing.monthly_chart(pd.DataFrame(rows, columns=columns)) if len(rows) > 1 else None
 
 
-def drift_chart(card: Card) -> Spec | None:
-    """Of the card's one stream, or the first that drifts. It names lots, so it is for editors."""
-    if not card.drifting and len(card.streams) != 1:
+def defects_chart(card: Card) -> Spec | None:
+    return drawing.pareto_chart(card.pareto) if card.totals.defects.keys() - {NO_TYPE} else None
+
+
+def followed(card: Card) -> tuple[Stream, list[Score]] | None:
+    """The card's most worrying stream, or its only one, with its latest lots in the period. For editors."""
+    only = list(card.streams.values()) if len(card.streams) == 1 else []
+    if (stream := next(iter([*card.drifting, *card.watched, *only]), None)) is None:
         return None
-    stream = (card.drifting or list(card.streams.values()))[0]
-    scores = latest_scores(stream)
+    scores = latest_scores(stream).select_related("lot")
     if card.period.name != "all":
         first, end = card.period.moments
         scores = scores.filter(decided_at__gte=first, decided_at__lt=end)
-    latest = scores.values_list("lot__code", "decided_at", "drift", "steps")[:LOTS_ON_A_DRIFT_CHART]
-    rows = [(code, f"{timezone.localdate(at)}", drift / THRESHOLD) for code, at, drift, steps in latest if steps]
+    return stream, list(scores[:LOTS_ON_A_DRIFT_CHART])
+
+
+def drift_chart(stream: Stream, latest: list[Score]) -> Spec | None:
+    rows = [(s.lot.code, f"{timezone.localdate(s.decided_at)}", s.drift / THRESHOLD) for s in latest if s.steps]
     table = pd.DataFrame(rows[::-1], columns=["lot", "day", "drift"])
     return drawing.drift_chart(f"Evidence of a slip: {stream}", table) if rows else None

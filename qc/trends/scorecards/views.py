@@ -13,13 +13,13 @@ from qc.trends.models import Change
 from qc.trends.scorecards import showing
 from qc.trends.scorecards.cards import Card, Side, card_for
 from qc.trends.scorecards.periods import USUAL
-from samplestats.quality.suppliers.drawing import MOST_BARS, pareto_chart
+from samplestats.quality.suppliers.drawing import MOST_BARS
 from samplestats.quality.suppliers.drift import LOTS_PER_FALSE_ALARM
 from samplewise.accounts.current import PageRequest, current_team
 from samplewise.accounts.roles import READERS
 from samplewise.ui.paging import page_of
 
-LINES_A_PAGE = 25
+LINES_A_PAGE, LATEST_LOTS = 25, 5
 
 
 class Filters(forms.Form):
@@ -54,12 +54,13 @@ def _render(request: PageRequest, card: Card, listed: Side, **context: Any) -> H
         "scope": _scope(card),
         "with_lots": with_lots,
         "monthly": showing.monthly_chart(card),
-        "pareto": pareto_chart(card.pareto) if card.totals.defects else None,
+        "pareto": showing.defects_chart(card),
         "defects": card.pareto["defect"].head(MOST_BARS).tolist(),
-        "drift": showing.drift_chart(card) if with_lots else None,
         "behind": Change.objects.filter(team=card.team_id).exists(),
         "lots_per_false_alarm": LOTS_PER_FALSE_ALARM,
     }
+    if with_lots and (followed := showing.followed(card)):
+        context |= {"stream": followed[0], "latest": followed[1][:LATEST_LOTS], "drift": showing.drift_chart(*followed)}
     return render(request, "qc/trends/scorecard.html", context)
 
 

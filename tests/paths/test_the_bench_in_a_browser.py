@@ -1,4 +1,4 @@
-"""A manager makes a plan, and an inspector works through lots at the bench."""
+"""The bench on a phone, under what goes wrong on a shop floor: lost connections, double taps and stray scans."""
 
 from uuid import uuid4
 
@@ -16,46 +16,6 @@ def press(page, keys):
     for key in keys:
         page.keyboard.type(key)
         page.evaluate("new Promise((done) => setTimeout(done, 110))")
-
-
-def test_a_plan_in_the_buyers_words_leads_to_a_verdict_by_keyboard(site, page):
-    page.goto(site.member().link)
-    page.get_by_role("link", name="Make a plan").click()
-    page.get_by_label("Name").fill("Castings")
-    for label, percent in {
-        "Good lot": "10",
-        "Bad lot": "20",
-        "Supplier's risk": "10",
-        "Our (buyer's) risk": "10",
-    }.items():
-        page.get_by_label(label).fill(percent)
-    page.get_by_label("What is counted").select_option("poisson")
-    page.get_by_label("Kind of limits").select_option("wald")
-    assert_sound(page)
-    page.get_by_role("button", name="Work out the plan").click()
-    expect(page.get_by_text("misses our (buyer's) risk").first).to_contain_text("10.46%")
-    assert_sound(page)
-    plan = page.url
-
-    page.get_by_role("link", name="Open a lot").click()
-    page.wait_for_url("**/lots/new/*")
-    expect(page.get_by_label("Lot code")).to_be_focused()
-    page.keyboard.type("L-1\nCasting\nNordic\n2000\n")
-    expect(page.get_by_role("heading", name="At least 22 good items to accept")).to_be_visible()
-    assert_sound(page)
-    press(page, "d" + "g" * 21)
-    expect(page.get_by_role("heading", name="At least 7 more good items to accept")).to_be_visible()
-    press(page, "g" * 7)
-    expect(page.get_by_role("heading", name="Accept this lot")).to_be_visible()
-    expect(page.get_by_text("Decided at item 29, with 1 defect.")).to_be_visible()
-    expect(page.get_by_role("button", name="Good")).to_be_hidden()
-    assert_sound(page)
-    page.get_by_role("link", name="Record").click()
-    assert_sound(page)
-
-    page.goto(plan)
-    page.get_by_role("button", name="Use the optimal plan").click()
-    expect(page.get_by_text("This plan keeps both risks")).to_be_visible()
 
 
 @pytest.fixture(scope="module")
@@ -113,8 +73,13 @@ def test_items_tapped_without_a_connection_survive_a_reload_and_arrive_in_order(
     assert len(set(drawn)) == 5
 
 
-def test_a_double_tap_and_a_resend_after_a_lost_reply_count_once(page, bench):
+def test_the_keys_are_in_view_a_double_tap_and_a_resend_count_once_and_a_colleagues_item_appears(page, bench, manager):
     items = bench()
+    wait_for_charts(page)
+    chart, pad = (page.locator(each).bounding_box() for each in (".chart-view", ".pad"))
+    keys = [page.get_by_role("button", name=name).bounding_box() for name in ("Good", "Defective")]
+    assert chart["y"] + chart["height"] <= pad["y"]
+    assert all(min(key["width"], key["height"]) >= 80 and key["y"] + key["height"] <= 740 for key in keys)
 
     def lose_the_reply(route):
         route.fetch()
@@ -133,6 +98,14 @@ def test_a_double_tap_and_a_resend_after_a_lost_reply_count_once(page, bench):
     expect(page.get_by_text("A double tap counts once.")).to_be_visible()
     expect(page.get_by_text("2 items inspected, 1 defect.")).to_be_visible()
     assert len(items()) == 2
+
+    manager[1].post(f"lots/{page.url.split('/')[-3]}/items/", json={"key": str(uuid4()), "defects": 0})
+    expect(page.get_by_role("heading", name="At least 26 more good items to accept")).to_be_visible()
+    expect(page.get_by_role("link", name="Correct it")).to_have_count(2)
+    page.get_by_role("button", name="Pause").click()
+    page.get_by_role("button", name="Resume").click()
+    page.get_by_role("button", name="Good").click()
+    expect(page.get_by_text("4 items inspected, 1 defect.")).to_be_visible()
 
 
 def test_an_undo_goes_back_one_item_and_taps_past_the_verdict_are_shown_as_not_counted(page, bench, wifi):
@@ -214,19 +187,3 @@ def test_no_scan_logs_or_undoes_an_item_wherever_the_focus_is(page, bench, manag
     expect(bore).to_have_value("10")
     expect(page.get_by_text("All saved")).to_be_visible()
     assert [(item["number"], item["observations"]) for item in items()] == [(1, {"Bore": 10.05})]
-
-
-def test_on_a_phone_the_path_and_both_keys_are_in_view_and_a_colleagues_item_appears(page, bench, manager):
-    bench()
-    wait_for_charts(page)
-    chart, pad = (page.locator(each).bounding_box() for each in (".chart-view", ".pad"))
-    keys = [page.get_by_role("button", name=name).bounding_box() for name in ("Good", "Defective")]
-    assert chart["y"] + chart["height"] <= pad["y"]
-    assert all(min(key["width"], key["height"]) >= 80 and key["y"] + key["height"] <= 740 for key in keys)
-
-    manager[1].post(f"lots/{page.url.split('/')[-3]}/items/", json={"key": str(uuid4()), "defects": 1})
-    expect(page.get_by_role("heading", name="At least 28 more good items to accept")).to_be_visible()
-    page.get_by_role("button", name="Pause").click()
-    page.get_by_role("button", name="Resume").click()
-    page.get_by_role("button", name="Good").click()
-    expect(page.get_by_text("2 items inspected, 1 defect.")).to_be_visible()
