@@ -69,6 +69,7 @@ class OnePin(Api):
         figures = {
             "problem": tile.problem or None,
             "about": exhibit and exhibit.about,
+            "unfiltered": exhibit and (exhibit.unfiltered or None),
             "method": exhibit.method if exhibit else [],
             "result": exhibit and exhibit.result.to_dict(),
             "charts": exhibit.result.charts if exhibit else {},

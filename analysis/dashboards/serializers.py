@@ -25,13 +25,14 @@ class PinSerializer(serializers.ModelSerializer[Pin]):
 class TileSerializer(PinSerializer):
     problem = serializers.CharField(allow_null=True, help_text="Why it cannot be shown.")
     about = serializers.CharField(allow_null=True, help_text="Where it comes from, and what time it covers.")
+    unfiltered = serializers.CharField(allow_null=True, help_text="Why the period does not narrow it.")
     method = serializers.ListField(child=serializers.CharField())
     result = serializers.DictField(allow_null=True, help_text="As `Result.to_dict()`. Aggregates only.")
     charts = serializers.DictField(help_text="By name, in Vega-Lite.")
 
     class Meta:
         model = Pin
-        fields = [*PinSerializer.Meta.fields, "problem", "about", "method", "result", "charts"]
+        fields = [*PinSerializer.Meta.fields, "problem", "about", "unfiltered", "method", "result", "charts"]
 
 
 class DashboardSerializer(serializers.ModelSerializer[Dashboard]):

@@ -30,12 +30,14 @@ def _settings(run: Run) -> object:
 def of_run(run: Run, period: Period, *, in_full: bool = True) -> Exhibit:
     if (result := run.result(in_full=in_full)) is None:
         raise Conflict("This analysis has no result at present.")
+    unfiltered = "" if period.name == "all" else "An analysis covers all the data that it was run on."
     return Exhibit(
         title=run.title,
-        about=f"{run.dataset or 'Analysis'} · {as_of(run.frozen_at, period)}",
+        about=f"{run.dataset or 'Analysis'} · {as_of(run.frozen_at, unfiltered=unfiltered)}",
         result=result,
         method=[*method_in_words(run.method), f"Computed with samplestats {run.library_version}."],
         page=run.get_absolute_url(),
         settings=settings_of(run.method, run.params),
         withheld=why_withheld(run),
+        unfiltered=unfiltered,
     )

@@ -50,6 +50,9 @@ class Exhibit:
     withheld: str = ""
     """Why even its aggregates are for editors alone, if they are."""
 
+    unfiltered: str = ""
+    """Why the period that was asked for does not narrow it, if it does not."""
+
     def aggregated(self) -> "Exhibit":
         return replace(
             self, result=Result(summary=self.withheld) if self.withheld else without_rows(self.result), settings=()

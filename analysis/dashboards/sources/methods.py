@@ -8,15 +8,14 @@ from django.utils import timezone
 from django.utils.formats import date_format
 
 import samplestats
-from qc.trends.scorecards.periods import Period
 from samplewise.methods import reference
 from samplewise.methods.forms import settings_in_words
 
 
-def as_of(moment: datetime, period: Period) -> str:
-    """A stored result cannot be narrowed to a period, and must not seem to be."""
+def as_of(moment: datetime, *, unfiltered: str) -> str:
+    """A result that the period does not narrow must not seem narrowed, on paper either."""
     when = f"as of {date_format(timezone.localtime(moment), 'DATETIME_FORMAT')}"
-    return when if period.name == "all" else f"{when}, for all periods"
+    return f"{when}, for all periods" if unfiltered else when
 
 
 def method_in_words(name: str) -> list[str]:

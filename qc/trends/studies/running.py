@@ -11,7 +11,8 @@ from django.utils import timezone
 import samplestats
 from qc.trends.alerts import mailing, raising
 from qc.trends.models import Study
-from qc.trends.studies.logged import MOST_READINGS, logged_table, suggested_params
+from qc.trends.studies.dated import days_in, with_days
+from qc.trends.studies.logged import DAY, MOST_READINGS, logged_table, suggested_params
 from samplestats import Result
 from samplestats.core.progress import stage
 from samplestats.core.registry import Method
@@ -101,6 +102,8 @@ def _chart(study: Study, data: pd.DataFrame, params: dict[str, Any]) -> tuple[Re
         same_start = study.frozen_table == study.result_table if study.upload else data.index[0] == 0
         result = chart(**known_limits(study.frozen, data, params | ({} if same_start else {"baseline": None})))
         result = replace(result, notes=[*frozen_notes(study.frozen, params), *result.notes])
+    if (days := days_in(data, params) if study.upload else pd.to_datetime(data[DAY])) is not None:
+        result = with_days(result, data, params, days)
     if (point := latest_signal(result)) is None:
         return result, None
     row = result.tables["points"].iloc[point - 1]

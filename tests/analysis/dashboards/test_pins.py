@@ -1,3 +1,4 @@
+import json
 import re
 
 import pandas as pd
@@ -7,6 +8,7 @@ from django.core.files.storage import default_storage
 from analysis.dashboards.models import Dashboard
 from samplewise.jobs.models import Job
 from samplewise.tables import Table
+from tests.surveys.samples import file_of
 
 
 def party_wave(counts):
@@ -49,6 +51,36 @@ def test_a_scorecard_takes_in_new_lots(plant, pin):
 
     assert [tile()["result"]["values"][name] for name in ("lots", "accepted", "rate")] == [2, 1, 0.5]
     assert tile("2019")["result"]["summary"] == "No lot was decided in 2019."
+
+
+def test_the_period_narrows_a_chart_with_dates_and_a_tile_that_it_cannot_narrow_says_so(plant, pin, editor, pages_as):
+    def pinned(data, **params):
+        body = {"name": "Bores", "method": "control_chart", "file": file_of(data), "params": json.dumps(params)}
+        study = plant.api.post("/api/v1/studies/", body).json()["id"]
+        plant.run_jobs()
+        return pin("study", study=study)
+
+    # Seven points in March and eight in April, the last far out. One row is blank, and a day is written only once.
+    days = ["2020-03-30", *[None] * 7, "2020-04-01", *[None] * 7]
+    data = pd.DataFrame({"day": days, "bore": [9, 11, 9, None, 11, 10, 9, 11, *[10] * 7, 60], "gauge": "A"})
+    single = pinned(data, chart="individuals", column="bore", baseline=7)
+    march, april = (single(month)["result"] for month in ("2020-03", "2020-04"))
+
+    assert march["summary"] == "The process shows no sign of change in 7 points."
+    assert "beyond the limits at point 15" in april["summary"]
+    assert [each["values"]["n_beyond"] for each in (march, april)] == [0, 1]
+    assert march["values"]["center"] == april["values"]["center"] == 10
+    assert [row["mean"] for row in april["tables"]["stretches"]] == [20, 10]
+    assert list(april["tables"]) == ["stretches"]
+    assert single("2019")["result"]["summary"] == "The chart has no point in 2019."
+    drawn = pages_as(editor).get(f"/dashboards/pins/{single()['id']}/?period=2020-04").text
+    assert set(map(int, re.findall(r'"point": ?(\d+)', drawn))) == set(range(8, 16))
+
+    by_day = pinned(data.assign(day=data["day"].ffill()), chart="cusum", column="bore", subgroup="day")
+    assert by_day("2020-03")["result"]["summary"].endswith("in 1 point.")
+    undated = pinned(data[["bore", "gauge"]], chart="individuals", column="bore")
+    assert [tile(period)["unfiltered"] for tile, period in [(single, "3"), (undated, "all")]] == [None, None]
+    assert "Not narrowed" in pages_as(editor).get(f"/dashboards/pins/{undated()['id']}/?period=3").text
 
 
 def test_an_analysis_follows_its_repeats_and_says_when_it_is_broken_or_gone(plant, run, describe, pin):
