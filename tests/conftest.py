@@ -1,7 +1,6 @@
 """Fixtures for every test: a team with each role, clients for pages and the API, a running site and a browser."""
 
 import gc
-import os
 
 import pytest
 from django.db import connection
@@ -16,8 +15,8 @@ from samplewise.accounts.teams import add_member
 from samplewise.accounts.tokens import create_token
 from samplewise.jobs.running import run_queued_jobs
 from tests.live import Site
+from tests.looks import chromium
 from tests.mail_server import mail_server
-from tests.programs import program
 
 gc.set_threshold(50_000)  # As the `samplewise` command does.
 
@@ -137,14 +136,12 @@ def site(tmp_path_factory):
 def browser():
     from playwright.sync_api import expect, sync_playwright
 
-    chromium = os.environ.get("CHROMIUM") or program(
-        "chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"
-    )
+    executable = chromium()
     expect.set_options(timeout=60_000)
     # Playwright keeps an event loop running in this thread, which Django would take for async code.
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "true")
-        yield playwright.chromium.launch(executable_path=chromium)
+        yield playwright.chromium.launch(executable_path=executable)
 
 
 @pytest.fixture

@@ -1,6 +1,17 @@
 """What every page must get right in a browser."""
 
+import os
+
 from axe_playwright_python.sync_playwright import Axe
+
+from tests.programs import program
+
+HEIGHTS = {1440: 900, 360: 740}
+
+
+def chromium():
+    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+    return os.environ.get("CHROMIUM") or program(*names)
 
 
 def wait_for_charts(page):
@@ -8,12 +19,16 @@ def wait_for_charts(page):
         chart.locator(".chart-view svg").wait_for()
 
 
+def serious_findings(page):
+    """Each of axe's rules that the page breaks, with the first element that does."""
+    findings = Axe().run(page, options={"resultTypes": ["violations"]}).response["violations"]
+    return [(each["id"], each["nodes"][0]["html"]) for each in findings if each["impact"] in ("serious", "critical")]
+
+
 def assert_sound(page):
     """The page has no serious accessibility fault, and does not scroll sideways on a phone."""
     wait_for_charts(page)
-    findings = Axe().run(page).response["violations"]
-    serious = [each for each in findings if each["impact"] in ("serious", "critical")]
-    assert [(each["id"], each["nodes"][0]["html"]) for each in serious] == []
+    assert serious_findings(page) == []
 
     size = page.viewport_size
     page.set_viewport_size({"width": 360, "height": 740})
