@@ -44,6 +44,7 @@ class PastedCells(ReadingOptions, Named):
 class NewSurveyView(Named):
     survey = serializers.IntegerField(min_value=1, max_value=_LARGEST_ID)
     waves = serializers.ListField(child=serializers.IntegerField(), default=list, help_text="Ids. Left out, all.")
+    repeat = serializers.CharField(default="", help_text="A repeat's name, for a row for each of its rows.")
 
 
 class NewInspectionsView(Named):
@@ -55,14 +56,14 @@ class NewInspectionsView(Named):
 
 
 class NewStep(serializers.Serializer[Any]):
-    kind = serializers.ChoiceField(["filter", "derive", "retype", "waits", "counts"])
+    kind = serializers.ChoiceField(["filter", "derive", "retype", "censored", "waits", "counts"])
     formula = serializers.CharField(required=False, help_text="filter, derive")
     name = serializers.CharField(required=False, help_text="derive: the new column's.")
-    column = serializers.CharField(required=False, help_text="retype, waits, counts")
+    column = serializers.CharField(required=False, help_text="retype, censored, waits, counts")
     to = serializers.CharField(required=False, help_text="retype: number, text, date, or `yes or no`.")
-    decimal = serializers.CharField(required=False, help_text="retype: point or comma.")
+    decimal = serializers.CharField(required=False, help_text="retype, censored: point or comma.")
     date_order = serializers.CharField(required=False, help_text="retype: dmy, mdy or ymd.")
-    blank_misfits = serializers.BooleanField(required=False, help_text="retype: blank the cells that do not convert.")
+    blank_misfits = serializers.BooleanField(required=False, help_text="retype, censored: blank what is no fit.")
     unit = serializers.CharField(required=False, help_text="waits: seconds, minutes (the default), hours or days.")
     period = serializers.CharField(
         required=False, help_text="counts: minute, quarter hour, hour (the default), day, week or month."

@@ -17,6 +17,8 @@ class SurveyDesign(BaseModel):
     stratum: str = ""
     unit: str = ""
     """What was drawn first, unless that is the row."""
+    row: str = ""
+    """What tells rows apart, where a response has several."""
     weighted: bool = False
     targets: dict[str, dict[str, float]] = {}
     """What every wave was raked to, from `base_weight`."""
@@ -26,7 +28,7 @@ class SurveyDesign(BaseModel):
     @property
     def columns(self) -> list[str]:
         names = [self.response, self.weight, self.base_weight, self.wave, self.sample, self.stratum, self.unit]
-        return [*filter(None, names), *self.targets]
+        return [*filter(None, [self.row, *names]), *self.targets]
 
     @property
     def features(self) -> str:

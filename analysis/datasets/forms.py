@@ -6,7 +6,7 @@ from django import forms
 from django.http import QueryDict
 
 from analysis.datasets.sources.inspections import InspectionsView
-from analysis.datasets.sources.waves import WavesView
+from analysis.datasets.sources.waves import WavesView, repeats_of
 from samplewise.accounts.models import Team
 from samplewise.ui.forms import described
 from samplewise.uploads.forms import table_file_field
@@ -39,16 +39,24 @@ class WavesForm(forms.Form):
         widget=forms.CheckboxSelectMultiple,
         help_text="Tick none for all waves, later ones included.",
     )
+    repeat = forms.ChoiceField(
+        label="A row for each", required=False, help_text="A repeat's rows come with their response's answers."
+    )
     name = _name_field("the survey and its waves")
 
     def __init__(self, data: QueryDict | None, *, survey: Survey, initial: dict[str, Any]) -> None:
         super().__init__(data, initial=initial)
         self.survey = survey
         offer(self, "waves", [(wave.pk, wave.name) for wave in reversed(waves_of(survey))])
+        if repeats := repeats_of(survey):
+            offer(self, "repeat", [("", "Response"), *((name, f"Row of {name}") for name in repeats)])
+        else:
+            del self.fields["repeat"]
 
     @property
     def view(self) -> WavesView:
-        return WavesView(survey=self.survey.pk, waves=sorted(self.cleaned_data["waves"]))
+        chosen = self.cleaned_data
+        return WavesView(survey=self.survey.pk, waves=sorted(chosen["waves"]), repeat=chosen.get("repeat", ""))
 
 
 class InspectionsForm(forms.Form):

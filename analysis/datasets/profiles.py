@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from analysis.datasets.limits import first_limit
 from samplestats.core.columns import level_text
 from samplestats.core.display import figure
 from samplestats.preparing.bins import binned, scale_of
@@ -24,6 +25,10 @@ class ColumnProfile(ColumnSummary):
     """The rows in each of a few equal ranges, or in each category."""
     span: list[str]
     """The least and the greatest number or date."""
+    whole: bool
+    """Whether it holds whole numbers, as ids do."""
+    limit: str
+    """A cell such as ">1200", if such cells keep it from being read as numbers."""
 
 
 def profiles(table: Table) -> list[ColumnProfile]:
@@ -37,7 +42,9 @@ def profiles(table: Table) -> list[ColumnProfile]:
         elif levels:
             summary["levels"] = [words.get(level, level) for level in levels]
         histogram = binned(cells, BARS).counts().tolist()
-        found.append(ColumnProfile(**summary, coded=coded, histogram=histogram, span=_span(cells)))
+        span, limit = _span(cells), first_limit(cells)
+        whole = cells.dtype.kind in "iu" or (cells.dtype.kind == "f" and not (cells % 1 > 0).any())
+        found.append(ColumnProfile(**summary, coded=coded, histogram=histogram, span=span, whole=whole, limit=limit))
     return found
 
 

@@ -177,6 +177,11 @@ class RetypeForm(StepForm):
     )
 
 
+class CensoredForm(RetypeForm):
+    kind, title, submit, holding = "censored", "Read censored values", "Read them as censored", "text"
+    to = date_order = None  # type: ignore[assignment]  # Django's way to leave out inherited fields.
+
+
 @cache
 def _zones() -> list[tuple[str, str]]:
     return [(zone, zone.replace("_", " ")) for zone in sorted({*available_timezones(), settings.TIME_ZONE})]
@@ -254,5 +259,5 @@ class CountsForm(_EventsForm):
 
 STEP_FORMS: dict[str, type[StepForm]] = {
     "menu": MenuFilterForm,
-    **{form.kind: form for form in (FormulaFilterForm, DeriveForm, RetypeForm, WaitsForm, CountsForm)},
+    **{form.kind: form for form in (FormulaFilterForm, DeriveForm, RetypeForm, CensoredForm, WaitsForm, CountsForm)},
 }

@@ -12,6 +12,7 @@ import pandas as pd
 from django.conf import settings
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
+from analysis.datasets.limits import Marks, without_signs
 from samplestats import InputError
 from samplestats.core.columns import level_text
 from samplestats.core.parameters import suggest
@@ -142,6 +143,36 @@ class Retype(_Step):
         return converted(cells, self.to, decimal=self.decimal, date_order=self.date_order)
 
 
+class Censored(_Step):
+    """Reads a column with cells such as ">1200" as numbers, and adds columns that say which are limits."""
+
+    kind: Literal["censored"]
+    column: str
+    decimal: Decimal | None = None
+    blank_misfits: bool = False
+
+    def __str__(self) -> str:
+        return f"Read “{self.column}” as numbers, some of them censored"
+
+    def check(self, head: Table) -> None:
+        super().check(head)
+        marks = Marks.of(self.column)
+        if taken := [name for name in (marks.higher, marks.lower, marks.exact) if name in head.frame]:
+            raise InputError("column", f'"{self.column}" would add "{taken[0]}", which the table has already.')
+
+    def apply(self, table: Table) -> Done:
+        marks, frame = Marks.of(self.column), table.frame.copy(deep=False)
+        frame[self.column], higher, lower = without_signs(table.for_analysis()[self.column])
+        as_numbers = Retype(kind="retype", to="number", **self.model_dump(exclude={"kind"}))
+        table, notes = as_numbers.apply(replace(table, frame=frame))
+        flags = {marks.higher: higher, **({marks.lower: lower} if lower.any() else {}), marks.exact: ~(higher | lower)}
+        known = table.frame[self.column].notna()
+        for name, flag in flags.items():
+            table.frame[name] = flag.astype("boolean").where(known)
+        counts = [f"{name.rpartition(' ')[2]} in {table.frame[name].sum():,}" for name in flags]
+        return table, [f"Of {known.sum():,} rows, the true value is {', '.join(counts)}.", *notes]
+
+
 class _Events(_Step):
     column: str
     zone: str = Field(default_factory=lambda: settings.TIME_ZONE, description="Such as Europe/Berlin.")
@@ -216,7 +247,7 @@ class Counts(_Events):
         return Table(frame, labels={"count": f"Events per {self.period}, where it was observed in full"}), notes
 
 
-Step = Filter | Derive | Retype | Waits | Counts
+Step = Filter | Derive | Retype | Censored | Waits | Counts
 _STEP: TypeAdapter[Step] = TypeAdapter(Annotated[Step, Field(discriminator="kind")])
 
 
@@ -226,7 +257,7 @@ def read_step(given: Mapping[str, Any]) -> Step:
     except ValidationError as error:
         fault = error.errors()[0]
         if len(fault["loc"]) < 2:
-            raise InputError("kind", "must be filter, derive, retype, waits or counts.") from None
+            raise InputError("kind", "must be filter, derive, retype, censored, waits or counts.") from None
         raise InputError(str(fault["loc"][1]), f"cannot be used. {fault['msg']}.") from None
 
 

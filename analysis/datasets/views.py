@@ -25,6 +25,7 @@ from samplewise.ui.forms import errors_on, posted
 
 _LATEST_RUNS = 8
 _COLUMNS_SHOWN = 2_000
+_LIMITS_OFFERED = 3
 
 
 def one_dataset(request: PageRequest, dataset_id: int) -> HttpResponse:
@@ -46,6 +47,7 @@ def _overview(request: PageRequest, dataset: Dataset, form: NameForm, plot: Plot
         "design": design_of(dataset),
         "columns": [(column, _bars(column.get("histogram", []))) for column in dataset.columns[:_COLUMNS_SHOWN]],
         "has_dates": any(column["kind"] == "date" for column in dataset.columns),
+        "with_limits": [column for column in dataset.columns if column.get("limit")][:_LIMITS_OFFERED],
         "steps": [(read_step(step), dataset.step_notes.get(step["id"], [])) for step in dataset.steps],
         "runs": runs_of(request.user, dataset.team_id).filter(dataset=dataset)[:_LATEST_RUNS],
     }

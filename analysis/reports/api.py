@@ -17,6 +17,12 @@ class NewReport(serializers.Serializer[Any]):
     format = serializers.ChoiceField([*DOCUMENTS, *PICTURES], default="pdf", help_text="SVG and PNG give one chart.")
     chart = serializers.CharField(required=False, max_length=100, help_text="Its name. The first, unless given.")
     period = serializers.CharField(required=False, help_text=f"For a dashboard or a pin. {PERIOD}")
+    along = serializers.ListField(
+        child=serializers.IntegerField(min_value=1, max_value=2**63 - 1),
+        required=False,
+        help_text="Other analyses of the same data set, to go in one report with this one.",
+    )
+    title = serializers.CharField(required=False, max_length=120, help_text="Of such a report.")
     release = serializers.IntegerField(required=False, help_text="The number of a wave's earlier release.")
     without_dont_know = serializers.BooleanField(required=False, help_text="For a wave.")
 

@@ -1,4 +1,4 @@
-"""One result, or a dashboard's, as a PDF, a workbook or a picture."""
+"""One result, several, or a dashboard's, as a PDF, a workbook or a picture."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
@@ -28,7 +28,7 @@ class Findings:
     footer: str
     tiles: Sequence[Tile]
     in_full: bool
-    """One result with all its charts and tables. Otherwise each tile has its own chart and the top of one table."""
+    """Each result with all its charts and tables. Otherwise each tile has its own chart and the top of one table."""
 
     def write_pdf(self, file: IO[bytes]) -> None:
         charts = [self._charts(tile) for tile in self.tiles]
@@ -51,7 +51,7 @@ class Findings:
         percent: set[tuple[str, str]] = set()
         for number, tile in enumerate(self.tiles, start=1):
             for title, table, shares in _sheets(tile.exhibit.result) if tile.exhibit else ():
-                name = title if self.in_full else f"{number} {title}"
+                name = title if len(self.tiles) == 1 and self.in_full else f"{number} {title}"
                 name = f"{name} {len(sheets)}" if name in sheets else name
                 sheets[name] = table
                 percent |= {(name, column) for column in shares}
@@ -89,7 +89,9 @@ class Findings:
         for tile in self.tiles:
             if tile.exhibit:
                 users.setdefault(tuple(tile.exhibit.method), []).append(tile.title)
-        return [{"tiles": titles, "paragraphs": paragraphs} for paragraphs, titles in users.items()]
+        return [
+            {"tiles": list(dict.fromkeys(titles)), "paragraphs": paragraphs} for paragraphs, titles in users.items()
+        ]
 
 
 def _in_our_font(spec: Spec) -> Spec:

@@ -18,7 +18,7 @@ from analysis.dashboards.sources.exhibit import still_there
 from analysis.dashboards.tiles import Tile, tile_of
 from analysis.reports.findings import Findings
 from analysis.reports.toplines import Toplines
-from analysis.runs.access import run_to_read, sees_rows
+from analysis.runs.access import on_the_same_data, run_to_read, sees_rows
 from analysis.runs.models import Run
 from qc.trends.scorecards.periods import Period
 from qc.trends.studies.access import study_to_read
@@ -35,7 +35,8 @@ from surveys.waves.models import Wave
 
 KINDS = ("analysis", "study", "wave", "dashboard", "pin")
 DOCUMENTS, PICTURES = ("pdf", "xlsx"), ("svg", "png")
-_QUICK_PINS, _QUICK_RESPONSES = 20, 20_000
+MOST_TOGETHER = 12
+_QUICK_PINS, _QUICK_RESPONSES, _QUICK_TOGETHER = 20, 20_000, 4
 _SHARED_FOR = timedelta(minutes=5)
 
 
@@ -53,13 +54,16 @@ class _Subject:
 
 
 def start_report(*, by: User, kind: str, id: int, format: str, **options: Any) -> Export:
-    """`options` are a dashboard's `period`, a picture's `chart`, and a wave's `release` and `without_dont_know`.
+    """`options` are a dashboard's `period`, a picture's `chart`, a wave's `release` and `without_dont_know`, and for
+    an analysis the ids of others on its data set to go `along` in one report, with that report's `title`.
 
     Only an editor's report of one result has its row-level parts. The others are made to be handed on.
     """
     subject = _subject(by, kind, id, options.get("release"))
     if format in PICTURES and kind in ("wave", "dashboard"):
         raise InputError("format", f"is {format}, which is for the chart of an analysis, a study or a pin.")
+    if options.get("along"):
+        subject = _together(by, kind, id, format, subject, options)
     if options.get("period"):
         Period.named(options["period"])
     return start_export(
@@ -92,6 +96,17 @@ def _subject(by: User, kind: str, pk: int, release: int | None) -> _Subject:
     if not stored.result_file:
         raise Conflict(f"{stored} has no result to report yet.")
     return _Subject(stored.team_id, str(stored), stored.get_absolute_url(), with_rows=sees_rows(by, stored.team_id))
+
+
+def _together(by: User, kind: str, pk: int, format: str, subject: _Subject, options: dict[str, Any]) -> _Subject:
+    if kind != "analysis" or format in PICTURES:
+        raise InputError("along", "is for a PDF or a workbook of an analysis.")
+    run, wanted = run_to_read(by, pk), {pk, *options["along"]}
+    if len(wanted) > MOST_TOGETHER:
+        raise InputError("along", f"makes {len(wanted)} analyses. A report takes {MOST_TOGETHER}.")
+    if on_the_same_data(by, run).filter(pk__in=wanted).count() < len(wanted):
+        raise InputError("along", "must name finished analyses of the same data set.")
+    return replace(subject, name=options.get("title") or str(run.dataset or run), slow=len(wanted) > _QUICK_TOGETHER)
 
 
 def _of_dashboard(dashboard: Dashboard) -> _Subject:
@@ -153,19 +168,19 @@ def _findings(export: Export, footer: str, with_rows: bool) -> Findings:
         period = Period.named(options.get("period") or dashboard.period)
         tiles = [tile_of(pin, period) for pin in dashboard.pins.all()]
         return Findings(dashboard.name, f"Figures {period.words} · aggregates only", footer, tiles, in_full=False)
-    tile = _pinned(export) if options["of"] == "pin" else _stored(export, with_rows)
-    if (exhibit := tile.exhibit) is None:
-        raise Conflict(tile.problem)
+    pks = sorted({export.subject_id, *options.get("along", [])})
+    tiles = [_pinned(export)] if options["of"] == "pin" else [_stored(export, pk, with_rows) for pk in pks]
+    exhibits = [tile.exhibit for tile in tiles if tile.exhibit]
+    if not exhibits:
+        raise Conflict(tiles[0].problem)
+    if with_rows and any(exhibit.result.row_level or exhibit.withheld for exhibit in exhibits):
+        footer += " · For editors: shows single records or small groups"
+    if len(tiles) > 1:
+        return Findings(export.filename.rpartition(".")[0], f"{len(tiles)} analyses", footer, tiles, in_full=True)
     if chart := options.get("chart", ""):
-        exhibit.check_chart(chart)
-    footer += (
-        " · For editors: shows single records or small groups"
-        if with_rows and (exhibit.result.row_level or exhibit.withheld)
-        else ""
-    )
-    return Findings(
-        tile.title, exhibit.about, footer, [replace(tile, chart_name=chart or tile.chart_name)], in_full=True
-    )
+        exhibits[0].check_chart(chart)
+        tiles = [replace(tiles[0], chart_name=chart)]
+    return Findings(tiles[0].title, exhibits[0].about, footer, tiles, in_full=True)
 
 
 def _pinned(export: Export) -> Tile:
@@ -174,8 +189,8 @@ def _pinned(export: Export) -> Tile:
     return tile_of(pin, Period.named(export.options.get("period") or pin.dashboard.period))
 
 
-def _stored(export: Export, with_rows: bool) -> Tile:
-    team_id, pk, always = export.team_id, export.subject_id, Period.named("all")
+def _stored(export: Export, pk: int, with_rows: bool) -> Tile:
+    team_id, always = export.team_id, Period.named("all")
     if export.options["of"] == "study":
         exhibit = studies.exhibit(team_id, {"study": pk}, always)
     else:

@@ -23,6 +23,12 @@ def runs_of(by: User, team_id: int) -> QuerySet[Run]:
     return (runs if sees_rows(by, team_id) else runs.exclude(result_file="")).order_by("-id")
 
 
+def on_the_same_data(by: User, run: Run) -> QuerySet[Run]:
+    """The finished ones, itself included. Without a data set, that is itself alone."""
+    finished = runs_of(by, run.team_id).exclude(result_file="")
+    return finished.filter(dataset=run.dataset_id) if run.dataset_id else finished.filter(pk=run.pk)
+
+
 def run_to_read(by: User, run_id: int) -> Run:
     run = owned(Run.objects.select_related("by", "job", "dataset"), run_id, by=by, roles=READERS)
     # A refusal may quote a cell.

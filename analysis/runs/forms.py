@@ -7,6 +7,7 @@ from django import forms
 from django.http import QueryDict
 
 from analysis.datasets.models import Dataset
+from analysis.runs.censoring import censored_defaults, marks_in
 from analysis.runs.handling import DESIGN_PARAMETERS, alternative_to, design_of, honours_design, wave_defaults
 from samplestats import InputError
 from samplestats.core.registry import Method
@@ -26,6 +27,8 @@ class RunForm(MethodForm):
         unweighted: bool = False,
     ) -> None:
         self.design, self.dataset_id, fields = design_of(dataset), dataset.pk if dataset else None, None
+        params = params or censored_defaults(method, dataset)
+        self.marks = marks_in(dataset) if "right_censored" in method.parameters else []
         if self.design:
             params = params or wave_defaults(method, self.design)
             # The survey supplies these, unless the run that is copied had its own.

@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from analysis.datasets.models import Dataset
 from analysis.datasets.services import check_ready
+from analysis.runs.censoring import with_marks
 from analysis.runs.handling import Handling, with_design, with_labels
 from samplestats import InputError
 from samplestats.core import kinds
@@ -50,6 +51,8 @@ def _checked(
     defaults = {name: each.default for name, each in method.parameters.items() if not each.required}
     given = {name: value for name, value in params.items() if value is not None}
     given, handling = with_design(method, given, dataset, unweighted=unweighted)
+    if dataset:
+        given = with_marks(method, given, dataset, handling)
     checked = method.check(defaults | given, columns)
     if dataset:
         checked, handling.labelled = with_labels(method, checked, dataset)

@@ -29,7 +29,7 @@ class Handling(BaseModel):
     """Whether "don't know" is a category in those, as it is in a survey's own shares. In a model it is blank."""
     unweighted: bool = False
     filled: list[str] = []
-    """The parameters that came from the survey's design."""
+    """The parameters that came from the survey's design, or from a step that read censored values."""
     design_columns: list[str] = []
     """Of the rows that the steps dropped, which must stay in the design. The first identifies a row."""
     notes: list[str] = []

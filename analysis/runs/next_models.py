@@ -30,9 +30,11 @@ class Step:
     on_same_data: bool = False
     is_remedy: bool = False
     """Whether a note or a refusal calls for it."""
+    at_once: bool = False
+    """Whether it has all that it needs, and so runs without showing its form."""
 
 
-def _step(run: Run, source: str, name: str, label: str, advice: str, **changes: Any) -> Step:
+def same_data_step(run: Run, source: str, name: str, label: str, advice: str, **changes: Any) -> Step:
     """The run's own settings carry over, where the other method has them too."""
     method = known_method(name)
     params = {key: value for key, value in (run.asked | changes).items() if key in method.parameters}
@@ -50,16 +52,22 @@ def _mixed_for_groups(run: Run, note: str) -> Step | None:
         return None
     outcome, groups, units = map(as_written, (run.params["column"], run.params["by"], unit[1]))
     given = {"formula": f"{outcome} ~ {groups} + (1 | {units})", "categorical": [run.params["by"]]}
-    return _step(run, "mixed_model", "mixed_model", "Go on with “Mixed model”", "Each unit has its own level.", **given)
+    return same_data_step(
+        run, "mixed_model", "mixed_model", "Go on with “Mixed model”", "Each unit has its own level.", **given
+    )
 
 
 def _remedy(run: Run, note: str) -> Step | None:
     formula, family = run.params["formula"], run.params.get("family", "linear")
     if "counts are overdispersed" in note:
         advice = "It now allows the counts to vary more than Poisson counts do."
-        return _step(run, "spread", "regression", "Fit a negative binomial model", advice, family="negative_binomial")
+        return same_data_step(
+            run, "spread", "regression", "Fit a negative binomial model", advice, family="negative_binomial"
+        )
     if "A logistic model suits it better" in note:
-        return _step(run, "binary", "regression", "Fit a logistic model", "It now models a chance.", family="logistic")
+        return same_data_step(
+            run, "binary", "regression", "Fit a logistic model", "It now models a chance.", family="logistic"
+        )
     # The methods below are for outcomes that are numbers.
     taker = next((name for title, name in _TAKERS.items() if title in note), None)
     if family != "linear" or taker is None or taker == run.method:
@@ -77,7 +85,7 @@ def _remedy(run: Run, note: str) -> Step | None:
     # An analysis of variance takes every factor as categories, and other methods must be told.
     coded = {"categorical": _numeric_factors(run)} if run.method == "anova" else {}
     label = f"Go on with “{known_method(taker).title}”"
-    return _step(run, taker, taker, label, advice, formula=formula, **coded)
+    return same_data_step(run, taker, taker, label, advice, formula=formula, **coded)
 
 
 def _numeric_factors(run: Run) -> list[str] | None:
@@ -92,7 +100,7 @@ def further_models(run: Run, result: Result) -> Iterator[Step]:
     if run.method in ("regression", "mixed_model") and family != "quasi_poisson":
         formulas = [run.params["formula"], f"{run.params['formula'].partition('~')[0].strip()} ~ 1"]
         advice = "The second model has no terms at all. Change it, or add the rivals that you have in mind."
-        yield _step(
+        yield same_data_step(
             run,
             "rivals",
             "compare_models",
@@ -102,13 +110,15 @@ def further_models(run: Run, result: Result) -> Iterator[Step]:
             families=[family],
         )
     if run.method == "regression" and family == "linear" and result.values["n_dropped"]:
-        yield _step(run, "blanks", "impute", "Fill in the blanks", "This keeps the rows that it left out.")
+        yield same_data_step(run, "blanks", "impute", "Fill in the blanks", "This keeps the rows that it left out.")
     if run.method == "compare_models":
         best = result.tables["models"].iloc[0]
         name = "mixed_model" if "|" in re.sub("`[^`]*`", "", best["formula"]) else "regression"
         advice = "This is the best model by AIC. Its result will say whether its assumptions hold."
-        yield _step(run, "best", name, "Fit the best model", advice, formula=best["formula"], family=best["family"])
+        yield same_data_step(
+            run, "best", name, "Fit the best model", advice, formula=best["formula"], family=best["family"]
+        )
     if other := {"pca": "cluster", "cluster": "pca"}.get(run.method):
         label = "Look for groups in these columns" if other == "cluster" else "Reduce these columns to a few scores"
-        step = _step(run, "columns", other, label, "The columns are the same.")
+        step = same_data_step(run, "columns", other, label, "The columns are the same.")
         yield replace(step, params={"columns": run.params["columns"]})

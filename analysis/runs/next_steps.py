@@ -1,13 +1,14 @@
 """Carrying a result into another analysis. Results and methods meet by the names of values and by kinds."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import samplestats
 from analysis.datasets.access import datasets_of
 from analysis.datasets.models import Dataset
 from analysis.datasets.services import simulated_dataset
 from analysis.runs.models import Run
-from analysis.runs.next_models import Step, further_models, remedies
+from analysis.runs.next_models import Step, further_models, remedies, same_data_step
 from samplestats import Result
 from samplestats.core import kinds
 from samplestats.core.registry import Method
@@ -16,6 +17,7 @@ from samplewise.accounts.models import User
 
 DRAWS = "draws"
 _PRIOR, _NEXT_PRIOR, _VARIABLE = "prior", "next_prior", "x"
+_USUAL_QUANTILES = [0.1, 0.5, 0.9]
 
 
 def next_steps(run: Run, result: Result | None) -> list[Step]:
@@ -23,7 +25,7 @@ def next_steps(run: Run, result: Result | None) -> list[Step]:
     if result is None:
         return list(remedies(run, [run.job.problem] if run.job else []))
     carried = [*_as_next_prior(run, result), *_as_prior(result), *_as_variable(result), *_from_draws(result)]
-    return [*remedies(run, result.notes), *further_models(run, result), *carried]
+    return [*remedies(run, result.notes), *further_models(run, result), *_about_the_column(run, result), *carried]
 
 
 def draws_dataset(*, run: Run, result: Result, by: User) -> Dataset:
@@ -32,6 +34,26 @@ def draws_dataset(*, run: Run, result: Result, by: User) -> Dataset:
     return datasets_of(by, run.team_id).filter(example=mark).first() or simulated_dataset(
         team_id=run.team_id, by=by, name=f"Draws from {run.title}"[:180], frame=result.tables[DRAWS], example=mark
     )
+
+
+def _about_the_column(run: Run, result: Result) -> Iterator[Step]:
+    """From a first look to a fit, and from a fit to its intervals and its posterior."""
+    if run.method == "describe" and not run.params.get("by"):
+        advice = "The column is the same."
+        yield same_data_step(run, "column", "fit", "Fit a distribution", advice)
+        yield same_data_step(run, "column", "bootstrap", "Get an interval for a statistic", advice)
+    if run.method != "fit":
+        return
+    best = str(result.values["best"])
+    fixed = (run.params.get("fixed") or {}).get(best)
+    if not (quantiles := run.params.get("quantiles")):
+        only = {"distributions": [best], "quantiles": _USUAL_QUANTILES, "fixed": fixed and {best: fixed}}
+        step = same_data_step(run, "intervals", "fit", "Get intervals for its quantiles", "", **only)
+        yield replace(step, at_once=True)
+    advice = "The columns are the same, and the distribution is its best. Add what was known before these data."
+    # The posterior's finding starts with any quantiles, so only those that were asked for carry over.
+    same = {"distribution": best, "fixed": fixed, "quantiles": None if quantiles == _USUAL_QUANTILES else quantiles}
+    yield same_data_step(run, "expert", "bayes_fit", "Add an expert's range", advice, **same)
 
 
 def _as_next_prior(run: Run, result: Result) -> Iterator[Step]:

@@ -123,10 +123,13 @@ def one_run(request: PageRequest, run_id: int) -> HttpResponse | FileResponse:
     with_rows = access.sees_rows(request.user, run.team_id)
     result = access.result_for(request.user, run, in_full=False)
     steps = next_steps(run, result) if with_rows else []
-    context = {"run": run, "result": result, "with_rows": with_rows, "steps": steps}
-    context |= {
+    context = {
+        "run": run,
+        "result": result,
+        "with_rows": with_rows,
         "remedies": [step for step in steps if step.is_remedy],
-        "further": [s for s in steps if not s.is_remedy],
+        "further": [step for step in steps if not step.is_remedy],
+        "has_company": access.on_the_same_data(request.user, run).exclude(pk=run.pk).exists(),
     }
     return render(request, "analysis/runs/run.html", context | (_for_editors(run) if with_rows else {}))
 
@@ -157,10 +160,16 @@ def latest(request: PageRequest, run_id: int) -> HttpResponse:
 
 
 @require_POST
-def use_draws(request: PageRequest, run_id: int, name: str) -> HttpResponse:
+def take_step(request: PageRequest, run_id: int, source: str, name: str) -> HttpResponse:
+    """A next step that makes something: a run, or a data set of draws."""
     run = access.run_to_edit(request.user, run_id)
     result = access.finished_result(request.user, run_id)
-    step = _step_after(run, result, name, DRAWS)
+    step = _step_after(run, result, name, source)
+    if step.at_once:
+        same: dict[str, Any] = {"dataset_id": run.dataset_id, "unweighted": run.handling.unweighted}
+        return redirect(start_run(team_id=run.team_id, by=request.user, method=step.method, params=step.params, **same))
+    if source != DRAWS:
+        raise Http404
     dataset = draws_dataset(run=run, result=result, by=request.user)
     return redirect(reverse("runs:new", args=[name], query={"like": run.pk, "use": step.source, "dataset": dataset.pk}))
 
@@ -187,6 +196,6 @@ urlpatterns = [
     path("<int:run_id>/compare/", compare, name="compare"),
     path("<int:run_id>/sheet/", run_sheet, name="sheet"),
     path("<int:run_id>/sheet/<slug:kind>/", sheet_file, name="sheet_file"),
-    path("<int:run_id>/draws/<slug:name>/", use_draws, name="draws"),
+    path("<int:run_id>/next/<slug:source>/<slug:name>/", take_step, name="next"),
     path("<int:run_id>/delete/", delete, name="delete"),
 ]

@@ -1,4 +1,4 @@
-// One result in full, or a dashboard's tiles.
+// One result or several in full, or a dashboard's tiles.
 #import "report.typ": *
 #show: report
 
@@ -42,8 +42,7 @@
   ))),
 )
 
-#if data.in_full {
-  let section = data.sections.first()
+#let in-full(section, method) = {
   finding(section)
   notes(section.notes)
   for each in section.charts { chart(each) }
@@ -53,12 +52,23 @@
     block(breakable: section.figures.len() > 30)[== All figures
       #in-two-columns(section.figures)]
   }
-  heading[Method]
-  for paragraph in data.methods.first().paragraphs { par(paragraph) }
+  method
   if section.settings.len() > 0 {
     heading(level: 2)[Settings]
     text(8.5pt, statements(section.settings, label-width: 50mm))
   }
+}
+
+#let numbered(number, section) = {
+  heading(text(13pt)[#number #h(4pt) #section.title])
+  block(text(8.5pt, soft, section.about))
+}
+
+#if data.in_full and data.sections.len() == 1 {
+  in-full(data.sections.first(), {
+    heading[Method]
+    for paragraph in data.methods.first().paragraphs { par(paragraph) }
+  })
 } else {
   heading[In brief]
   if data.sections.len() == 0 [Nothing is pinned to this dashboard.]
@@ -68,13 +78,18 @@
     ..data.sections.enumerate(start: 1).map(((number, section)) => (
       grid.hline(stroke: rule),
       text(accent, weight: "bold", str(number)),
-      [#text(weight: "bold", section.title) #if section.about != "" [\ #text(8pt, soft, section.about)] \ #section.summary],
+      [#text(weight: "bold", section.title) #if section.about != "" [\ #text(8pt, soft, section.about)] \ #section.summary #if data.in_full { headline(section.headline) }],
     )).flatten(),
   )
   for (number, section) in data.sections.enumerate(start: 1).filter(((_, section)) => section.about != "") {
+    if data.in_full {
+      pagebreak()
+      numbered(number, section)
+      in-full(section, none)
+      continue
+    }
     block(breakable: false, above: 2.4em, {
-      heading(text(13pt)[#number #h(4pt) #section.title])
-      block(text(8.5pt, soft, section.about))
+      numbered(number, section)
       finding(section)
       for each in section.charts { chart(each) }
     })

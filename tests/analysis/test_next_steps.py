@@ -22,14 +22,14 @@ def example(editor, team, run_jobs):
     ("name", "offered"),
     [
         ("describe", []),
-        ("fit", [("notation", "simulate")]),
+        ("fit", [("expert", "bayes_fit"), ("notation", "simulate")]),
         ("elicit_prior", [("prior", "bayes_update"), ("prior", "simulate")]),
         ("bayes_update", [("next_prior", "bayes_update"), ("draws", "simulate")]),
     ],
 )
 def test_a_result_offers_editors_the_forms_that_take_it(example, pages_as, editor, viewer, name, offered):
     run = example(name)
-    steps = pages_as(editor).get(run.get_absolute_url()).context["steps"]
+    steps = pages_as(editor).get(run.get_absolute_url()).context["further"]
 
     assert [(step.source, step.method.name) for step in steps] == offered
     assert "Take it further" not in pages_as(viewer).get(run.get_absolute_url()).text
@@ -40,7 +40,7 @@ def test_a_result_offers_editors_the_forms_that_take_it(example, pages_as, edito
 
 def test_a_posteriors_draws_become_one_data_set_to_simulate(example, pages_as, editor, viewer, stranger, run_jobs):
     run = example("bayes_fit")
-    url = f"/analyses/{run.pk}/draws/simulate/"
+    url = f"/analyses/{run.pk}/next/draws/simulate/"
     first, again = (pages_as(editor).post(url, follow=True).context for _ in range(2))
     step, dataset = first["step"], first["dataset"]
     simulation = start_run(

@@ -1,11 +1,12 @@
 """A survey's waves as one table: the responses, weights and design that its figures rest on."""
 
 from collections.abc import Sequence
-from contextlib import closing
+from contextlib import ExitStack, closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Literal
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 from django.db.models import Max
@@ -16,6 +17,7 @@ from pydantic import BaseModel
 from analysis.datasets.design import SurveyDesign
 from samplestats import InputError
 from samplestats.core.columns import level_text
+from samplestats.core.parameters import suggest
 from samplewise.errors import Conflict
 from samplewise.tables import Table
 from samplewise.tables.frames import to_frame
@@ -23,6 +25,7 @@ from surveys.exports.gathering import gather
 from surveys.exports.labelled import codes_of
 from surveys.exports.names import ANY
 from surveys.exports.plan import Column, meanings, plan_tables
+from surveys.exports.plan import Table as Plan
 from surveys.exports.scratch import Scratch
 from surveys.questionnaire.models import Kind, Survey
 from surveys.waves.access import waves_of
@@ -39,6 +42,8 @@ class WavesView(BaseModel):
     survey: int
     waves: list[int] = []
     """None named means all, later ones included."""
+    repeat: str = ""
+    """The repeat whose rows it has, each with its response's columns. Blank for a row per response."""
 
     def _survey(self, team_id: int) -> Survey:
         if (survey := Survey.objects.filter(team=team_id, pk=self.survey).first()) is None:
@@ -48,7 +53,17 @@ class WavesView(BaseModel):
     def _waves(self, survey: Survey) -> list[Wave]:
         return [wave for wave in waves_of(survey) if not self.waves or wave.pk in self.waves]
 
+    def _plans(self, survey: Survey) -> list[Plan]:
+        """The responses' table, and the repeat's if there is one."""
+        responses, *repeats = plan_tables(survey, ANY, contacts=False, waves=self._waves(survey))
+        names = [plan.path[-1] for plan in repeats]
+        if self.repeat and self.repeat not in names:
+            raise InputError("repeat", f'"{self.repeat}" is not a repeat of this survey. {suggest(self.repeat, names)}')
+        return [responses, repeats[names.index(self.repeat)]] if self.repeat else [responses]
+
     def check(self, team_id: int) -> None:
+        if self.repeat:
+            self._plans(self._survey(team_id))
         if unknown := set(self.waves) - {wave.pk for wave in self._waves(self._survey(team_id))}:
             raise InputError("waves", f"names {min(unknown)}, which is not the id of a wave of this survey.")
 
@@ -56,7 +71,7 @@ class WavesView(BaseModel):
         survey = self._survey(team_id)
         names = [wave.name for wave in self._waves(survey)]
         which = "all waves" if not self.waves else ", ".join(names) if len(names) < 4 else f"{len(names)} waves"
-        return f"{survey.name}: {which}"
+        return f"{survey.name}: {which}" + (f", rows of {self.repeat}" if self.repeat else "")
 
     def link(self) -> str:
         return (
@@ -84,29 +99,51 @@ class WavesView(BaseModel):
 
     def read(self, team_id: int) -> tuple[Table, SurveyDesign]:
         waves = self._waves(survey := self._survey(team_id))
-        plan = plan_tables(survey, ANY, contacts=False, waves=waves)[0]
+        plan, *inner = self._plans(survey)
         plan.columns = [each for each in plan.columns if not (each.role == "fact" and each.source in _LEFT_OUT)]
-        with TemporaryDirectory() as folder:
-            with closing(Scratch(plan, Path(folder), dates=True)) as scratch:
-                for _, cells in gather(waves, [plan]) if waves else ():
-                    scratch.add(cells)
-            if not scratch.rows:
-                raise Conflict(f"{self.title(team_id)} has no responses that count yet.")
-            stored = pa.concat_tables(scratch.parts())
+        stored, *rows = _gathered(waves, [plan, *inner])
+        if not len(stored):
+            raise Conflict(f"{self.title(team_id)} has no responses that count yet.")
+        if inner:
+            stored = _join(plan, stored, inner[0], rows[0])
         facts = {column.source: column.name for column in plan.columns if column.role == "fact"}
         table = _labelled(stored, plan.columns)
         numbers = dict(survey.versions.values_list("pk", "number"))
         for column in plan.columns:
             if column.role == "answer" and column.kind in (Kind.CHOICE, Kind.NUMBER):
                 _blank_non_answers(table, column, table.frame[facts["version"]], numbers)
-        design = _design(
-            table, facts, [wave for wave in waves if wave.name in set(stored[facts["wave"]].unique().to_pylist())]
-        )
+        answered = set(stored[facts["wave"]].unique().to_pylist())
+        design = _design(table, facts, [wave for wave in waves if wave.name in answered], self.repeat)
         answers = [column.name for column in plan.columns if column.role != "fact"]
         # The questions come first, and what was neither asked nor recorded is left out.
         names = dict.fromkeys([facts["response_id"], facts["wave"], *answers, *table.frame.columns])
         frame = table.frame[[name for name in names if table.frame[name].notna().any()]]
         return Table(frame, table.labels, table.value_labels, table.missing_codes), design
+
+
+def repeats_of(survey: Survey) -> list[str]:
+    return [plan.path[-1] for plan in plan_tables(survey, ANY, contacts=False)[1:]]
+
+
+def _gathered(waves: Sequence[Wave], plans: Sequence[Plan]) -> list[pa.Table]:
+    with TemporaryDirectory() as folder:
+        with ExitStack() as files:
+            scratch = {plan: files.enter_context(closing(Scratch(plan, Path(folder), dates=True))) for plan in plans}
+            for plan, cells in gather(waves, plans) if waves else ():
+                scratch[plan].add(cells)
+        return [pa.concat_tables(each.parts()) for each in scratch.values()]
+
+
+def _join(plan: Plan, responses: pa.Table, repeat: Plan, rows: pa.Table) -> pa.Table:
+    """Adds the repeat's columns to `plan`. A response without rows keeps one, so that it stays in the design."""
+    ids = [pd.DataFrame({"id": each[0].to_numpy(), "at": np.arange(len(each))}) for each in (responses, rows)]
+    pairs = ids[0].merge(ids[1], on="id", how="left")
+    joined, rows = responses.take(pairs["at_x"].to_numpy()), rows.take(pa.array(pairs["at_y"].astype("Int64")))
+    names = ANY.unique([column.name for column in [*plan.columns, *repeat.columns[1:]]])[len(plan.columns) :]
+    for column, name in zip(repeat.columns[1:], names, strict=True):
+        joined, column.name = joined.append_column(name, rows[column.name]), name
+    plan.columns[1:1] = repeat.columns[1:]
+    return joined
 
 
 def _labelled(stored: pa.Table, columns: Sequence[Column]) -> Table:
@@ -147,7 +184,7 @@ def _added(table: Table, name: str, label: str, cells: ExtensionArray) -> str:
     return name
 
 
-def _design(table: Table, facts: dict[str, str], waves: Sequence[Wave]) -> SurveyDesign:
+def _design(table: Table, facts: dict[str, str], waves: Sequence[Wave], repeat: str) -> SurveyDesign:
     """Adds the columns that the design needs beyond an export's."""
     frame, several = table.frame, len(waves) > 1
     for name in (facts["wave"], facts["sample"]):
@@ -166,7 +203,7 @@ def _design(table: Table, facts: dict[str, str], waves: Sequence[Wave]) -> Surve
     clusters, people = frame[facts["cluster"]], frame[facts["respondent_id"]]
     if clusters.notna().all():
         design.unit = facts["cluster"]
-    elif clusters.notna().any() or people.dropna().duplicated().any():
+    elif repeat or clusters.notna().any() or people.dropna().duplicated().any():
         units = clusters.fillna("respondent " + people.astype(str)).fillna(
             "response " + frame[design.response].astype(str)
         )
@@ -175,7 +212,13 @@ def _design(table: Table, facts: dict[str, str], waves: Sequence[Wave]) -> Surve
         design.notes.append(
             "Respondents chose to take part, so the intervals rest on a model and not on random selection."
         )
-    _add_targets(table, design, waves)
+    if repeat:
+        design.row = _added(table, "row_number", "Number of the row", pd.array(np.arange(len(frame)) + 1))
+        design.notes.append(
+            f"Each row of {repeat} has its response's final weight. A response's own answers count once for each row."
+        )
+    else:
+        _add_targets(table, design, waves)
     return design
 
 

@@ -16,7 +16,11 @@ def without_rows(result: Result) -> Result:
     return replace(
         result,
         values={name: value for name, value in result.values.items() if name not in hidden},
-        tables={name: table for name, table in result.tables.items() if name not in hidden},
+        tables={
+            name: table.drop(columns=[column for column in table if f"{name}.{column}" in hidden])
+            for name, table in result.tables.items()
+            if name not in hidden
+        },
         draw=lambda: {name: spec for name, spec in result.charts.items() if name not in hidden},
     )
 

@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 from click.testing import CliRunner
 from django.core.files.uploadedfile import SimpleUploadedFile
+from scipy import stats
 
 from analysis.datasets.models import Dataset
 from samplestats import InputError
@@ -122,3 +123,21 @@ def test_categories_show_their_labels_and_means_use_the_codes(bench, api, tmp_pa
     assert json.loads(printed)["tables"]["estimates"] == shares
     assert difference["params"]["groups"] == ["Woman", "Man"]
     assert bench.get(f"datasets/{dataset}")["first_rows"][2] == ["Man", "Refused", ""]
+
+
+def test_limits_in_cells_reach_a_fit_as_censored_and_no_method_takes_them_as_exact(bench, pages_as, editor):
+    cells = ["310,5", "> 1.200", "<50", "", "800", "≥ 900,5", "640+", "455"]
+    bands = ["<18", "18-64", "65+", "18-64"] * 2
+    rows = "".join(f"{cell};{band}\n" for cell, band in zip(cells, bands, strict=True))
+    dataset = bench.made("datasets/pasted", cells=f"life;age\n{rows}")
+    page = pages_as(editor).get(f"/datasets/{dataset}/").text
+    assert ("“life” has cells such as &gt; 1.200" in page, "“age” has" in page) == (True, False)
+    assert '"18-64" (row 2)' in bench.step(dataset, "censored", column="age")
+
+    pages_as(editor).post(f"/datasets/{dataset}/steps/new/censored/", {"column": "life"})
+    bench.run_jobs()
+    run = bench.run(dataset, "fit", column="life", distributions=["exponential"], resamples=0)
+    _, scale = stats.expon.fit(stats.CensoredData([310.5, 800, 455], left=[50], right=[1200, 900.5, 640]), floc=0)
+    assert run["result"]["tables"]["parameters"][0]["estimate"] == pytest.approx(1 / scale, rel=1e-4)
+    for method, params in {"bootstrap": {"column": "life"}, "regression": {"formula": "life ~ age"}}.items():
+        assert "would take as exact" in bench.post("analyses", method=method, dataset=dataset, params=params).text

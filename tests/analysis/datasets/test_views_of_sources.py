@@ -8,6 +8,7 @@ from analysis.runs.models import Run
 from surveys.interviews.models import Response
 from tests.qc.inspecting import Plant
 from tests.surveys.fieldwork.test_erasure import MARKER, places  # noqa: F401
+from tests.surveys.household import INTERVIEWS, new_wave, xlsform
 from tests.surveys.samples import DESIGN, poll
 
 
@@ -32,6 +33,22 @@ def test_a_view_of_raked_waves_gives_the_trends_figures(bench, api, survey, brin
     bench.step(dataset, "filter", formula='sex = "F"')
     women = [row for row in trend("trust", by="sex")["estimates"] if "F" in row.values()]
     assert same(bench.run(dataset, "survey_estimate", column="trust"), "estimates", women)
+
+
+def test_a_view_of_a_repeat_has_its_rows_and_takes_each_response_as_a_cluster(bench, api, survey):
+    new_wave(api, survey, "Spring", xlsform(), INTERVIEWS)
+    assert "member" in bench.post("datasets/of-survey", survey=survey, repeat="members").text
+    dataset = bench.made("datasets/of-survey", survey=survey, repeat="member")
+    column = bench.get(f"datasets/{dataset}")["columns"][3]["name"]
+
+    def mean():
+        [row] = bench.run(dataset, "survey_estimate", column=column, statistic="mean")["result"]["tables"]["estimates"]
+        return row["estimate"], row["se"]
+
+    # One household has members of 9 and 70 and the other of 2, so their residuals sum to 25 and -25.
+    assert mean() == pytest.approx((27, 50 / 3))
+    bench.step(dataset, "filter", formula=f"{column} < 18")
+    assert mean() == pytest.approx((5.5, 3.5))
 
 
 def test_a_method_without_weights_refuses_unless_told_and_then_says_so(bench, survey, bring, pages_as, editor):

@@ -76,8 +76,9 @@ def _suits(kind: kinds.Column, column: ColumnSummary) -> bool:
     if kind.holds == "numbers":
         return column["kind"] in ("number", "yes or no")
     if kind.holds == "categories" and column["kind"] == "number":
-        levels = column["levels"]
-        return levels is not None and (len(levels) <= _MOST_DOSES or not any("." in level for level in levels))
+        if (levels := column["levels"]) is None:
+            return bool(column.get("whole", True))
+        return len(levels) <= _MOST_DOSES or not any("." in level for level in levels)
     return True
 
 
