@@ -9,6 +9,7 @@ _AUXILIARY = "do|does|did|are|is|was|were|have|has|would|will|should|can|could"
 _SECOND_QUESTION = re.compile(
     rf"\band,? (?:if so,? )?(?:(?:{_AUXILIARY}) (?:you|it|they)\b|why\b"
     rf"|(?:how(?: \w+)?|what|where|when) (?:{_AUXILIARY})\b)"
+    rf"|(?:^|[.:] )(?:{_AUXILIARY}) [^.?]*\b(?P<next>and (?:{_AUXILIARY}) (?:the|your|there))\b"
 )
 _QUALITY = (
     "friendly|helpful|polite|fast|quick|clean|safe|cheap|affordable|reliable|useful|easy|clear|honest|competent|fair|"
@@ -22,6 +23,24 @@ _TWO_THINGS = re.compile(
     rf"|\b(?P<qualities>(?:{_QUALITY}),? and (?:{_QUALITY}))\b"
     rf"|\bshould\b.{{0,40}}?\b(?P<acts>(?:{_POLICY}) (?:\w+ ){{1,4}}and (?:{_POLICY}) \w+)"
 )
+_BE = "is|are|was|were|am|isn't|aren't|wasn't|weren't|seems?|seemed|feels?|felt|looks?|looked"
+_VERB = rf"{_BE}|has|have|had|does|do|did|can|could|should|will|would|don't|doesn't|didn't|can't"
+_DEGREE = "(?:(?:very|too|always|usually|generally|not|quite|so|well) )*"
+_WORD, _JOIN, _THE = r"[\w'-]+", "(?:and|but)", "(?:the|my|our|its|their|your|this|these)"
+_CLAUSE = (
+    rf"(?:i|we|they|he|she|it) {_WORD}|(?:{_THE}(?: {_WORD}){{1,3}}?|{_WORD}) (?:{_VERB})\b"
+    rf"|{_THE} {_WORD} \w+ (?:on|me|us|well|my|the|to)\b"
+)
+# A statement makes two claims if it joins two clauses, two things said of one subject, two verbs or two subjects.
+_TWO_CLAIMS = re.compile(
+    rf"(?:{_WORD},? ){{2,}}(?P<clause>{_JOIN} (?:{_CLAUSE}))"
+    rf"|.*?\b(?:{_BE}) (?P<said>{_DEGREE}{_WORD}(?:, {_WORD})*,? {_JOIN} {_DEGREE}(?!(?:{_THE}|an?)\b){_WORD})"
+    rf"|(?:{_WORD},? ){{3,}}(?P<verb>{_JOIN} (?:{_VERB}) {_WORD})"
+    rf"|(?P<subjects>{_THE} (?:{_WORD} ){{1,2}}and {_THE} (?:{_WORD} )??{_WORD}) (?:{_VERB})\b"
+)
+_STATEMENT = re.compile(r"(?:\b(?:dis)?agree(?: that|[^:?]{0,40}[:?])|\bthink that|\bsay that) [\"“‘']?(.+)")
+_PAIR = re.compile(r"\bbetween .{1,40}? and \w+|\b(?:my|your) \w+ and (?:i|you)\b|\b(\w+) and \1\b")
+_SETS_A_SCENE = re.compile(r"(?:if|when|while|since|between|suppose|imagine|thinking|please|select|choose|enter)\b")
 _ONE_THING = re.compile(
     "terms and conditions|health and safety|law and order|research and development|friends and family|"
     "family and friends|men and women|women and men|boys and girls|girls and boys|food and drink|and tobago|and herzeg"
@@ -63,12 +82,24 @@ def two_in_one(asked: Asked) -> Advice | None:
         return None
     label = _ASIDE.sub("", asked.label)
     if "?" in label and (second := _SECOND_QUESTION.search(label)):
-        return Advice("two_in_one", asked.item.name, f"A second question starts at “{second[0]}”. Ask it separately.")
+        start = second["next"] or second[0]
+        return Advice("two_in_one", asked.item.name, f"A second question starts at “{start}”. Ask it separately.")
     pair = _TWO_THINGS.search(label)
     if pair and not _ONE_THING.search(label) and (not pair["objects"] or _OPINION.search(label[: pair.start() + 6])):
         both = pair[pair.lastgroup or 0]
         return Advice("two_in_one", asked.item.name, f"“{both}” may be two questions in one. Ask about each alone.")
+    if (claims := _TWO_CLAIMS.match(_PAIR.sub("them", _statement(asked, label)))) and not _ONE_THING.search(label):
+        message = f"It makes two claims, joined at “{claims[claims.lastgroup or 0]}”. Give each its own statement."
+        return Advice("two_in_one", asked.item.name, message)
     return None
+
+
+def _statement(asked: Asked, label: str) -> str:
+    """What the respondent is to agree with or rate, if the question has that form."""
+    quoted = _STATEMENT.search(label)
+    rated = asked.in_table or any(re.search(r"agree|\btrue\b", answer) for answer in asked.answers)
+    statement = quoted[1] if quoted else label if rated and "?" not in label else ""
+    return "" if _SETS_A_SCENE.match(statement) else re.split(r"[.?!] ", statement[:300])[0]
 
 
 def leading(asked: Asked) -> Advice | None:
