@@ -115,7 +115,7 @@ class Control:
         return [
             Option(
                 code=offer.code,
-                label=markup(offer.label) or offer.code,
+                label=markup(self.words.translate(offer.label) if offer.code == "other" else offer.label) or offer.code,
                 key=offer.code if offer.code in numbers else next(free),
                 selected=offer.selected,
                 exclusive=offer.exclusive,

@@ -53,7 +53,7 @@ def test_each_message_of_the_engine_is_translated(question, typed):
 def test_a_respondent_gets_their_browsers_language_right_to_left_and_can_change_it(link_to):
     english, arabic = "English (en)", "العربية (ar)"
     age = Question(type="integer", name="age", label={english: "Age?", arabic: "العمر؟"}, required="yes")
-    address = link_to(age, languages=[english, arabic]).get_absolute_url()
+    address = link_to(age, ask("select_one yes_no", "q", or_other=True), languages=[english, arabic]).get_absolute_url()
 
     tab = Tab(address, Client(headers={"Accept-Language": "nb, ar-EG;q=0.8, en;q=0.5"})).press("").press()
 
@@ -61,3 +61,4 @@ def test_a_respondent_gets_their_browsers_language_right_to_left_and_can_change_
     assert all(text in tab.text for text in ("العمر؟", "التالي", "هذا السؤال يحتاج إلى إجابة."))
     assert tab.fill({"age": "٤٢"}).press(f"language:{english}").value("age") == "42"
     assert "Age?" in tab.text
+    assert "أخرى" in tab.press(f"language:{arabic}").press().text
