@@ -1,19 +1,22 @@
 """The form on which one question or group is edited: what it shows. `posted.py` reads what it sends."""
 
 import re
+from collections import defaultdict
 from collections.abc import Container
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 
 from surveys.designer.checks import MEASURES, Limits, Measure
 from surveys.designer.editing.bench import shortened, users_of
 from surveys.designer.editing.choices import choosers, list_of
 from surveys.designer.editing.palette import FROM_FILE, SCALES, SECTIONS, Kind, is_table, kind_of
 from surveys.designer.rules import RuleRow, Subjects
-from surveys.logic import Choice, Group, Question, walk
+from surveys.logic import Choice, Group, Question, walk, wording
 from surveys.logic.conditions import Condition, Join
 from surveys.logic.document import Text, yes_or_no
 from surveys.logic.form.nodes import METADATA, UNSEEN
+from surveys.logic.form.texts import Language, languages_of
 from surveys.logic.renaming import cascade_of
 from surveys.logic.translations import WORDED, keyed
 
@@ -60,6 +63,22 @@ class Editor:
     @property
     def texts(self) -> dict[str, str]:
         return {column: self.own(getattr(self.item, column, {})) for column in WORDED}
+
+    @property
+    def translations(self) -> list[tuple[Language, str]]:
+        """Its wording in each other language."""
+        return [(each, self.item.label.get(each.name, "")) for each in languages_of(self.subjects.questionnaire)[1:]]
+
+    @property
+    def media(self) -> list[tuple[str, str]]:
+        """The names of its files, each with the languages that get it unless all do."""
+        languages = languages_of(self.subjects.questionnaire)
+        found: dict[str, list[str]] = defaultdict(list)
+        for names, language in product(self.item.media.values(), languages):
+            found[wording(names, language.name, languages[0].name)].append(language.label)
+        return [
+            (name, ", ".join(shown) * (len(shown) < len(languages))) for name, shown in found.items() if name.strip("-")
+        ]
 
     @property
     def kind(self) -> Kind:

@@ -27,6 +27,10 @@ def update_from(posted: QueryDict, editor: Editor) -> Edit:
     for column in WORDED:
         if column in sent and hasattr(item, column):
             fields[column] = _worded(editor, getattr(item, column), sent[column])
+    for language, stored in editor.translations:
+        if (typed := sent.get(f"label:{language.name}", stored).strip()) != stored.strip():
+            label = fields.get("label", item.label) | {language.name: typed}
+            fields["label"] = {name: words for name, words in label.items() if words}
     if "appearance" in sent:
         looks = [*sent["appearance"].split(), *sent.get("look", "").split()]
         fields["appearance"] = item.appearance if set(looks) == set(item.appearance.split()) else " ".join(looks)
@@ -39,7 +43,9 @@ def update_from(posted: QueryDict, editor: Editor) -> Edit:
     if "has-choices" in sent:
         edit["choices"] = list(_choices(posted, editor))
     if "statement-label" in sent:
-        edit["statements"] = list(_statements(posted, editor))
+        changed = "must" in sent and bool(sent["must"]) != editor.required
+        required = {"required": sent["must"]} if changed else {}
+        edit["statements"] = [statement | required for statement in _statements(posted, editor)]
     return read_edit(edit)
 
 

@@ -1,5 +1,6 @@
 """What is wrong with a draft, and what could be better, question by question."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal
@@ -10,8 +11,9 @@ from surveys import logic
 from surveys.designer.editing.bench import users_of
 from surveys.logic.advice import advise
 from surveys.logic.form.nodes import SELECTS
-from surveys.questionnaire.drafts import Work
-from surveys.questionnaire.engine import faults_of
+from surveys.logic.translations import Outdated, outdated_since
+from surveys.questionnaire.drafts import Work, latest_published
+from surveys.questionnaire.engine import faults_of, form_of
 
 _COLUMNS = {
     "relevant": "Skip rule", "constraint": "Check", "calculation": "Calculation", "choice_filter": "Choice filter",
@@ -59,7 +61,30 @@ def _remarks(work: Work, thorough: bool) -> list[Remark]:
             found.append(Remark("warning", next((each.name for each in users_of(questionnaire, name)), ""), message))
     for each in advise(questionnaire):
         found.append(Remark("advice", each.name, each.message, "", each.reason, each.key, each.key in dismissed))
-    return found
+    return [*found, *_left_behind(work)]
+
+
+def outdated_translations(work: Work) -> tuple[int, list[Outdated]]:
+    """The number of the latest published version, and what the draft has reworded since in one language only."""
+    questionnaire = work.draft.questionnaire
+    published = latest_published(work.survey) if work.is_draft and len(questionnaire.languages) > 1 else None
+    if not (published and published.number) or published.batch_id:
+        return 0, []
+    earlier = form_of(published.pk).questionnaire
+    return published.number, list(outdated_since(earlier, questionnaire, work.draft.renamed))
+
+
+def _left_behind(work: Work) -> Iterator[Remark]:
+    number, outdated = outdated_translations(work)
+    languages: dict[str, dict[str, None]] = defaultdict(dict)
+    for each in outdated:
+        languages[each.phrase.owner][each.language.label] = None
+    for name, labels in languages.items():
+        # The key names the version, so that dismissing this says nothing of the next rewording.
+        key = f"outdated_{number}:{name}"
+        message = f"It was reworded since version {number}, but not in {' or '.join(labels)}."
+        reason = "People would answer different questions, depending on their language."
+        yield Remark("advice", name, message, "", reason, key, key in work.draft.dismissed)
 
 
 def _placed(

@@ -12,14 +12,9 @@ from django.urls import reverse
 from django.utils.crypto import constant_time_compare, salted_hmac
 
 from surveys.logic.document import MediaKind
+from surveys.questionnaire.media import MEDIA_TYPES
 from surveys.questionnaire.models import MediaFile
 
-# A file of any other name is bare bytes, so none can be loaded as a script or a style sheet of this site.
-_TYPES = {
-    ".png": "image/png", ".jpg": "image/jpeg", ".jpeg": "image/jpeg", ".gif": "image/gif", ".webp": "image/webp",
-    ".svg": "image/svg+xml", ".mp3": "audio/mpeg", ".m4a": "audio/mp4", ".wav": "audio/wav", ".ogg": "audio/ogg",
-    ".mp4": "video/mp4", ".webm": "video/webm",
-}  # fmt: skip
 _HEADERS = {
     # An SVG can hold scripts. Opened by its address it is saved and not shown, and where shown it can run nothing.
     "Content-Disposition": "attachment",
@@ -67,7 +62,8 @@ def show(request: HttpRequest, file_id: int, secret: str) -> StreamingHttpRespon
     return StreamingHttpResponse(
         _chunks(media, start, end),
         status=206 if part else 200,
-        content_type=_TYPES.get(PurePath(media.name).suffix.lower(), "application/octet-stream"),
+        # A file of any other name is bare bytes, so none can be loaded as a script or a style sheet of this site.
+        content_type=MEDIA_TYPES.get(PurePath(media.name).suffix.lower(), "application/octet-stream"),
         headers=_HEADERS | part | {"Content-Length": str(end - start)},
     )
 

@@ -11,6 +11,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from samplewise.accounts.current import PageRequest
+from samplewise.accounts.roles import EDITORS
 from samplewise.errors import Conflict
 from surveys import logic
 from surveys.interviews.conductor import Conductor
@@ -54,7 +55,8 @@ class PilotConductor(Conductor[Pilot]):
 
     def ended(self) -> HttpResponse:
         messages.success(self.request, "The pilot interview is finished. It is in the pilot report, and in no result.")
-        return redirect("surveys:try", self.survey.pk)
+        edits = self.pilot.by.role_in(self.survey.team_id) in EDITORS
+        return redirect("surveys:pilots" if edits else "surveys:try", self.survey.pk)
 
     def paused(self) -> HttpResponse:
         messages.success(self.request, "The pilot interview is saved. Until it is finished, it counts as a break-off.")

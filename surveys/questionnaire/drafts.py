@@ -57,6 +57,10 @@ def latest_questionnaire(survey: Survey) -> Version | None:
     return versions.order_by(F("batch").desc(nulls_first=True), F("number").desc(nulls_first=True)).first()
 
 
+def latest_published(survey: Survey) -> Version | None:
+    return survey.versions.exclude(number=None).defer("definition").order_by("-number").first()
+
+
 def work_on(survey: Survey, version: Version | None = None) -> Work:
     if not (version := version or latest_questionnaire(survey)):
         return Work(survey, None, Draft(questionnaire=Questionnaire(settings=Settings(title=survey.name))))

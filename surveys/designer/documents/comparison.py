@@ -8,13 +8,14 @@ from typing import Literal
 from surveys.designer.editing.bench import writing_language
 from surveys.designer.editing.palette import kind_of
 from surveys.designer.rules import Subjects
-from surveys.logic import Choice, Group, Question, Questionnaire, walk
+from surveys.logic import Choice, Group, Question, Questionnaire, walk, wording
 from surveys.logic.conditions import tree_of
 from surveys.logic.document import Text
-from surveys.logic.form.texts import texts_of
+from surveys.logic.form.texts import OUTPUT, texts_of
 from surveys.logic.renaming import rename_everywhere
 from surveys.logic.translations import keyed
 from surveys.questionnaire.drafts import Work
+from surveys.waves.spelling import plain_text
 
 Sort = Literal["added", "removed", "renamed", "moved", "type", "wording", "choices", "logic", "settings"]
 _TEXTS = {
@@ -44,6 +45,8 @@ class Difference:
     """Empty for the questionnaire as a whole."""
     title: str
     details: list[Detail]
+    breaks_trend: bool = False
+    """Its wording or choices differ in the default language, which is what a trend compares."""
 
 
 def compare(old: Work, new: Work) -> list[Difference]:
@@ -71,10 +74,21 @@ def compare(old: Work, new: Work) -> list[Difference]:
                 details.append(Detail("moved", "Moved", then.number(before), now.number(item)))
             else:
                 details += _changed("moved", "Group", places[0].get(id(before), ""), places[1].get(id(item), ""))
-        found.append(Difference(item.name, now.say(item.label), details))
+        broken = before is not None and _as_trends_read(before, then) != _as_trends_read(item, now)
+        found.append(Difference(item.name, now.say(item.label), details, broken))
     for item in gone.values():
         found.append(Difference(item.name, then.say(item.label), [Detail("removed", "Removed", kind_of(item).label)]))
     return [difference for difference in found if difference.details]
+
+
+def _as_trends_read(item: Question | Group, subjects: Subjects) -> list[object]:
+    def plain(text: Text) -> str:
+        return plain_text(OUTPUT.sub("…", wording(text, subjects.language)))
+
+    if isinstance(item, Group) or item.type == "note":
+        return []
+    choices = subjects.questionnaire.choice_lists.get(item.choices, [])
+    return [plain(item.label), {choice.name: plain(choice.label) for choice in choices}]
 
 
 def _new_names(old: Work, new: Work) -> dict[str, str]:

@@ -13,6 +13,7 @@ from surveys.logic import Choice, Group, Question, wording
 from surveys.logic.conditions import NUMBER
 from surveys.logic.document import Cell
 from surveys.logic.renaming import recode_everywhere
+from surveys.logic.translations import lend_translations
 from surveys.logic.xlsform.non_answers import meaning_of_label
 
 
@@ -67,6 +68,7 @@ def give_list(bench: Bench, question: Question, choices: list[Choice]) -> None:
     lists = bench.questionnaire.choice_lists
     files = {name.removesuffix(".csv") for name in bench.questionnaire.lookups}
     question.choices = free(question.name.replace(".", "_"), {*lists, *files})
+    lend_translations(bench.questionnaire, choices, bench.questionnaire.languages)
     lists[question.choices] = choices
 
 
@@ -80,6 +82,7 @@ def set_choices(bench: Bench, list_name: str, entries: list[ChoiceEntry]) -> Non
         if uses > max(had[code], 1):
             raise InputError("choices", f"have the code “{code}” twice. Give each its own.")
     _mark_non_answers(entries, old)
+    _return_borrowed_translations(bench, list_name, entries)
     _make_up_codes(bench, list_name, entries)
     bench.questionnaire.choice_lists[list_name] = [Choice(**entry.model_dump(exclude={"was"})) for entry in entries]
     if recoded := {entry.was: entry.name for entry in entries if entry.was in had and entry.was != entry.name}:
@@ -95,6 +98,17 @@ def _mark_non_answers(entries: list[ChoiceEntry], old: list[Choice]) -> None:
             continue
         if meaning := meaning_of_label(entry.label):
             entry.missing, entry.exclusive = meaning, True
+
+
+def _return_borrowed_translations(bench: Bench, list_name: str, entries: list[ChoiceEntry]) -> None:
+    """A scale arrives with the translations of its twins. One of its choices that is typed over must not keep them."""
+    lists, language = bench.questionnaire.choice_lists, bench.language
+    before = {choice.name: choice.label for choice in lists.get(list_name, [])}
+    twins = {frozenset(choice.label.items()) for name in lists.keys() - {list_name} for choice in lists[name]}
+    for entry in entries:
+        old, words = before.get(entry.was or entry.name, {}), entry.label.get(language, "")
+        if words and old != entry.label == old | {language: words} and frozenset(old.items()) in twins:
+            entry.label = {language: words}
 
 
 def _make_up_codes(bench: Bench, list_name: str, entries: list[ChoiceEntry]) -> None:

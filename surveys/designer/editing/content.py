@@ -25,6 +25,7 @@ class Statement(Command):
     """Left empty, a name is made from the wording."""
     was: Cell = ""
     """Its name until now, unless it is new."""
+    required: Cell | None = None
 
 
 class Update(Command):
@@ -121,6 +122,7 @@ def _set_statements(bench: Bench, table: Question | Group, statements: list[Stat
             row.required = rows[0].required
             taken.add(row.name)
         row.label = statement.label
+        row.required = row.required if statement.required is None else statement.required
         kept.append(row)
     if [id(row) for row in kept] != [id(row) for row in rows]:
         table.items = [*others, *kept]

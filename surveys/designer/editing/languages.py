@@ -10,7 +10,7 @@ from surveys.designer.editing.bench import Bench, Command
 from surveys.logic import Questionnaire, walk
 from surveys.logic.document import Cell, Text
 from surveys.logic.form.texts import languages_of, texts_of
-from surveys.logic.translations import phrases_in
+from surveys.logic.translations import lend_translations, phrases_in
 
 
 class AddLanguage(Command):
@@ -37,7 +37,7 @@ class DefaultLanguage(Command):
     language: str
 
     def apply(self, bench: Bench) -> str:
-        _check_known(bench.questionnaire, self.language)
+        check_known(bench.questionnaire, self.language)
         # Wording that names no language is the old default's, and must not pass for the new one's.
         earlier = languages_of(bench.questionnaire)[0].name or "Default"
         for text in _texts(bench.questionnaire):
@@ -53,7 +53,7 @@ class RemoveLanguage(Command):
     language: str
 
     def apply(self, bench: Bench) -> str:
-        _check_known(bench.questionnaire, self.language)
+        check_known(bench.questionnaire, self.language)
         if self.language == languages_of(bench.questionnaire)[0].name:
             raise InputError("language", "is the default. Make another language the default first.")
         bench.questionnaire.languages.remove(self.language)
@@ -69,13 +69,18 @@ class Translate(Command):
     """By `QUESTION/label`, `QUESTION/hint` and so on, or `LIST/choice/CODE`. An empty text removes the translation."""
 
     def apply(self, bench: Bench) -> str:
-        _check_known(bench.questionnaire, self.language)
+        check_known(bench.questionnaire, self.language)
         phrases = {phrase.key: phrase.text for phrase in phrases_in(bench.questionnaire)}
         for key, wording in self.texts.items():
             if key not in phrases:
                 raise InputError("item", f"is “{key[:80]}”, and the draft has no such text.")
             phrases[key].pop(self.language, None)
             phrases[key].update({self.language: wording.strip()} if wording.strip() else {})
+        given = {id(phrases[key]) for key in self.texts}
+        choices = (choice for choices in bench.questionnaire.choice_lists.values() for choice in choices)
+        lend_translations(
+            bench.questionnaire, (each for each in choices if id(each.label) not in given), [self.language]
+        )
         return f"Translate into {self.language}"
 
 
@@ -96,6 +101,6 @@ def _new_name(questionnaire: Questionnaire, typed: str, parameter: str) -> str:
     return name
 
 
-def _check_known(questionnaire: Questionnaire, language: str) -> None:
+def check_known(questionnaire: Questionnaire, language: str) -> None:
     if language not in questionnaire.languages:
         raise InputError("language", f"must be one of the questionnaire's: {', '.join(questionnaire.languages)}.")

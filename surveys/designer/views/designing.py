@@ -33,6 +33,7 @@ from surveys.logic.form.texts import languages_of
 from surveys.logic.translations import keyed
 from surveys.questionnaire.access import survey_to_edit
 from surveys.questionnaire.drafts import Work, refuse_if_changed, step_back
+from surveys.questionnaire.media import MEDIA_TYPES, add_under_free_name
 from surveys.questionnaire.models import Change
 
 _FIELDS = {
@@ -75,6 +76,7 @@ class Screen:
             "work": work,
             "editor": editor,
             "palette": SECTIONS,
+            "media_endings": ",".join(MEDIA_TYPES),
             "lines": lambda: outline(self.subjects, remarks),
             "remarks": own + [remark for remark in standing if remark.item in rows],
             "troubles": {each.column: each.message for each in own if each.about},
@@ -140,15 +142,19 @@ def revision_in(posted: QueryDict) -> int:
 
 def _carry_out(request: PageRequest, survey_id: int, revision: int) -> JsonResponse:
     posted, by = request.POST, request.user
-    action, key = posted.get("action", ""), posted.get("item", "")
+    action, key, file = posted.get("action", ""), posted.get("item", ""), request.FILES.get("file")
     if action == "update":
         return _update(request, survey_id, revision)
     if action in Change.Stack.values:
         work, step = step_back(survey_id=survey_id, by=by, revision=revision, stack=Change.Stack(action))
         items = keyed(work.draft.questionnaire)
         key = next((name for name in (key, *items) if name in items and f"item {name}" in step.touched), key)
-    elif action == "attach" and "file" in request.FILES:
-        work, name = services.attach_lookup(survey_id=survey_id, by=by, revision=revision, file=request.FILES["file"])  # type: ignore[arg-type]
+    elif action == "illustrate" and file:
+        name = add_under_free_name(survey_id=survey_id, by=by, file=file)
+        shown = read_edit({"action": "show_media", "item": key, "name": name, "language": posted.get("language", "")})
+        work, key = services.edit_draft(survey_id=survey_id, by=by, revision=revision, edit=shown)
+    elif action == "attach" and file:
+        work, name = services.attach_lookup(survey_id=survey_id, by=by, revision=revision, file=file)
         chosen = QueryDict(mutable=True)
         chosen["file"] = name
         work, key = _edited(request, work, work.revision, update_from(chosen, _editor(request, work, work.revision)))

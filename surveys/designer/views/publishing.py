@@ -22,7 +22,7 @@ from surveys.designer.views.designing import revision_in
 from surveys.logic.advice import length_of
 from surveys.logic.form.texts import languages_of
 from surveys.logic.translations import keyed
-from surveys.questionnaire.drafts import work_on
+from surveys.questionnaire.drafts import latest_published, work_on
 from surveys.questionnaire.renames import mark_renames, new_names
 from surveys.questionnaire.services import publish
 
@@ -39,7 +39,7 @@ def review_page(request: PageRequest, survey_id: int) -> HttpResponse:
         for each in review(work, thorough=True)
         for item in [items.get(each.item)]
     ]
-    latest = work.survey.versions.exclude(number=None).defer("definition").order_by("-number").first()
+    latest = latest_published(work.survey)
     context = {
         "survey": work.survey,
         "work": work,
@@ -66,6 +66,8 @@ def _act(request: PageRequest, survey_id: int) -> HttpResponse:
             messages.success(request, "Saved. Renamed questions will keep their trends.")
         else:
             version = publish(survey_id=survey_id, by=request.user, revision=revision)
+            if "wave" in posted:
+                return redirect("surveys:new_wave", survey_id)
             messages.success(request, f"{version} is published. The next wave that you open will ask it.")
             return redirect("surveys:versions", survey_id)
     except InputError as error:

@@ -1,6 +1,8 @@
+import re
 from html.parser import HTMLParser
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.http import QueryDict
 from django.template.loader import render_to_string
 
@@ -134,3 +136,61 @@ def test_a_translator_who_clashes_keeps_what_they_typed(ada, pages_as, admin, su
 
     assert "Comment ?</textarea>" in page
     assert "They wrote: Pourquoi ?" in page
+
+
+def test_a_scale_is_translated_once_and_a_rewording_in_one_language_is_pointed_out(ada, save, pages_as, editor, survey):
+    pages, address = pages_as(editor), f"/surveys/{survey}/questionnaire/translations/"
+    ada.add("yes_no", "votes")
+    languages = {"written_in": "english", "language": "Spanish", "revision": ada.state["revision"]}
+    listed = pages.post(address, {"action": "add_language", **languages}, follow=True).text
+    english, spanish = ada.read().questionnaire.languages
+
+    assert (english, spanish, listed.count(">Yes</label>")) == ("English (en)", "Español (es)", 1)
+
+    ada.edit("translate", language=spanish, texts={"trust/choice/yes": "Sí", "trust/label": "¿Confía?"})
+    later = ada.edit("add", kind="yes_no")
+    assert [choices[0].label[spanish] for choices in ada.questionnaire.choice_lists.values()] == ["Sí"] * 3
+    save(later, name="often", label="Often?", choice__label=["Always", "No"])
+    assert ada.questionnaire.choice_lists["often"][0].label == {english: "Always"}
+
+    def outdated():
+        return [(each["item"], each["message"]) for each in ada.remarks("advice") if "outdated" in each["key"]]
+
+    ada.publish()
+    save("trust", label="TRUST")
+    assert outdated() == []
+    save("trust", label="Do you rely on it?", name="relies")
+    assert outdated() == [("relies", "It was reworded since version 1, but not in Español.")]
+    assert "It translates “<bdi>trust?</bdi>”" in pages.get(address, {"missing": 1}).text
+    assert [each["breaks_trend"] for each in ada.get("versions/draft/since/1/").json()["results"]] == [True]
+    save("relies", **{f"label:{spanish}": "¿Se fía?"})
+    assert (outdated(), ada.items["relies"].label[spanish]) == ([], "¿Se fía?")
+
+
+def test_a_file_added_to_a_question_never_replaces_another_of_its_name(ada, pages_as, editor, survey):
+    pages = pages_as(editor)
+    ada.edit("add_language", written_in="en", language="fr")
+
+    def add(item, name, content, **more):
+        sent = {"action": "illustrate", "item": item, "revision": ada.read().state["revision"], **more}
+        return pages.post(f"/surveys/{survey}/questionnaire/edits/", sent | {"file": SimpleUploadedFile(name, content)})
+
+    shown = re.search(r'<img src="([^"]+)"', add("trust", "Town hall.PNG", b"one").json()["panes"]["preview"])
+    add("age", "town hall.png", b"two")
+    add("age", "ask.mp3", b"three", language="fr")
+
+    assert "Save it as one of .png" in add("age", "notes.txt", b"four").json()["error"]
+    assert pages.get(shown[1]).getvalue() == b"one"
+    picture = dict.fromkeys(["en", "fr"], "town_hall_2.png")
+    assert ada.read().items["age"].media == {"image": picture, "audio": {"en": "-", "fr": "ask.mp3"}}
+    ada.publish()
+    ada.edit("remove_media", item="age", name="ask.mp3")
+    assert ada.items["age"].media == {"image": picture}
+
+
+def test_all_rows_of_a_table_are_made_required_at_once(ada, save):
+    table = ada.edit("add", kind="table")
+    ada.edit("update", item=table, statements=[{"label": {"": "Quick"}}, {"label": {"": "Cheap"}}])
+    save(table, must="yes")
+
+    assert [ada.items[row].required for row in ("quick", "cheap")] == ["yes", "yes"]

@@ -82,6 +82,11 @@ root.addEventListener("click", (event) => {
 root.addEventListener("change", ({ target }) => {
   if (target.id === "preview-language") afterSaving(load);
   if (target.id === "attach" && target.files.length) act({ action: "attach", file: target.files[0] });
+  if (target.id === "illustrate" && target.files.length) {
+    act({ action: "illustrate", file: target.files[0], language: document.getElementById("media-language")?.value ?? "" });
+  }
+  // Or a refused file could not be chosen again.
+  if (target.type === "file") target.value = "";
 });
 
 addEventListener("keydown", (event) => {
