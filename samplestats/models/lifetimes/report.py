@@ -21,6 +21,7 @@ from samplestats.models.lifetimes.drawing import curves_chart
 from samplestats.models.lifetimes.follow_up import FollowUp
 
 _ALARM, _MOST_GROUPS_MODELLED, _EVENTS_A_TERM, _FEW_EXPECTED = 0.01, 10, 10, 5
+_MOST_READINGS = 12
 
 
 def curves_result(
@@ -28,7 +29,7 @@ def curves_result(
 ) -> Result:
     members = [follow_up.codes == at for at in range(len(follow_up.groups))]
     curves = [Curve.of(follow_up.time.compress(rows), follow_up.event.compress(rows), confidence) for rows in members]
-    names, asked = [*map(level_text, follow_up.groups)], np.unique(times or _round_times(follow_up.time))
+    names, asked = [*map(level_text, follow_up.groups)], np.unique(times or _round_times(follow_up.time, 5))
     groups = pd.DataFrame(
         [
             (group, len(curve.observed), curve.events, *map(curve.median, ("estimate", "lower", "upper")))
@@ -49,19 +50,24 @@ def curves_result(
         values=compared.values if compared else {"median": curves[0].median()},
         tables=tables,
         notes=[*(compared.notes if compared else []), *unknown],
-        draw=lambda: {"curves": curves_chart(curves, names, time, by)},
+        draw=lambda: {
+            "curves": curves_chart(curves, names, time, by),
+            "readings": curves_chart(curves, names, time, by, at=[0, *_round_times(follow_up.time, _MOST_READINGS)]),
+        },
+        # A curve steps at each row's own time, and so does a table that reads it at enough times.
+        row_level=["curves", *["survival"] * (len(asked) > _MOST_READINGS)],
         headline=compared.headline if compared else ["median"],
     )
 
 
-def _round_times(latest_first: Floats) -> list[float]:
-    """Up to five round times that span nine tenths of the rows."""
+def _round_times(latest_first: Floats, most: int) -> list[float]:
+    """Round times that span nine tenths of the rows."""
     span = latest_first[len(latest_first) // 10]
     if span == 0:
         return [0.0]
-    power = 10.0 ** math.floor(math.log10(span / 5))
-    step = next(power * size for size in (1, 2, 5, 10) if power * size * 6 > span)
-    return [float(f"{step * at:.3g}") for at in range(1, 6) if step * at <= span]
+    power = 10.0 ** math.floor(math.log10(span / most))
+    step = next(power * size for size in (1, 2, 5, 10) if power * size * (most + 1) > span)
+    return [float(f"{step * at:.3g}") for at in range(1, most + 1) if step * at <= span]
 
 
 def _one_curve(curve: Curve, time: str, confidence: float) -> str:

@@ -95,3 +95,12 @@ def test_the_limits_are_one_before_the_first_event():
     table = analysed(pd.DataFrame({"t": [1, 2, 6, 9], "e": [1, 1, 1, 0]}), times=[0, 2]).tables["survival"]
 
     assert table[["lower", "upper"]].to_numpy() == pytest.approx(np.array([[1, 1], [0.057847083, 0.844861281]]))
+
+
+def test_what_viewers_see_of_the_curves_holds_no_single_time():
+    data = pd.DataFrame({"days": np.arange(1, 41) * 2.37, "ended": 1})
+    result = survival(data=data, time="days", event="ended")
+    (name,) = set(result.charts) - set(result.row_level)
+
+    assert [row["time"] for row in result.charts[name]["data"]["values"]] == list(range(0, 90, 10))
+    assert "survival" in survival(data=data, time="days", event="ended", times=list(range(90))).row_level
