@@ -65,7 +65,16 @@ def spread_of(row: Mapping[str, Scalar]) -> float | None:
     return found.get("se") or found.get("sd") or abs(found.get("upper", 0) - found.get("lower", 0)) or None
 
 
-def cell_text(name: str, value: Scalar, labels: Mapping[str, str], in_percent: bool, spread: float | None) -> str:
+def digits_among(value: Scalar, figures: Collection[float]) -> int:
+    """How many significant digits a value needs on its own: few, unless they must tell it from a figure close by."""
+    if not isinstance(value, float) or any(0 < abs(other - value) < abs(value) / 50 for other in figures):
+        return 5
+    return 3 if abs(value) < 10 else 4
+
+
+def cell_text(
+    name: str, value: Scalar, labels: Mapping[str, str], in_percent: bool, spread: float | None, digits: int = 5
+) -> str:
     match value:
         case None:
             return "–"
@@ -80,7 +89,7 @@ def cell_text(name: str, value: Scalar, labels: Mapping[str, str], in_percent: b
         case _ if name == "seed" or (value % 1 == 0 and abs(value) < 10_000):  # Years take no separator.
             return str(int(value))
         case _:
-            return figure(value, 5, beside=spread if name in _LOCATIONS else None)
+            return figure(value, digits, beside=spread if name in _LOCATIONS else None)
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from typing import Any
 import pandas as pd
 
 from samplestats.core.charts import Spec
-from samplestats.core.display import Shown, TableView, cell_text, label_for, spread_of
+from samplestats.core.display import Shown, TableView, cell_text, digits_among, label_for, spread_of
 from samplestats.core.plain import plain, records
 
 
@@ -82,11 +82,11 @@ class Result:
 
     def shown_values(self) -> dict[str, Shown]:
         """The values that exist, as readers see them."""
-        spread = spread_of(self.values)
+        spread, figures = spread_of(self.values), [each for each in self.values.values() if isinstance(each, float)]
         return {
             name: Shown(
                 self.labels.get(name) or label_for(name),
-                cell_text(name, value, self.labels, name in self.percent, spread),
+                cell_text(name, value, self.labels, name in self.percent, spread, digits_among(value, figures)),
             )
             for name, value in self.values.items()
             if value is not None
