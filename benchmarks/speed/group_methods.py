@@ -191,7 +191,6 @@ def measured(rows: int, budget: float) -> Iterator[Comparison]:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=int, default=100_000)
-    parser.add_argument("--budget", type=float, default=1.0, help="seconds spent timing each side of a comparison")
+    parser.add_argument("--budget", type=float, default=0.4, help="seconds spent timing each side of a comparison")
     arguments = parser.parse_args()
-    print(f"{arguments.rows:,} rows\n")
     print_table(measured(arguments.rows, arguments.budget))

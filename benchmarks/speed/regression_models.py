@@ -75,7 +75,7 @@ def comparisons(n: int) -> Iterator[Comparison]:
     data = simulated(n)
 
     def beside(work: str, ours: Callable, peer_name: str, peer: Callable) -> Comparison:
-        mine, theirs = seconds(ours, budget=1), seconds(peer, budget=1)
+        mine, theirs = seconds(ours, budget=0.4), seconds(peer, budget=0.4)
         return Comparison(f"{work}, n = {n:,}", mine, f"statsmodels {peer_name}", theirs)
 
     poisson = partial(sm.GLM, family=sm.families.Poisson())

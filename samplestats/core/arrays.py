@@ -18,5 +18,5 @@ def divide(top: Floats | float, bottom: NDArray[Any], otherwise: float = np.nan)
 
 def rescaled(values: Floats) -> tuple[Floats, float]:
     """Values in a unit in which their squares neither overflow nor vanish, and that unit. No digit is lost."""
-    unit = math.ldexp(1, math.frexp(float(np.abs(values).max()))[1] - 1)
+    unit = math.ldexp(1, math.frexp(max(float(values.max()), -float(values.min())))[1] - 1)
     return values / unit, unit

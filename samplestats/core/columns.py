@@ -1,6 +1,6 @@
 """Reading a data frame's columns by the library's conventions."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -34,13 +34,26 @@ def numbers(data: pd.DataFrame, column: str, parameter: str = "column") -> Float
     return values
 
 
-def levels(series: "pd.Series[Any]") -> tuple[Codes, list[Any]]:
-    """Each row's level as a position (-1 for a blank), and the levels that occur.
+def filled(data: pd.DataFrame, columns: Iterable[str]) -> NDArray[np.bool_]:
+    """Which rows have a value in all of these columns."""
+    blank = np.zeros(len(data), dtype=bool)
+    for column in columns:
+        blank |= np.asarray(data[column].array.isna())
+    return ~blank
+
+
+def levels(series: "pd.Series[Any]", among: NDArray[np.bool_] | None = None) -> tuple[Codes, list[Any]]:
+    """Each row's level as a position (-1 for a blank), and the levels that occur, in all rows or `among` some.
 
     Numbers sort by value and text by code point; an ordered categorical keeps its own order. Levels keep their
     type, except that whole floats become integers: a blank is all it takes for pandas to read 1 as 1.0.
     """
     codes, found = pd.factorize(series)
+    if among is not None and not among.all():  # Picking codes is far quicker than picking text.
+        codes = codes[among]
+        occurs = np.bincount(codes + 1, minlength=len(found) + 1)[1:] > 0
+        if not occurs.all():
+            codes, found = np.append(occurs.cumsum() - 1, -1)[codes], found[occurs]
     values = [int(value) if isinstance(value, float) and value % 1 == 0 else value for value in found.tolist()]
     if isinstance(found, pd.CategoricalIndex) and found.ordered:
         order = np.argsort(found.codes).tolist()

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from samplestats.core.columns import Codes, Floats, level_text, levels, numbers
+from samplestats.core.columns import Codes, Floats, filled, level_text, levels, numbers
 from samplestats.core.errors import InputError
 from samplestats.core.model_formula import ModelFormula, Term, Variable, parse_formula
 from samplestats.core.parameters import suggest
@@ -77,7 +77,7 @@ def design_matrix(
     model = parse_formula(formula) if isinstance(formula, str) else formula
     used = complete_rows(model, data, among)
     values = {variable: read_predictor(variable, data, used, categorical) for variable in model.predictors}
-    names, terms, x = coded_columns(model, values, int(used.sum()))
+    names, terms, x = coded_columns(model, values, int(np.count_nonzero(used)))
     if binary:
         return DesignMatrix(model, used, names, x, *_binary(model.response, data, used), terms, values)
     return DesignMatrix(model, used, names, x, read_number(model.response, data, used), None, terms, values)
@@ -91,9 +91,7 @@ def require_columns(model: ModelFormula, data: pd.DataFrame) -> None:
 
 def complete_rows(model: ModelFormula, data: pd.DataFrame, among: NDArray[np.bool_] | None = None) -> NDArray[np.bool_]:
     require_columns(model, data)
-    used = np.ones(len(data), dtype=bool) if among is None else among.copy()
-    for column in model.columns:
-        used &= data[column].notna().to_numpy()
+    used = filled(data, model.columns) if among is None else filled(data, model.columns) & among
     if not used.any():
         raise InputError("formula", "has no row with a value in every one of its columns.")
     return used
@@ -151,7 +149,7 @@ def read_predictor(
     holds_numbers = pd.api.types.is_numeric_dtype(series.infer_objects()) and series.dtype.kind != "b"
     if variable != Variable(variable.column) or (holds_numbers and variable.column not in categorical):
         return read_number(variable, data, used)
-    factor = Factor(*levels(series if used.all() else series[used]))
+    factor = Factor(*levels(series, used))
     if len(factor.levels) < 2:
         raise InputError("formula", f'uses "{variable}", which has one level in the complete rows. Leave it out.')
     return factor
@@ -160,7 +158,7 @@ def read_predictor(
 def _binary(variable: Variable, data: pd.DataFrame, used: NDArray[np.bool_]) -> tuple[Floats, list[Any]]:
     if variable != Variable(variable.column):
         raise InputError("formula", f"has {variable} as its outcome. A yes-or-no outcome must be a plain column.")
-    codes, found = levels(data[variable.column][used])
+    codes, found = levels(data[variable.column], used)
     if len(found) != 2:
         raise InputError("formula", f'needs an outcome with two levels, but "{variable}" has {len(found):,}.')
     return codes.astype(np.float64), found

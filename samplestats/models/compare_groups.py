@@ -46,7 +46,12 @@ def compare_groups(
     ] = "welch",
     subject: Annotated[
         str | None,
-        Column("Subject", "Who or what was measured, with a row in each group.", when={"test": testing.MATCHED}),
+        Column(
+            "Subject",
+            "Who or what was measured, with a row in each group.",
+            holds="categories",
+            when={"test": testing.MATCHED},
+        ),
     ] = None,
     pairwise: Annotated[
         str | None,

@@ -63,7 +63,8 @@ def contingency(
     ],
     by: Annotated[str, Column("Groups", "Which group each row is in.", holds="categories")],
     strata: Annotated[
-        str | None, Column("Like with like", "Also compares the groups within each level of this column.")
+        str | None,
+        Column("Like with like", "Also compares the groups within each level of this column.", holds="categories"),
     ] = None,
     count: Annotated[
         str | None, Column("Counts", "How many each row stands for, if the rows are totals.", holds="numbers")

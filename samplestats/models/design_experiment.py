@@ -91,13 +91,13 @@ def design_experiment(
     layout = _layout(design, factors, replicates, wholes, np.random.default_rng(seed))
     names, columns = run_sheet.treatment_names(factors), run_sheet.factor_columns(factors, layout)
     sheet = run_sheet.run_sheet(layout, factors, columns, names)
-    counts = sheet["treatment"].value_counts()[names].to_numpy()
+    counts = np.bincount(layout.treatments.ravel())
     tables = {
         "plan": sheet,
         "treatments": pd.DataFrame({"number": np.arange(1, len(names) + 1), "treatment": names, "n": counts}),
     }
     if layout.balanced_within:
-        tables["balance"] = run_sheet.balance(sheet, layout.balanced_within)
+        tables["balance"] = run_sheet.balance(layout, names)
     sizes = {"n_units": len(sheet), "n_treatments": len(names), "df_residual": layout.df_residual}
     if wholes:
         plots, blocks = int(sheet["whole_plot"].max()), len(layout.treatments)

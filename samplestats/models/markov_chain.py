@@ -41,7 +41,9 @@ def markov_chain(
     column: Annotated[
         str, Column("State", "The category that is followed, such as a party or a plan.", holds="categories")
     ],
-    subject: Annotated[str, Column("Subject", "Who or what is followed, with a row for each wave.")],
+    subject: Annotated[
+        str, Column("Subject", "Who or what is followed, with a row for each wave.", holds="categories")
+    ],
     wave: Annotated[str, Column("Wave", "The number of the wave: 1, 2, 3 and so on.", holds="numbers")],
     steps: Annotated[int, Number("Waves ahead", "How far to forecast.", at_least=1, at_most=1_000)] = 5,
     start: Annotated[

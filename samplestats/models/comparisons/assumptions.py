@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from samplestats.core.columns import Floats
 from samplestats.core.display import figure
 from samplestats.models.comparisons.groups import Group, Groups
 from samplestats.models.comparisons.means import many_means
@@ -88,14 +89,12 @@ def _skewed(samples: Sequence[Group]) -> bool:
 
 def _autocorrelation(samples: Sequence[Group]) -> float | None:
     """At lag 1 within the groups, if it is clear. Rows that were sorted by their value say nothing of time."""
-    series = [
-        group
-        for group in samples
-        if group.n > 4
-        and group.squares
-        and not any(np.array_equal(group.values, ordered) for ordered in (group.ordered, group.ordered[::-1]))
-    ]
+    series = [group for group in samples if group.n > 4 and group.squares and not _sorted(group.values)]
     if (n := sum(group.n for group in series)) < 12:
         return None
     correlation = sum(g.n * float(g.residuals[1:] @ g.residuals[:-1]) / g.squares + 1 for g in series) / n
     return correlation if abs(correlation) > max(0.1, 2.8 / math.sqrt(n)) else None
+
+
+def _sorted(values: Floats) -> bool:
+    return bool((values[1:] >= values[:-1]).all() or (values[1:] <= values[:-1]).all())

@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 
 from samplestats.core.arrays import rescaled
-from samplestats.core.columns import Codes, Floats, level_text, levels, numbers
+from samplestats.core.columns import Codes, Floats, filled, level_text, levels, numbers
 from samplestats.core.errors import InputError
 
-_MOST_GROUPS = 1_000
+_MOST_GROUPS, _FEW_GROUPS = 1_000, 8
 
 
 @dataclass(frozen=True)
@@ -28,17 +28,18 @@ class Group:
     def ordered(self) -> Floats:
         return np.sort(self.values)
 
-    @property
+    @cached_property
     def constant(self) -> bool:
-        return bool(self.ordered[0] == self.ordered[-1])
+        return bool(self.values[0] == self.values[-1] and self.values.min() == self.values.max())
 
     @cached_property
     def mean(self) -> float:
         return float(self.values[0] if self.constant else self.values.mean())
 
-    @property
+    @cached_property
     def median(self) -> float:
-        return float(self.ordered[(self.n - 1) // 2] + self.ordered[self.n // 2]) / 2
+        parted = np.partition(self.values, self.n // 2)
+        return float(parted[: (self.n + 1) // 2].max() + parted[self.n // 2]) / 2
 
     @cached_property
     def residuals(self) -> Floats:
@@ -82,25 +83,31 @@ def read_groups(data: pd.DataFrame, column: str, by: str, matched_on: str | None
     if len({column, by, matched_on}) < 3:
         raise InputError(None, "One column is chosen twice. The measurement, groups and subjects each need their own.")
     values = numbers(data, column)
-    used = ~np.isnan(values) & data[by].notna().to_numpy()
-    if matched_on is not None:
-        used &= data[matched_on].notna().to_numpy()
-    codes, found = levels(data[by] if used.all() else data[by][used])
+    used = ~np.isnan(values) & filled(data, [by] if matched_on is None else [by, matched_on])
+    codes, found = levels(data[by], used)
     if not 2 <= len(found) <= _MOST_GROUPS:
         raise InputError("by", f'needs 2 to {_MOST_GROUPS:,} groups with a value, but "{by}" has {len(found):,}.')
-    rows = np.flatnonzero(used)
     if matched_on is None:
-        rows, ends = rows[np.argsort(codes.astype(np.uint16), kind="stable")], np.bincount(codes).cumsum()[:-1]
+        members = _members(codes, len(found))
     else:
-        rows = rows[_pairs(data[matched_on][used], codes, found)]
-        ends = np.array([len(rows) // 2])
+        members = _pairs(data[matched_on] if used.all() else data[matched_on][used], codes, found)
+    rows = np.concatenate(members)
+    rows = rows if used.all() else np.flatnonzero(used)[rows]
     scaled, unit = rescaled(values[rows])
-    each = [Group(part) for part in np.split(scaled, ends)]
+    each = [Group(part) for part in np.split(scaled, np.cumsum([len(part) for part in members[:-1]]))]
     differences = None if matched_on is None else Group(each[1].values - each[0].values)
     return Groups(column, by, found, each, rows, unit, differences)
 
 
-def _pairs(subjects: "pd.Series[Any]", codes: Codes, found: list[Any]) -> Codes:
+def _members(codes: Codes, count: int) -> list[Codes]:
+    """The positions in each group. A pass for each is quicker than sorting, where they are few."""
+    small = codes.astype(np.uint16)
+    if count <= _FEW_GROUPS:
+        return [np.flatnonzero(small == code) for code in range(count)]
+    return np.split(np.argsort(small, kind="stable"), np.bincount(codes).cumsum()[:-1])
+
+
+def _pairs(subjects: "pd.Series[Any]", codes: Codes, found: list[Any]) -> list[Codes]:
     """The rows of the subjects that are in both groups: those of the first group, then their partners."""
     if len(found) > 2:
         raise InputError(
@@ -121,4 +128,4 @@ def _pairs(subjects: "pd.Series[Any]", codes: Codes, found: list[Any]) -> Codes:
     both = (first >= 0) & (second >= 0)
     if both.sum() < 2:
         raise InputError("subject", "has fewer than two subjects with a value in both groups.")
-    return np.concatenate([first[both], second[both]])
+    return [first[both], second[both]]

@@ -43,7 +43,11 @@ class PairSums:
             around = np.clip([min(ranks) / self.size - 0.003, max(ranks) / self.size + 0.003], 0, 1)
             for value in np.quantile(rough, around):
                 self._cut(value, self.cuts[0], self.cuts[1])
-        return [self._select(rank) for rank in ranks]
+        found: dict[int, float] = {}
+        for rank in ranks:
+            if rank not in found:
+                found |= self._select(rank)
+        return [found[rank] for rank in ranks]
 
     def _cut(self, value: float, low: _Cut, high: _Cut, slack: Floats | float = 0) -> _Cut:
         columns = np.searchsorted(self.rising, value - self.falling + slack, side="right")
@@ -57,15 +61,17 @@ class PairSums:
             min((cut for cut in self.cuts if cut.count > rank), key=lambda cut: cut.count),
         )
 
-    def _select(self, rank: int) -> float:
+    def _select(self, rank: int) -> dict[int, float]:
+        """The sum with this rank, and the next if it is at hand, as a median needs both."""
         before = np.inf
         while True:
             low, high = self._around(rank)
             between = high.count - low.count
             if between <= _FEW:
-                return float(np.partition(self._between(low, high), rank - low.count)[rank - low.count])
+                rest = np.partition(self._between(low, high), rank - low.count)[rank - low.count :]
+                return {rank: float(rest[0])} | ({rank + 1: float(rest[1:].min())} if len(rest) > 1 else {})
             if between < before / 4:
-                margin = max(_FEW / 5, between / 1_200)
+                margin = max(_FEW / 10, between / 1_200)
                 for aim in (rank - margin, rank + margin):
                     if low.count < aim < high.count:
                         self._cut(low.value + (high.value - low.value) * (aim - low.count) / between, low, high)
@@ -73,7 +79,7 @@ class PairSums:
                 middle = float(np.sort(self._between(low, high, every=between // 200))[100])
                 rounding = 4 * np.spacing(np.maximum(np.abs(self.falling), abs(middle)))
                 if self._cut(middle, low, high, -rounding).count <= rank < self._cut(middle, low, high, rounding).count:
-                    return middle
+                    return {rank: middle}
             before = between
 
     def _between(self, low: _Cut, high: _Cut, every: int = 1) -> Floats:

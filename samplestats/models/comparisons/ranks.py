@@ -60,13 +60,17 @@ def _rank_sums(sorted_parts: Sequence[Floats]) -> tuple[Floats, float]:
     """Each part's sum of midranks, and the sum of t³ - t over the ties."""
     values = np.concatenate(sorted_parts)
     order = np.argsort(values, kind="stable")  # It merges runs that are sorted already.
-    ordered = values[order]
-    edges = np.flatnonzero(np.concatenate([[True], ordered[1:] != ordered[:-1], [True]]))[: len(values) + 1]
-    sizes, ranks = np.diff(edges), np.empty(len(values))
-    ranks[order] = np.repeat((edges[1:] + edges[:-1] + 1) / 2, sizes)
+    ordered, ranks, ties = values[order], np.empty(len(values)), 0.0
+    if (differs := ordered[1:] != ordered[:-1]).all():
+        ranks[order] = np.arange(1.0, len(values) + 1)
+    else:
+        edges = np.flatnonzero(np.concatenate([[True], differs, [True]]))
+        sizes = np.diff(edges)
+        ranks[order] = np.repeat((edges[1:] + edges[:-1] + 1) / 2, sizes)
+        tied = sizes[sizes > 1].astype(float)
+        ties = float((tied**3 - tied).sum())
     parts = np.split(ranks, np.cumsum([len(part) for part in sorted_parts])[:-1])
-    tied = sizes[sizes > 1].astype(float)
-    return np.array([part.sum() for part in parts]), float((tied**3 - tied).sum())
+    return np.array([part.sum() for part in parts]), ties
 
 
 def _ten_digits(values: Floats) -> Floats:

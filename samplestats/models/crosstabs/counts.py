@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from samplestats.core.columns import Codes, Floats, level_text, levels, numbers
+from samplestats.core.columns import Codes, Floats, filled, level_text, levels, numbers
 from samplestats.core.errors import InputError
 
 _MOST_LEVELS, _MOST_CELLS, _MOST_COUNTED = 200, 5_000_000, 10_000_000_000
@@ -62,10 +62,10 @@ def read_counts(data: pd.DataFrame, column: str, by: str, strata: str | None, co
     named = [name for name in (strata, by, column, count) if name is not None]
     if len(set(named)) < len(named):
         raise InputError(None, "One column is chosen twice. The outcome, groups, strata and counts need one each.")
-    complete = np.logical_and.reduce([data[name].notna().to_numpy() for name in named])
+    complete = filled(data, named)
     weights = None if count is None else _frequencies(data, count)
     used = complete if weights is None else complete & (weights > 0)
-    coded = {name: levels(data[name] if used.all() else data[name][used]) for name in named if name != count}
+    coded = {name: levels(data[name], used) for name in named if name != count}
     for parameter, name in (("by", by), ("column", column)):
         if not 2 <= (found := len(coded[name][1])) <= _MOST_LEVELS:
             raise InputError(parameter, f'needs 2 to {_MOST_LEVELS} levels, but "{name}" has {found:,} in use.')
@@ -83,7 +83,7 @@ def read_counts(data: pd.DataFrame, column: str, by: str, strata: str | None, co
         levels=coded[column][1],
         layers=layers.reshape(-1, *shape[-2:]),
         rows=np.flatnonzero(used),
-        n_dropped=int((~complete).sum()),
+        n_dropped=int(np.count_nonzero(~complete)),
     )
 
 

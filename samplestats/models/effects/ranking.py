@@ -19,6 +19,18 @@ from samplestats.models.linear.families import COUNTS, exposed_rows
 RANKED_METHODS = ("regression", "mixed_model")
 
 _CLOSE = 2
+_COLUMNS = (
+    "rank",
+    "formula",
+    "family",
+    "weight",
+    "aic",
+    "delta_aic",
+    "bic",
+    "delta_bic",
+    "parameters",
+    "log_likelihood",
+)
 _WORDS = {"linear": "linear", "logistic": "logistic", "poisson": "Poisson", "negative_binomial": "negative binomial"}
 _LABELS = {
     "models": "Models, best first",
@@ -97,13 +109,12 @@ def rank_results(fitted: Sequence[tuple[Mapping[str, Any], Result]], data: Calla
 
 
 def _ranked(fits: pd.DataFrame) -> pd.DataFrame:
-    table = fits.sort_values("aic", kind="stable", ignore_index=True)
-    table = table.assign(
-        rank=table.index + 1, **{f"delta_{name}": table[name] - table[name].min() for name in ("aic", "bic")}
-    )
+    order = np.argsort(fits["aic"].to_numpy(), kind="stable")
+    table = {str(name): column.to_numpy()[order] for name, column in fits.items()}
+    table |= {f"delta_{name}": table[name] - table[name].min() for name in ("aic", "bic")}
     support = np.exp(-table["delta_aic"] / 2)
-    order = ["rank", "formula", "family", "weight", "aic", "delta_aic", "bic", "delta_bic", "parameters"]
-    return table.assign(weight=support / support.sum())[[*order, "log_likelihood"]]
+    table |= {"rank": np.arange(1, len(order) + 1), "weight": support / support.sum()}
+    return pd.DataFrame({name: table[name] for name in _COLUMNS})
 
 
 def _summary(table: pd.DataFrame, names: list[str], by_bic: str) -> str:

@@ -51,18 +51,25 @@ def factor_columns(factors: Factors, layout: Layout) -> dict[str, str]:
 def run_sheet(layout: Layout, factors: Factors, columns: Mapping[str, str], names: Sequence[str]) -> pd.DataFrame:
     given = layout.treatments.ravel()
     settings = np.unravel_index(given, [len(levels) for levels in factors.values()])
-    sheet = pd.DataFrame({"unit": np.arange(1, len(given) + 1), **layout.places})
-    for (name, levels), setting in zip(factors.items(), settings, strict=True):
-        sheet[columns[name]] = pd.Series(levels).array.take(setting)
-    return sheet.assign(treatment=pd.Series(names).array.take(given))
+    set_to = {
+        columns[name]: pd.Series(levels).array.take(setting)
+        for (name, levels), setting in zip(factors.items(), settings, strict=True)
+    }
+    sheet = {"unit": np.arange(1, len(given) + 1), **layout.places, **set_to}
+    return pd.DataFrame(sheet | {"treatment": pd.Series(names).array.take(given)}, copy=False)
 
 
-def balance(sheet: pd.DataFrame, within: Sequence[str]) -> pd.DataFrame:
-    counts = [
-        sheet.groupby([place, "treatment"]).size().rename_axis(["level", "treatment"]).reset_index(name="n")
-        for place in within
-    ]
-    return pd.concat(counts, keys=within, names=["within", "at"]).reset_index("within").reset_index(drop=True)
+def balance(layout: Layout, names: Sequence[str]) -> pd.DataFrame:
+    """How often each treatment occurs in each block, row, column or subject."""
+    within, given, k = layout.balanced_within, layout.treatments.ravel(), len(names)
+    counts = np.array([np.bincount((layout.places[place] - 1) * k + given) for place in within])
+    place, level, treatment = np.indices((len(within), counts.shape[1] // k, k)).reshape(3, -1)
+    columns = {
+        "within": pd.Series(within).array.take(place),
+        "level": level + 1,
+        "treatment": pd.Series(names).array.take(treatment),
+    }
+    return pd.DataFrame({**columns, "n": counts.ravel()}, copy=False)
 
 
 def analysis_formula(columns: Collection[str], layout: Layout, whole_plot: Sequence[str]) -> str:

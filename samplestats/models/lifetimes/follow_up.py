@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from samplestats.core.columns import Codes, Floats, levels, numbers
+from samplestats.core.columns import Codes, Floats, filled, levels, numbers
 from samplestats.core.errors import InputError
 from samplestats.core.model_matrix import DesignMatrix, design_matrix
 
@@ -40,14 +40,15 @@ def read_follow_up(
         )
     if (wrong := times < 0).any():
         raise InputError("time", f"cannot be negative, but row {wrong.argmax() + 1} has {times[wrong][0]:g}.")
-    used = ~np.isnan(times + events) & (True if by is None else data[by].notna().to_numpy())
+    used = ~np.isnan(times + events) & filled(data, [] if by is None else [by])
     if not used.any():
         raise InputError("time", "has no row with a value in every column that is used.")
     model = None if formula is None else _design(data, time, formula, categorical, used)
-    rows = np.flatnonzero(model.used if model else used)
+    used = model.used if model else used
+    rows = np.flatnonzero(used)
     codes, groups = np.zeros(len(rows), dtype=np.intp), ["All"]
     if by is not None:
-        codes, groups = levels(data[by] if len(rows) == len(data) else data[by].take(rows))
+        codes, groups = levels(data[by], used)
     if len(groups) > _MOST_GROUPS:
         raise InputError("by", f"has {len(groups):,} groups, and the limit is {_MOST_GROUPS}. Merge some.")
     # Floats from 0 up sort as their bits do, which leaves the sign's bit free to break ties.

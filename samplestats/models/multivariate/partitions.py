@@ -104,17 +104,18 @@ def _transferred(x: Floats, labels: Codes, k: int) -> Codes:
 
 
 def merge_tree(x: Floats, linkage: str) -> Floats:
-    """SciPy's linkage matrix."""
+    """A linkage matrix, in SciPy's form."""
     if len(x) > MOST_MERGED:
         raise InputError(
             "algorithm",
             f"compares every pair of rows when it is hierarchical, and so takes at most {MOST_MERGED:,} of them. "
             f"Use k-means for these {len(x):,}.",
         )
-    from scipy.cluster import hierarchy
+    import fastcluster
 
     report(0, "Merging the rows")
-    tree: Floats = hierarchy.linkage(x, linkage)
+    # Two of the linkages can work from the points, without a table of all their distances.
+    tree: Floats = (fastcluster.linkage_vector if linkage in ("ward", "single") else fastcluster.linkage)(x, linkage)
     return tree
 
 

@@ -93,7 +93,24 @@ def test_each_note_fires_for_its_own_fault_and_seldom_for_none():
     for word, result in faults.items():
         assert [word in note for note in result.notes] == [True], word
     assert compared(np.sort(x), np.sort(y)).notes == []
-    assert sum(bool(compared(*rng.normal(size=(2, 25))).notes) for _ in range(100)) <= 7
+    assert sum(bool(compared(*rng.normal(size=(2, 25))).notes) for _ in range(60)) <= 4
+
+
+@pytest.mark.parametrize("dtype", ["int64", "Int64", "str", "category", object])
+def test_a_repeated_unit_is_found_among_many_rows_and_columns(dtype):
+    rng, n = np.random.default_rng(5), 24_000
+    oven, noise = rng.integers(n // 4, size=n), rng.normal(size=n)
+    others = {f"x{size}": rng.integers(size**3, size=n) for size in range(2, 20)}
+    data = pd.DataFrame({"g": np.arange(n) % 2, **others, "oven": pd.Series(oven).astype(dtype)})
+    if dtype != "int64":
+        data["oven"] = data["oven"].mask(rng.random(n) < 0.1)
+
+    def notes(y, **more):
+        return " ".join(compare_groups(data=data.assign(y=y, **more), column="y", by="g").notes)
+
+    assert '"oven"' in notes(noise + rng.normal(size=n)[oven])
+    assert '"id"' in notes(noise, id=np.arange(n) % 20_000)
+    assert notes(noise, id=np.arange(n) % 23_500) == ""
 
 
 @pytest.mark.parametrize(
