@@ -15,7 +15,7 @@ from samplewise.tables.grid import SAMPLE_ROWS, Grid, Positions, for_each_column
 from samplewise.tables.layout import grid_to_table
 from samplewise.tables.notes import Notes
 from samplewise.tables.options import ReadOptions
-from samplewise.tables.separators import SEPARATORS, find_separator, split
+from samplewise.tables.separators import SEPARATORS, find_separator, separator_of_named_rows, split
 from samplewise.tables.table import Table
 from samplewise.tables.text import to_utf8, with_single_spaces, with_sound_quotes
 
@@ -38,7 +38,12 @@ def read(data: bytes, filename: str, options: ReadOptions) -> Table:
     if not re.search(rb"[^\s,;]", data):
         raise InputError(None, "The file is empty.")
     lines = _first_lines(data)
-    if options.separator or declared:
+    named_rows = separator_of_named_rows(lines) if options.header_row != 0 else None
+    if named_rows and SEPARATORS.get(str(options.separator), named_rows) == named_rows:
+        separator, data = named_rows, f"row_name{named_rows}".encode() + data.lstrip(b"\n")
+        lines = _first_lines(data)
+        notes.add("The header is one cell short, as R writes it. The rows' own names are in the column row_name.")
+    elif options.separator or declared:
         separator = declared[1].decode() if declared and not options.separator else SEPARATORS[str(options.separator)]
     else:
         separator = find_separator(lines, options.decimal, may_be_spaces=not filename.lower().endswith(".csv"))

@@ -28,6 +28,21 @@ def split(lines: Sequence[str], separator: str) -> list[Row]:
     return [row for row in rows if row.filled]
 
 
+def separator_of_named_rows(lines: Sequence[str]) -> str | None:
+    """If R's `write.table` wrote the file: each row starts with its own name, which the header has no cell for."""
+    for mark in "\t;, ":
+        rows = split(lines, mark)
+        if len(rows) < 2 or rows[0].line != 1 or {len(row.cells) for row in rows[1:]} != {len(rows[0].cells) + 1}:
+            continue
+        header, names = rows[0], [row.cells[0] for row in rows[1:]]
+        quoted = lines[0].strip() == mark.join(f'"{cell}"' for cell in header.cells) and lines[1].startswith('"')
+        # Without quotes, a comma may be a decimal mark and a space may be part of a name.
+        numbered = mark in "\t " and len(header.cells) > 1 and names == [str(at + 1) for at in range(len(names))]
+        if (quoted or numbered) and len(set(names)) == len(names) and any(row.cells[-1] for row in rows[1:]):
+            return mark
+    return None
+
+
 def find_separator(lines: Sequence[str], decimal: Decimal | None, *, may_be_spaces: bool) -> str:
     splits = {mark: split(lines, mark) for mark in "\t;|," if any(mark in line for line in lines)}
     scores = {mark: score for mark, rows in splits.items() if rows and (score := _score(rows))}

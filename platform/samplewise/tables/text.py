@@ -17,6 +17,9 @@ _ENCODINGS = [
     *[f"cp{page}" for page in (*range(1250, 1259), 874, 932, 949)],
     *["mac-roman", "iso8859-2", "koi8-r", "gb18030", "big5", "euc-jp"],
 ]
+# A £, ¥ or µ beside no word, or the ’ of it’s, in Windows-1252. Elsewhere these bytes are letters, such as Ł.
+_WESTERN_SIGN = re.compile(rb"(?<![A-Za-z\x80-\xff])[\xa3\xa5\xb5](?![A-Za-z]{2}|[.\x80-\xff])|[A-Za-z]\x92[st]\b")
+_NEAR_TIE = 0.02
 
 
 def to_utf8(data: bytes, given: str | None, notes: Notes) -> bytes:
@@ -31,10 +34,7 @@ def to_utf8(data: bytes, given: str | None, notes: Notes) -> bytes:
 
 
 def _decoded(data: bytes, given: str | None, notes: Notes) -> bytes:
-    import chardet
-
-    sample = data if given or b"\0" in data else _lines_beyond_ascii(data)
-    encoding = given or chardet.detect(sample, max_bytes=len(sample), include_encodings=_ENCODINGS)["encoding"]
+    encoding = given or _guessed(data if b"\0" in data else _lines_beyond_ascii(data))
     if encoding is None:
         _refuse_nul(data)
         raise InputError("encoding", "is needed: the file has control characters, so it may not be text at all.")
@@ -48,6 +48,15 @@ def _decoded(data: bytes, given: str | None, notes: Notes) -> bytes:
     if not given and not encoding.lower().startswith("utf"):
         notes.add(f"Read the text as {encoding}. If letters look wrong, give the encoding.")
     return text.removeprefix("\ufeff").encode(errors="replace")
+
+
+def _guessed(sample: bytes) -> str | None:
+    """chardet weighs letters, so where a sign is all there is to go by, its ranking is as good as a draw."""
+    import chardet
+
+    ranked = chardet.detect_all(sample, ignore_threshold=True, max_bytes=len(sample), include_encodings=_ENCODINGS)
+    close = [each["encoding"] for each in ranked if each["confidence"] > ranked[0]["confidence"] - _NEAR_TIE]
+    return "Windows-1252" if "Windows-1252" in close and _WESTERN_SIGN.search(sample) else ranked[0]["encoding"]
 
 
 def _lines_beyond_ascii(data: bytes) -> bytes:

@@ -49,6 +49,35 @@ def test_a_legacy_letter_is_found_far_down_the_file(text, encoding):
     assert "give the encoding" in table.notes[0]
 
 
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        *((text, "cp1252") for text in ["Price £", "£1.50 each", "a £5", "Café £3", "5 µm", "it’s", "¥300 each"]),
+        *((text, "cp1250") for text in ["Łukasz Wałęsa z Łodzi", "Ł. Żółć, ulica Świętokrzyska Ł12"]),
+    ],
+)
+def test_a_lone_sign_is_not_taken_for_a_letter(text, encoding):
+    assert values(f'id;note\n1;"{text}"\n2;no\n'.encode(encoding))["note"] == [text, "no"]
+
+
+@pytest.mark.parametrize(
+    ("content", "names"),
+    [
+        ('"x" "who"\n"Mazda RX4" 1.5 "A B"\n"Fiat" NA "C"\n', ["Mazda RX4", "Fiat"]),
+        ('"x","who"\n"3",1.5,"A B"\n"7",NA,"C"\n', [3, 7]),
+        ('"x";"who"\r\n"1";1,5;"A B"\r\n"2";NA;"C"\r\n', [1, 2]),
+        ("x\twho\n1\t1.5\tA B\n2\tNA\tC\n", [1, 2]),
+    ],
+)
+def test_row_names_from_r_become_a_column_and_shift_no_other(content, names):
+    assert values(content) == {"row_name": names, "x": [1.5, None], "who": ["A B", "C"]}
+
+
+def test_other_rows_that_are_too_long_are_not_taken_for_named_ones():
+    assert "line 2" in refusal("id,weight\n1,2,5\n2,3,5\n").lower()
+    assert values('"id","x"\n"1","5",\n"2","6",\n') == {"id": [1, 2], "x": [5, 6]}
+
+
 def test_a_given_encoding_is_used_or_refused():
     assert values("a\nþing\n".encode("cp861"), encoding="cp861") == {"a": ["þing"]}
     assert "line 2 is not written in it" in refusal(CLEAN.encode("cp1252"), encoding="utf-8")
