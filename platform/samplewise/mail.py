@@ -45,9 +45,15 @@ def _header_text(text: str) -> str:
     return " ".join(printable.split()).replace("=?", "= ?")[:200]
 
 
-def _one_address(address: str) -> str:
+def is_address(text: str) -> bool:
     try:
-        validate_email(address)
+        validate_email(text)
     except ValidationError:
-        raise NotSent("That is not one e-mail address. Give one, such as ada@example.org.") from None
+        return False
+    return len(text) <= 254
+
+
+def _one_address(address: str) -> str:
+    if not is_address(address):
+        raise NotSent("That is not one e-mail address. Give one, such as ada@example.org.")
     return address

@@ -32,7 +32,7 @@ def invitation(admin, team):
             return invitations.accept_invitation(secret=secret, by=users[racer])
 
     users = [add_member(username=f"racer{each}", team_name="Others", role=Role.ADMIN).user for each in range(RACERS)]
-    secret = invitations.invite(team_id=team.pk, by=admin, role=Role.VIEWER)[1].split("/")[-2]
+    secret = invitations.invite(team_id=team.pk, by=admin, role=Role.VIEWER)[1]
     return follow, (invitations, "invitation_with")
 
 

@@ -21,6 +21,7 @@ def team_for(by: User, team_id: int, roles: Roles) -> Team:
     if role not in roles:
         needed = " or ".join(each.value for each in Role if each in roles)
         raise PermissionDenied(f"Your role in {team.name} is {role.value}, and this needs {needed}. Ask an admin.")
+    by.team_reached = by.team_reached or team_id
     return team
 
 

@@ -30,8 +30,12 @@ class InvitationSerializer(InTeam[Invitation]):
     id = serializers.IntegerField(read_only=True)
     role = serializers.ChoiceField(Role.choices)
     note = serializers.CharField(max_length=150, default="", allow_blank=True)
+    email = serializers.EmailField(
+        max_length=254, default="", allow_blank=True, help_text="The link is mailed there, if the site sends mail."
+    )
+    job = serializers.IntegerField(source="job_id", read_only=True, allow_null=True, help_text="The one that mails it.")
     expires_at = serializers.DateTimeField(read_only=True)
-    url = serializers.URLField(read_only=True, help_text="Given only when the invitation is made.")
+    url = serializers.URLField(read_only=True, required=False, help_text="Given once, unless the link is mailed.")
 
 
 class TokenSerializer(serializers.Serializer[ApiToken]):
@@ -73,6 +77,14 @@ class Teams(Api):
         return Response(TeamSerializer(self.user.places[team.pk]).data, status=201)
 
 
+class OneTeam(Api):
+    @extend_schema(request=TeamSerializer, responses=TeamSerializer)
+    def put(self, request: Request, team_id: int) -> Response:
+        """Rename a team."""
+        teams.rename_team(team_id=team_id, by=self.user, **self.parsed(TeamSerializer)["team"])
+        return Response(TeamSerializer(self.user.places[team_id]).data)
+
+
 class Members(Api):
     @lists(MemberSerializer)
     def get(self, request: Request) -> Response:
@@ -111,10 +123,11 @@ class Invitations(Api):
 
     @extend_schema(request=InvitationSerializer, responses={201: InvitationSerializer})
     def post(self, request: Request) -> Response:
-        """Make a link that admits one person within a week."""
+        """Make or mail a link that admits one person within a week."""
         team = self.team(ADMINS)
-        invitation, link = invitations.invite(team_id=team.pk, by=self.user, **self.parsed(InvitationSerializer))
-        return Response({**InvitationSerializer(invitation).data, "url": request.build_absolute_uri(link)}, status=201)
+        invitation, secret = invitations.invite(team_id=team.pk, by=self.user, **self.parsed(InvitationSerializer))
+        link = {"url": request.build_absolute_uri(invitations.link_to(secret))} if secret else {}
+        return Response({**InvitationSerializer(invitation).data, **link}, status=201)
 
 
 class OneInvitation(Api):
@@ -149,6 +162,7 @@ class Token(Api):
 urlpatterns = [
     path("account/", Profile.as_view()),
     path("teams/", Teams.as_view()),
+    path("teams/<int:team_id>/", OneTeam.as_view()),
     path("members/", Members.as_view()),
     path("members/<int:member_id>/", Member.as_view()),
     path("members/<int:member_id>/password-link/", PasswordLink.as_view()),

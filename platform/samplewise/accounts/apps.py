@@ -7,4 +7,5 @@ class AccountsConfig(AppConfig):
     name = "samplewise.accounts"
 
     def ready(self) -> None:
-        import_module("samplewise.accounts.resets")  # Declares a kind of job.
+        for with_jobs in ("invitations", "resets"):
+            import_module(f"samplewise.accounts.{with_jobs}")

@@ -8,6 +8,8 @@ from samplewise.accounts.access import team_for
 from samplewise.accounts.models import Membership, Team, User
 from samplewise.accounts.roles import MEMBERS, Roles
 
+TEAM_FIELD = "drawn_in_team"
+
 
 class PageRequest(HttpRequest):
     """The type of a request that has passed the sign-in check, as all do unless marked `login_not_required`."""
@@ -17,8 +19,19 @@ class PageRequest(HttpRequest):
 
 
 def current_place(request: PageRequest) -> Membership | None:
-    places = request.user.places
-    return places.get(request.session.get("team", 0)) or next(iter(places.values()), None)
+    """A form acts in the team that it was drawn in, even if another tab has moved on since."""
+    places, posted = request.user.places, request.POST.get(TEAM_FIELD)
+    drawn_in = next((team for team in places if str(team) == posted), None)
+    team = request.user.team_reached or drawn_in or request.session.get("team", 0)
+    return places.get(team) or next(iter(places.values()), None)
+
+
+def follow_into_team(request: PageRequest) -> Membership | None:
+    """Opening a page of another of one's teams makes that the current one."""
+    place = current_place(request)
+    if place and len(request.user.places) > 1 and request.session.get("team") != place.team_id:
+        request.session["team"] = place.team_id
+    return place
 
 
 def current_team(request: PageRequest, roles: Roles) -> Team:

@@ -1,9 +1,12 @@
+import re
+from collections.abc import Iterator
 from typing import Any
 
 from django import forms
 from django.contrib.auth.forms import AuthenticationForm
 from django.contrib.auth.password_validation import validate_password
 
+from samplewise import mail
 from samplewise.accounts.models import User
 from samplewise.accounts.roles import DUTIES, Role
 from samplewise.ui.forms import described
@@ -95,7 +98,44 @@ class RoleForm(forms.Form):
 
 
 class InvitationForm(RoleForm):
-    note = forms.CharField(label="Who it is for", max_length=150, required=False, help_text="Only admins see this.")
+    MOST = 50
+    """Their links reach the next page in a cookie."""
+
+    people = forms.CharField(
+        label="Names or e-mail addresses",
+        required=False,
+        max_length=20_000,
+        widget=forms.Textarea({"rows": 3, "autocapitalize": "none", "spellcheck": "false"}),
+    )
+    field_order = ["people", "role"]
+
+    def __init__(self, *args: Any) -> None:
+        super().__init__(*args)
+        self.fields["people"].help_text = "One person to a line. " + (
+            "An address is mailed its link, and for a name you get one to pass on."
+            if mail.is_configured()
+            else "You get a link for each to pass on, as this site sends no mail."
+        )
+
+    def clean_people(self) -> list[tuple[str, str]]:
+        people = list(
+            dict.fromkeys(each for line in self.cleaned_data["people"].splitlines() for each in _people(line))
+        )
+        if len(people) > self.MOST:
+            raise forms.ValidationError(f"That is {len(people)} people. Invite up to {self.MOST} at a time.")
+        return people or [("", "")]
+
+
+def _people(line: str) -> Iterator[tuple[str, str]]:
+    """Names and addresses as mail programs and spreadsheets copy them: `Ada Berg <ada@example.org>; bo@example.org`."""
+    *pairs, after = re.split(r"(?<![^\s,;<>])([^\s,;<>@]*@[^\s,;<>]*)", line)
+    if not pairs and line.strip():
+        yield line.strip()[:150], ""
+    for before, address in zip(pairs[::2], pairs[1::2], strict=True):
+        if not mail.is_address(address):
+            raise forms.ValidationError(f"“{address[:80]}” is not an e-mail address. Write it like ada@example.org.")
+        name = before + after if len(pairs) == 2 else before
+        yield " ".join(name.strip(' \t,;<>"').split())[:150], address
 
 
 class MemberForm(RoleForm):

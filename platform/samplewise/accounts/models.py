@@ -22,6 +22,9 @@ class User(AbstractBaseUser):
     USERNAME_FIELD = "username"
     objects = BaseUserManager["User"]()
 
+    team_reached: int | None = None
+    """The first team whose access check this request has passed, which is the one that its page is about."""
+
     def __str__(self) -> str:
         return self.name or self.username
 
@@ -90,6 +93,9 @@ class Invitation(Secret):
     team = models.ForeignKey(Team, models.PROTECT, related_name="invitations")
     role = models.CharField(max_length=20, choices=Role.choices)
     note = models.CharField(max_length=150, blank=True)
+    email = models.EmailField(blank=True, default="")
+    job = models.ForeignKey("jobs.Job", models.PROTECT, null=True, related_name="+")
+    """The one that mails it."""
     by = models.ForeignKey(User, models.PROTECT, related_name="+")
     expires_at = models.DateTimeField()
     accepted_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")

@@ -13,7 +13,7 @@ from samplewise import mail
 from samplewise.accounts.models import Membership, PasswordReset, User
 from samplewise.accounts.roles import Role
 from samplewise.accounts.teams import member_to_manage
-from samplewise.accounts.users import set_password
+from samplewise.accounts.users import recover_account
 from samplewise.audit import trail
 from samplewise.errors import Conflict
 from samplewise.jobs.claim import Claim
@@ -81,7 +81,7 @@ def reset_with(secret: str, *, lock: bool = False) -> PasswordReset:
 @transaction.atomic
 def use_link(*, secret: str, password: str) -> User:
     user = reset_with(secret, lock=True).user
-    set_password(by=user, password=password)
+    recover_account(by=user, password=password)
     lift_lockout(username=user.username)
     return user
 

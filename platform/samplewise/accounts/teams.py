@@ -35,18 +35,30 @@ def create_team(*, by: User, name: str) -> Team:
 
 @transaction.atomic
 def found_team(*, name: str, admin: User | None) -> Team:
-    name = " ".join(name.split())
-    if not 0 < len(name) <= 100:
-        raise InputError("name", "of a team needs 1 to 100 characters.")
-    try:
-        with transaction.atomic():
-            team = Team.objects.create(name=name)
-    except IntegrityError:
-        raise InputError("name", f'"{name}" belongs to another team. Choose another.') from None
+    _save_as(team := Team(), name)
     trail.record("team.created", team, by=admin, team=team.pk)
     if admin:
         grant_role(team=team, user=admin, role=Role.ADMIN, by=admin)
     return team
+
+
+@transaction.atomic
+def rename_team(*, team_id: int, by: User, name: str) -> None:
+    before = team_for(by, team_id, ADMINS).name
+    _save_as(team := Team.objects.get(pk=team_id), name)
+    trail.record("team.renamed", team, by=by, team=team_id, before=before)
+    by.forget_places()
+
+
+def _save_as(team: Team, name: str) -> None:
+    team.name = " ".join(name.split())
+    if not 0 < len(team.name) <= 100:
+        raise InputError("name", "of a team needs 1 to 100 characters.")
+    try:
+        with transaction.atomic():
+            team.save()
+    except IntegrityError:
+        raise InputError("name", f'"{team.name}" belongs to another team. Choose another.') from None
 
 
 @transaction.atomic

@@ -18,6 +18,7 @@ urlpatterns = [
     path("teams/new/", team.new_team, name="new_team"),
     path("teams/<int:team_id>/switch/", team.switch, name="switch_team"),
     path("members/", team.members, name="members"),
+    path("members/team-name/", team.rename, name="rename_team"),
     path("members/<int:member_id>/", team.member, name="member"),
     path("members/invitations/<int:invitation_id>/revoke/", team.revoke_invitation, name="revoke_invitation"),
 ]

@@ -7,14 +7,14 @@ from django.utils import timezone
 from sesame.utils import get_query_string
 
 from samplestats import InputError
-from samplewise.accounts.models import User
+from samplewise.accounts.models import Invitation, PasswordReset, User
 from samplewise.audit import trail
 
 
 @transaction.atomic
-def create_user(*, username: str, name: str = "", password: str | None = None) -> User:
+def create_user(*, username: str, name: str = "", email: str = "", password: str | None = None) -> User:
     """Without a password, they sign in by a one-time link until they set one."""
-    user = User(username=User.normalize_username(username), name=name)
+    user = User(username=User.normalize_username(username), name=name, email=email)
     user.set_password(password)
     try:
         user.clean_fields()
@@ -34,6 +34,15 @@ def set_password(*, by: User, password: str) -> None:
     by.save(update_fields=["password"])
     by.resets.filter(revoked_at=None).update(revoked_at=timezone.now())
     trail.record("user.password_set", by, by=by, team=None)
+
+
+@transaction.atomic
+def recover_account(*, by: User, password: str) -> None:
+    """A new password without the old one may follow a theft, so each way in that a thief could have made ends."""
+    set_password(by=by, password=password)
+    for ways_in in (by.tokens, Invitation.objects.filter(by=by, accepted_by=None), PasswordReset.objects.filter(by=by)):
+        ways_in.filter(revoked_at=None).update(revoked_at=timezone.now())
+    trail.record("user.recovered", by, by=by, team=None)
 
 
 @transaction.atomic

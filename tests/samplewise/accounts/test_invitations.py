@@ -1,3 +1,4 @@
+import re
 from datetime import timedelta
 
 import pytest
@@ -13,16 +14,32 @@ NEWCOMER = {"name": "Ingrid Berg", "username": "Ingrid", "password": "three plai
 
 @pytest.fixture
 def link(admin, team):
-    return invitations.invite(team_id=team.pk, by=admin, role=Role.COLLECTOR)[1]
+    return invitations.link_to(invitations.invite(team_id=team.pk, by=admin, role=Role.COLLECTOR)[1])
 
 
 def test_the_link_is_shown_once_and_stored_only_as_a_hash(admin, pages_as):
     pages = pages_as(admin)
-    link = pages.post("/members/", {"role": "viewer"}, follow=True).context["secret"]
+    [(_, link)] = pages.post("/members/", {"role": "viewer"}, follow=True).context["links"]
 
     assert Client().get(link).status_code == 200
-    assert pages.get("/members/").context["secret"] is None
+    assert pages.get("/members/").context["links"] == []
     assert link.split("/")[-2] not in str(list(Invitation.objects.values()))
+
+
+def test_a_pasted_list_is_mailed_where_it_has_addresses_and_a_refusal_is_shown(admin, pages_as, inbox, run_jobs):
+    pages = pages_as(admin)
+    people = '"Berg, Ada" <ada@example.org>; bo@example.org\n\nCy Young\nDee\trefused@example.org\nbo@example.org'
+
+    assert "is not an e-mail address" in pages.post("/members/", {"role": "editor", "people": "Al\nbo@"}).text
+    links = pages.post("/members/", {"role": "editor", "people": people}, follow=True).context["links"]
+    run_jobs()
+
+    assert [each.note for each, _ in links] == ["Cy Young"]
+    assert [message["To"] for message in inbox] == ["ada@example.org", "bo@example.org"]
+    assert [each.note for each in Invitation.objects.order_by("id")] == ["Berg, Ada", "", "Cy Young", "Dee"]
+    assert "No such user" in pages.get("/members/").text
+    Client().post(re.search(r"/join/\S+", inbox[0].get_content())[0], NEWCOMER)
+    assert User.objects.get(username="ingrid").email == "ada@example.org"
 
 
 def test_a_link_admits_one_person_in_the_invited_role(link, team, client):

@@ -6,8 +6,10 @@ from django.test import Client
 from django.utils import timezone
 
 from samplewise.accounts.models import PasswordReset
+from samplewise.accounts.resets import make_link
 from samplewise.accounts.roles import Role
 from samplewise.accounts.teams import add_member
+from samplewise.accounts.users import sign_in_path
 
 NEW = {"password": "a few words in a row"}
 
@@ -34,6 +36,29 @@ def test_a_mailed_link_sets_a_password_once_and_ends_other_sessions(editor, clie
     assert [Client().get(link).status_code for link in (first, second)] == [409, 409]
     assert (client.get("/").status_code, elsewhere.get("/").status_code) == (200, 302)
     assert Client().post("/sign-in/", {"username": "editor", **NEW}).url == "/"
+
+
+@pytest.mark.parametrize(("way", "still_works"), [("reset link", False), ("sign-in link", False), ("password", True)])
+def test_a_password_set_without_the_old_one_ends_what_a_thief_could_have_made(
+    way, still_works, admin, editor, ask_link, api_as, pages_as, client
+):
+    admin.set_password("the stolen words")
+    admin.save()
+    api, other = api_as(admin), add_member(username="other", team_name="Acme", role=Role.ADMIN).user
+    made = [api.post("/api/v1/invitations/", {"role": "admin"}, format="json"), ask_link()]
+
+    if way == "reset link":
+        client.post(make_link(member_id=admin.memberships.get().pk, by=other), NEW)
+    elif way == "sign-in link":
+        client.get(sign_in_path(admin))
+        client.post("/account/password/", NEW)
+    else:
+        pages_as(admin).post("/account/password/", NEW | {"current": "the stolen words"})
+
+    admin.refresh_from_db()
+    assert admin.check_password(NEW["password"])
+    replies = [api.get("/api/v1/teams/"), *(Client().get(each.json()["url"]) for each in made)]
+    assert [reply.status_code for reply in replies] == ([200] * 3 if still_works else [401, 409, 409])
 
 
 def test_an_admins_link_lapses_after_a_day(ask_link, client):

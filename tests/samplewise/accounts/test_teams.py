@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from samplewise.accounts.roles import Role
@@ -69,3 +71,16 @@ def test_navigation_offers_each_role_only_what_it_can_open(who, shown, pages_as,
 
     assert {link.entry.label for link in links} & {"Members", "Jobs"} == shown
     assert {pages.get(link.path).status_code for link in links} == {200}
+
+
+def test_a_link_into_another_team_moves_there_but_a_form_left_open_stays_in_its_own(admin, team, stranger, pages_as):
+    theirs = add_member(username="admin", team_name="Others", role=Role.ADMIN)
+    pages = pages_as(admin)
+    left_open = dict(re.findall(r'name="(drawn_in_team)" value="(\d+)"', pages.get("/members/team-name/").text))
+
+    assert "<strong>Others</strong>" in pages.get(f"/members/{theirs.pk}/").text
+    assert pages.get("/members/").context["team"] == theirs.team
+
+    assert "belongs to another team" in pages.post("/members/team-name/", {"name": "ACME"}).text
+    pages.post("/members/team-name/", left_open | {"name": "Acme Polls"})
+    assert [place.team.name for place in admin.memberships.order_by("id")] == ["Acme Polls", "Others"]

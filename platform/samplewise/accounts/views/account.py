@@ -10,7 +10,7 @@ from samplewise import mail
 from samplewise.accounts import tokens
 from samplewise.accounts.current import PageRequest
 from samplewise.accounts.forms import PasswordForm, ProfileForm, TokenForm
-from samplewise.accounts.users import set_password, set_profile
+from samplewise.accounts.users import recover_account, set_password, set_profile
 from samplewise.ui.forms import posted
 from samplewise.ui.shown_once import show_once, shown_once
 
@@ -26,11 +26,12 @@ def profile(request: PageRequest) -> HttpResponse:
 
 def password(request: PageRequest) -> HttpResponse:
     # A link from whoever runs the server is how a forgotten password gets replaced.
-    ask_current = request.user.has_usable_password() and not request.session.get("signed_in_by_link")
-    form = PasswordForm(posted(request), user=request.user, ask_current=ask_current)
+    has_one = request.user.has_usable_password()
+    recovering = has_one and request.session.get("signed_in_by_link")
+    form = PasswordForm(posted(request), user=request.user, ask_current=has_one and not recovering)
     if not form.is_valid():
-        return render(request, "accounts/password.html", {"form": form})
-    set_password(by=request.user, password=form.cleaned_data["password"])
+        return render(request, "accounts/password.html", {"form": form, "recovering": recovering})
+    (recover_account if recovering else set_password)(by=request.user, password=form.cleaned_data["password"])
     update_session_auth_hash(request, request.user)
     request.session.pop("signed_in_by_link", None)
     messages.success(request, f"Your password is set. Sign in as {request.user.username} from now on.")

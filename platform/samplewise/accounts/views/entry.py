@@ -14,9 +14,8 @@ from samplewise import mail
 from samplewise.accounts import resets
 from samplewise.accounts.current import PageRequest, switch_team
 from samplewise.accounts.forms import ForgotForm, JoinForm, PasswordForm, SignInForm
-from samplewise.accounts.invitations import accept_invitation, invitation_with
+from samplewise.accounts.invitations import accept_invitation, invitation_with, join_as_new_user
 from samplewise.accounts.models import User
-from samplewise.accounts.users import create_user
 from samplewise.ui.forms import errors_on, posted
 
 _BACKEND = "django.contrib.auth.backends.ModelBackend"
@@ -61,18 +60,24 @@ def reset(request: HttpRequest, secret: str) -> HttpResponse:
     if not form.is_valid():
         return render(request, "accounts/reset.html", {"form": form, "reset": link})
     login(request, resets.use_link(secret=secret, **form.cleaned_data), backend=_BACKEND)
+    messages.success(request, "Your password is set. If you used API tokens, make new ones under Account.")
     return redirect("home")
 
 
 @login_not_required
 def join(request: PageRequest, secret: str) -> HttpResponse:
     invitation = invitation_with(secret)
-    form = JoinForm(posted(request))
+    # A note without an address is the admin's own, and may not be a name.
+    form = JoinForm(
+        posted(request), initial={"name": invitation.email and invitation.note, "username": invitation.email}
+    )
     if request.method == "POST" and (request.user.is_authenticated or form.is_valid()):
-        with errors_on(form), transaction.atomic():
-            user = request.user if request.user.is_authenticated else create_user(**form.cleaned_data)
-            member = accept_invitation(secret=secret, by=user)
-            login(request, user, backend=_BACKEND)
+        with errors_on(form):
+            if request.user.is_authenticated:
+                member = accept_invitation(secret=secret, by=request.user)
+            else:
+                member = join_as_new_user(secret=secret, **form.cleaned_data)
+                login(request, member.user, backend=_BACKEND)
             switch_team(request, member.team_id)
             return redirect("home")
     return render(request, "accounts/join.html", {"invitation": invitation, "form": form})

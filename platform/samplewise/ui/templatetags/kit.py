@@ -5,11 +5,12 @@ from typing import Any
 
 from django import template
 from django.forms.utils import flatatt
+from django.utils.html import format_html
 from lucide.templatetags.lucide import lucide
 
 from samplestats.core import display
 from samplewise.accounts import roles
-from samplewise.accounts.current import PageRequest, current_place
+from samplewise.accounts.current import TEAM_FIELD, PageRequest, current_place, follow_into_team
 from samplewise.accounts.models import User
 from samplewise.accounts.teams import may_create_teams
 from samplewise.ui.navigation import sections_for
@@ -26,7 +27,7 @@ def icon(name: str, size: int = 18) -> str:
 
 @register.inclusion_tag("ui/sidebar.html")
 def sidebar(request: PageRequest) -> dict[str, Any]:
-    place = current_place(request)
+    place = follow_into_team(request)
     return {
         "request": request,
         "place": place,
@@ -34,6 +35,15 @@ def sidebar(request: PageRequest) -> dict[str, Any]:
         "may_create_teams": may_create_teams(request.user),
         "sections": sections_for(roles.Role(place.role), request.path) if place else [],
     }
+
+
+@register.simple_tag(takes_context=True)
+def team_field(context: template.Context) -> str:
+    """Ties a form to the current team, for someone who is in several."""
+    request: Any = context.get("request")
+    if len(getattr(getattr(request, "user", None), "places", ())) < 2 or not (place := current_place(request)):
+        return ""
+    return format_html('<input type="hidden" name="{}" value="{}">', TEAM_FIELD, place.team_id)
 
 
 @register.filter
