@@ -7,6 +7,7 @@ class AnalysisConfig(AppConfig):
     name = "analysis"
 
     def ready(self) -> None:
+        from analysis.dashboards.erasing import purge_pins
         from analysis.datasets.building import after_reading
         from analysis.runs.erasing import purge_datasets
         from analysis.runs.views import latest_runs  # Also declares the kind of job that carries out a run.
@@ -19,6 +20,7 @@ class AnalysisConfig(AppConfig):
         import_module("analysis.reports.services")
         AFTER_READING.append(after_reading)
         add_purge(purge_datasets)
+        add_purge(purge_pins)
         add_entries(
             Entry("", "Home", "house", "home", MEMBERS),
             Entry("", "Dashboards", "layout-dashboard", "dashboards:list", READERS),

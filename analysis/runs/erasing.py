@@ -1,6 +1,7 @@
 """Taking an erased person out of data sets, and out of the analyses that froze them.
 
 Their rows go from each source table, and the steps are applied again, so counts and waits lose them too.
+Their name or address goes from formulas and parameters, unless a row that stays has it too.
 """
 
 import json
@@ -8,7 +9,9 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
+import numpy as np
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db.models import QuerySet
@@ -21,7 +24,7 @@ from analysis.datasets.steps import StepFailed, apply_steps
 from analysis.runs.models import Run
 from analysis.runs.services import queue_run
 from samplestats import InputError
-from samplewise.erasure import Person, Rows, Step, without_found
+from samplewise.erasure import Mentions, Person, Rows, Step, without_found
 from samplewise.errors import Conflict
 from samplewise.files.leftovers import delete_on_commit
 from samplewise.jobs.models import ACTIVE, Job, Status
@@ -39,14 +42,27 @@ def purge_datasets(person: Person) -> list[Step]:
     responses = _responses_of(person)
     views = datasets.filter(view__survey__in=list({response.wave.survey_id for response in responses}))
     steps: list[Step] = [partial(_require_no_new_tables, views, _tables_of(views))]
+    mentions = Mentions.of(person)
     for dataset in views:
-        steps += _without(dataset, partial(_by_id, ids=[response.pk for response in responses]))
+        steps += _without(dataset, partial(_by_id, ids=[response.pk for response in responses]), mentions)
     for dataset in datasets.filter(view__isnull=True):
         if dataset.upload:
             with suppress(InputError):  # Nothing ties a file that cannot be read to them, so it is left.
                 steps += without_found(dataset.upload, person.rows_in)
-        steps += _without(dataset, lambda table: person.rows_in(table.frame))
-    return steps
+        steps += _without(dataset, lambda table: person.rows_in(table.frame), mentions)
+    for dataset in Dataset.objects.filter(team=person.team_id).exclude(pk__in=views).exclude(view=None, example=""):
+        if mentions.found_in(_typed_for(dataset)):
+            steps += _without(dataset, lambda table: np.zeros(len(table.frame), bool), mentions)
+    without_data = Run.objects.filter(team=person.team_id, dataset=None)
+    return [*steps, partial(_reword, without_data, mentions.only(mentions.unmistakable))]
+
+
+def _typed_for(dataset: Dataset) -> list[object]:
+    return [
+        dataset.steps,
+        dataset.wanted_steps,
+        *([json.loads(run.steps_json), run.params] for run in dataset.runs.all()),
+    ]
 
 
 def _responses_of(person: Person) -> list[Response]:
@@ -76,16 +92,28 @@ def _source_of(run: Run) -> FieldFile:
     return file
 
 
-def _without(dataset: Dataset, find: Finder) -> list[Step]:
+def _without(dataset: Dataset, find: Finder, mentions: Mentions) -> list[Step]:
     earlier, runs = files_of(dataset), list(dataset.runs.exclude(table_file=""))
     cleaned: dict[str, Table] = {}
-    for name, file in {file.name: file for file in (dataset.source_table_file, *map(_source_of, runs)) if file}.items():
-        if (rows := find(table := table_in(file))).any():
-            cleaned[str(name)] = _kept(table, rows)
+    files = {str(file.name): file for file in (dataset.source_table_file, *map(_source_of, runs)) if file}
+    mentions = mentions.only(mentions.found_in(_typed_for(dataset)))
+    theirs, others = set(mentions.unmistakable), set[str]()
+    for name, file in files.items():
+        rows = find(table := table_in(file))
+        if mentions:
+            theirs |= mentions.found_in_table(table.frame[rows])
+            others |= mentions.found_in_table(table.frame[~rows])
+        if rows.any():
+            cleaned[name] = _kept(table, rows)
         elif dataset.upload and earlier[0] in cleaned and _of_one_sheet(dataset.upload, table, cleaned[earlier[0]]):
             # An earlier reading of the same file, in which their row cannot be told.
-            cleaned[str(name)] = cleaned[earlier[0]]
+            cleaned[name] = cleaned[earlier[0]]
     steps: list[Step] = []
+    if mentions := mentions.only(theirs - others):
+        # A formula can have written their name into a table, so each is made anew.
+        cleaned |= {name: table_in(file) for name, file in files.items() if name not in cleaned}
+        dataset.steps = mentions.scrubbed(dataset.steps)
+        steps.append(partial(_reword_steps, dataset, mentions))
     if earlier[0] in cleaned:
         steps.append(_replacing(dataset, cleaned[earlier[0]]))
     frozen = {(str(_source_of(run).name), run.steps_json, str(run.table_file.name)) for run in runs}
@@ -93,8 +121,32 @@ def _without(dataset: Dataset, find: Finder) -> list[Step]:
     frozen.add((earlier[0], json.dumps(dataset.steps), earlier[1]))
     for source, steps_json, table_name in sorted(frozen):
         if source in cleaned and table_name:
-            steps.append(_refreezing(dataset, table_name, cleaned[source], steps_json))
-    return steps
+            steps.append(_refreezing(dataset, table_name, cleaned[source], mentions.scrubbed(json.loads(steps_json))))
+    return [*steps, partial(_reword, dataset.runs.all(), mentions)]
+
+
+def _reword_steps(dataset: Dataset, mentions: Mentions) -> None:
+    now = Dataset.objects.select_for_update(no_key=True).filter(pk=dataset.pk)
+    for steps, wanted in now.values_list("steps", "wanted_steps"):
+        now.update(steps=mentions.scrubbed(steps), wanted_steps=mentions.scrubbed(wanted))
+
+
+def _reword(runs: QuerySet[Run], mentions: Mentions) -> None:
+    for run in runs.select_related("job") if mentions else ():
+        if mentions.found_in(typed := [run.params, json.loads(run.steps_json)]):
+            run.params_json, run.steps_json = map(json.dumps, mentions.scrubbed(typed))
+            run.title = mentions.scrubbed(run.title)[:200]
+            _run_again(run)
+
+
+def _run_again(run: Run) -> None:
+    active = Job.objects.filter(pk=run.job_id or 0, status__in=ACTIVE)
+    active.update(status=Status.CANCELLED, finished_at=timezone.now())
+    delete_on_commit(run.result_file.name)
+    delete_on_commit(run.short_result_file.name)
+    run.result_file, run.short_result_file, run.summary, run.erased_at = "", "", "", timezone.now()
+    run.save()
+    queue_run(run)
 
 
 def _of_one_sheet(upload: Upload, earlier: Table, latest: Table) -> bool:
@@ -130,10 +182,10 @@ def _replacing(dataset: Dataset, source: Table) -> Step:
     return step
 
 
-def _refreezing(dataset: Dataset, table_name: str, source: Table, steps_json: str) -> Step:
+def _refreezing(dataset: Dataset, table_name: str, source: Table, steps: list[dict[str, Any]]) -> Step:
     """A result can show single rows, so each is worked out anew without the person."""
     contents = [source.to_parquet()]
-    if steps := json.loads(steps_json):
+    if steps:
         try:
             contents.append(apply_steps(source, steps)[0].to_parquet())
         except StepFailed:
@@ -143,17 +195,11 @@ def _refreezing(dataset: Dataset, table_name: str, source: Table, steps_json: st
         if not (runs := list(dataset.runs.filter(table_file=table_name))):
             return
         names = [default_storage.save(stored_name(dataset, ""), ContentFile(content)) for content in contents]
-        active = Job.objects.filter(pk__in=[run.job_id for run in runs], status__in=ACTIVE)
-        active.update(status=Status.CANCELLED, finished_at=timezone.now())
         for run in runs:
             earlier = {run.source_table_file.name, run.table_file.name}
-            delete_on_commit(run.result_file.name)
-            delete_on_commit(run.short_result_file.name)
             run.source_table_file, run.table_file = names[0] if steps else "", names[-1]
-            run.result_file, run.short_result_file, run.summary, run.erased_at = "", "", "", timezone.now()
-            run.save()
+            _run_again(run)
             for name in earlier:
                 release_table(name)
-            queue_run(run)
 
     return step

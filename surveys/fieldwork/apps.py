@@ -9,12 +9,14 @@ class FieldworkConfig(AppConfig):
 
     def ready(self) -> None:
         from samplewise.accounts.roles import COLLECTORS, EDITORS
+        from samplewise.erasure.repeats import REPEATERS
         from samplewise.jobs.routines import add_routine
         from samplewise.ui.navigation import Entry, add_entries
         from samplewise.ui.panels import Panel, add_panels
         from surveys.fieldwork.cases.views import next_cases
         from surveys.fieldwork.coding.results import coded_columns, extend_new_version
         from surveys.fieldwork.endings import end_interview
+        from surveys.fieldwork.erasing.repeating import repeat_erasure
         from surveys.fieldwork.invitations.reminders import send_due_reminders
         from surveys.fieldwork.invitations.services import refuse_withdrawn
         from surveys.fieldwork.quotas.early import watch_interview
@@ -27,6 +29,7 @@ class FieldworkConfig(AppConfig):
         add_gate(end_interview)
         add_guard(refuse_withdrawn)
         add_routine(send_due_reminders)
+        REPEATERS.append(repeat_erasure)
         DERIVED.append(coded_columns)
         corrected.connect(place_corrected)
         post_save.connect(watch_interview, "interviews.Progress")

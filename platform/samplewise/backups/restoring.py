@@ -1,8 +1,10 @@
 """Bringing a backup back, whole or not at all."""
 
+import json
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
 from zipfile import BadZipFile, ZipFile
 
@@ -13,24 +15,38 @@ from django.db import DatabaseError, connection, transaction
 from django.db.migrations.loader import MigrationLoader
 from pydantic import ValidationError
 
+from samplewise.accounts.models import User
+from samplewise.audit.models import Entry
 from samplewise.backups import manifest
 from samplewise.backups.manifest import Manifest
 from samplewise.backups.rows import files_named_in, insert_rows
+from samplewise.erasure.repeats import erasures_in_trail, repeat_erasures
 from samplewise.errors import Conflict
 from samplewise.jobs import presence
 from samplewise.jobs.models import Process
 from samplewise.site import folder, schema
 
 
-def restore_backup(path: Path, *, overwrite: bool) -> Manifest:
+@dataclass(frozen=True)
+class Restored:
+    manifest: Manifest
+    erased_again: int
+    not_erased: list[Entry]
+    """Erasures in the trail that was replaced, whose people may be back."""
+
+
+def restore_backup(path: Path, *, overwrite: bool) -> Restored:
     try:
         with ZipFile(path) as archive:
             contents = _manifest_of(archive)
-            if not overwrite:
-                _refuse_to_overwrite()
+            if not overwrite and holds_a_site():
+                raise Conflict(
+                    "There is a site here already, and nothing was changed. Restore into an empty database, "
+                    "or add --overwrite to replace all its data."
+                )
             if damaged := archive.testzip():
                 raise BadZipFile(f"in {damaged}")
-            replaced = _files_in_use()
+            replaced, (erasures, same_history) = _files_in_use(), _trail_now(archive, contents)
             with _new_file() if connection.vendor == "sqlite" else _emptied_tables():
                 _load(archive, contents)
     except (BadZipFile, zlib.error, EOFError) as error:
@@ -41,7 +57,7 @@ def restore_backup(path: Path, *, overwrite: bool) -> Manifest:
     schema.migrate(copy_first=False)
     emit_post_migrate_signal(0, False, connection.alias)  # Guards the audit trail, even if nothing was left to migrate.
     Process.objects.all().delete()
-    return contents
+    return Restored(contents, *repeat_erasures(erasures, same_history=same_history))
 
 
 def _manifest_of(archive: ZipFile) -> Manifest:
@@ -53,15 +69,8 @@ def _manifest_of(archive: ZipFile) -> Manifest:
     return contents
 
 
-def _refuse_to_overwrite() -> None:
-    if "accounts_user" in connection.introspection.table_names():
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT count(*) FROM accounts_user")
-            if cursor.fetchone()[0]:
-                raise Conflict(
-                    "There is a site here already, and nothing was changed. Restore into an empty database, "
-                    "or add --overwrite to replace all its data."
-                )
+def holds_a_site() -> bool:
+    return User._meta.db_table in connection.introspection.table_names() and User.objects.exists()
 
 
 def _files_in_use() -> set[str]:
@@ -72,6 +81,18 @@ def _files_in_use() -> set[str]:
         loader = MigrationLoader(connection)
         return files_named_in(schema.tables_after(loader, loader.applied_migrations.keys() & loader.graph.nodes.keys()))
     return set()
+
+
+def _trail_now(archive: ZipFile, contents: Manifest) -> tuple[list[Entry], bool]:
+    """The erasures of the site that is to be replaced, and whether its trail has the backup's latest entry."""
+    with suppress(DatabaseError):
+        if erasures := erasures_in_trail():
+            table = Entry._meta.db_table
+            id_, at = map(contents.tables[table].columns.index, ("id", "at"))
+            with archive.open(manifest.table_member(table)) as lines:
+                last = max(((row[id_], row[at]) for row in map(json.loads, lines)), default=None)
+            return erasures, last is not None and Entry.objects.filter(pk=last[0], at=last[1]).exists()
+    return [], False
 
 
 @contextmanager

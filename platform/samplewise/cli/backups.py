@@ -1,4 +1,4 @@
-"""`samplewise backup` and `samplewise restore`."""
+"""`samplewise backup`, `restore` and `move`."""
 
 import os
 from pathlib import Path
@@ -8,6 +8,7 @@ import click
 
 from samplewise.cli.main import django_loaded
 from samplewise.cli.serve import lock_data_folder
+from samplewise.site import folder
 
 if TYPE_CHECKING:
     from samplewise.backups.manifest import Manifest
@@ -39,10 +40,38 @@ def restore(file: Path, overwrite: bool) -> None:
     with lock_data_folder(), django_loaded():
         from samplewise.backups.restoring import restore_backup
 
-        contents = restore_backup(file, overwrite=overwrite)
+        restored = restore_backup(file, overwrite=overwrite)
+    contents = restored.manifest
     click.echo(f"Restored {_size(contents)}, as they were at {contents.made_at:%Y-%m-%d %H:%M} UTC.")
     if os.environ.get("SAMPLEWISE_SECRET_KEY", "") not in ("", contents.secret_key):
         click.echo("SAMPLEWISE_SECRET_KEY is not the backup's key, so sessions and links to unfinished interviews end.")
+    if count := restored.erased_again:
+        click.echo(f"Repeated {count} erasure{'s' * (count > 1)} made since, so those people stay erased.")
+    if restored.not_erased:
+        click.echo("These erasures came after the backup and could not be repeated. Erase those people again:")
+        for entry in restored.not_erased:
+            click.echo(
+                f"  {entry.subject}, in the team {entry.team or 'of another site'}, {entry.at:%Y-%m-%d %H:%M} UTC"
+            )
+
+
+@click.command()
+@click.argument("url")
+def move(url: str) -> None:
+    """Move the site from SQLite to an empty PostgreSQL database.
+
+    URL is like postgresql://user:password@host/name. It is kept in the data folder, so nothing needs to be set.
+    """
+    if not url.startswith(("postgresql://", "postgres://")):
+        raise click.ClickException("Give the database like postgresql://user:password@host/name.")
+    if folder.database_url():
+        raise click.ClickException("This site is not on SQLite, or DATABASE_URL is set. Use backup and restore.")
+    os.environ["DATABASE_URL"] = url
+    with lock_data_folder(), django_loaded():
+        from samplewise.backups.moving import move_site
+
+        rows = sum(table.rows for table in move_site(url).tables.values())
+    click.echo(f"Moved {rows:,} rows to PostgreSQL. Start the site as before: passwords, tokens and links still work.")
 
 
 def _size(contents: "Manifest") -> str:

@@ -15,6 +15,7 @@ COMMANDS = {
     "token": "samplewise.cli.accounts:token",
     "backup": "samplewise.cli.backups:backup",
     "restore": "samplewise.cli.backups:restore",
+    "move": "samplewise.cli.backups:move",
     "web": "samplewise.cli.processes:web",
     "worker": "samplewise.cli.processes:worker",
     "sweeper": "samplewise.cli.processes:sweeper",

@@ -42,8 +42,22 @@ def secret_key() -> str:
         return path.read_text()
 
 
+def sqlite_file() -> Path:
+    return private_file("samplewise.sqlite3")
+
+
+def database_url() -> str:
+    """The one that is given, or else the one that the site was moved to. Blank means SQLite."""
+    moved_to = data_dir() / "database-url"
+    return os.environ.get("DATABASE_URL") or (moved_to.read_text().strip() if moved_to.exists() else "")
+
+
+def remember_database(url: str) -> None:
+    private_file("database-url").write_text(url)
+
+
 def upgrade_copy() -> Path:
-    """The SQLite database as it was before it was last migrated."""
+    """The SQLite database as it was before it was last migrated, or moved to PostgreSQL."""
     return data_dir() / "before-upgrade.sqlite3"
 
 

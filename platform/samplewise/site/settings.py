@@ -116,8 +116,8 @@ MIDDLEWARE = [
 
 _database: dict[str, Any] = {"CONN_MAX_AGE": 300, "CONN_HEALTH_CHECKS": True} | (
     environ.Env.db_url_config(_url)
-    if (_url := os.environ.get("DATABASE_URL"))
-    else {"ENGINE": "django.db.backends.sqlite3", "NAME": str(folder.private_file("samplewise.sqlite3"))}
+    if (_url := folder.database_url())
+    else {"ENGINE": "django.db.backends.sqlite3", "NAME": str(folder.sqlite_file())}
 )
 if _database["ENGINE"] == "django.db.backends.sqlite3":
     _database["OPTIONS"] = {

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.db import models
 from django.urls import reverse
 
@@ -23,3 +25,9 @@ class Erasure(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("fieldwork:erasure", args=[self.pk])
+
+    @property
+    def ids(self) -> dict[str, Any]:
+        """For the audit trail, from which a restore of an earlier backup repeats it."""
+        names = ("wave_id", "respondent_id", "response_id", "frame_id", "row", "reading")
+        return {name: value for name in names if (value := getattr(self, name)) not in (None, "")}

@@ -10,6 +10,7 @@ from samplewise.accounts.access import owned
 from samplewise.accounts.models import User
 from samplewise.accounts.roles import EDITORS
 from samplewise.audit import trail
+from samplewise.erasure.repeats import ERASED
 from samplewise.errors import Conflict
 from samplewise.jobs.claim import Claim
 from samplewise.jobs.kinds import job_kind
@@ -47,7 +48,7 @@ def response_to_erase(by: User, response_id: int) -> Response:
 
 def erase_case(*, case_id: int, by: User) -> Erasure:
     case = case_to_erase(by, case_id)
-    return _start(case.wave, by, respondent_id=case.respondent_id)
+    return start_erasure(case.wave, by, respondent_id=case.respondent_id)
 
 
 def erase_response(*, response_id: int, by: User) -> Erasure:
@@ -55,7 +56,7 @@ def erase_response(*, response_id: int, by: User) -> Erasure:
     response = response_to_erase(by, response_id)
     if response.case_id:
         return erase_case(case_id=response.case_id, by=by)
-    return _start(response.wave, by, response_id=response.pk)
+    return start_erasure(response.wave, by, response_id=response.pk)
 
 
 def erase_frame_row(*, wave_id: int, by: User, frame_id: int, row: int, reading: str) -> Erasure:
@@ -66,7 +67,7 @@ def erase_frame_row(*, wave_id: int, by: User, frame_id: int, row: int, reading:
     _require_same_rows(frame, reading)
     if row >= frame.upload.rows:
         raise InputError("row", f"is {row:,}, and the frame has {frame.upload.rows:,} rows, counted from 0.")
-    return _start(wave, by, frame_id=frame.pk, row=row, reading=reading)
+    return start_erasure(wave, by, frame_id=frame.pk, row=row, reading=reading)
 
 
 def _require_same_rows(frame: Frame, reading: str) -> None:
@@ -75,7 +76,7 @@ def _require_same_rows(frame: Frame, reading: str) -> None:
 
 
 @transaction.atomic
-def _start(wave: Wave, by: User, **whom: int | str) -> Erasure:
+def start_erasure(wave: Wave, by: User, **whom: int | str) -> Erasure:
     """Safe to repeat."""
     if under_way := Erasure.objects.filter(job__status__in=ACTIVE, **whom).first():
         return under_way
@@ -122,7 +123,7 @@ def erase_job(claim: Claim) -> None:
         for step in steps:
             step()
         count = _delete_rows(request, whom)
-        trail.record("respondent.erased", request, by=claim.job.by, team=survey.team_id, responses=count)
+        trail.record(ERASED, request, by=claim.job.by, team=survey.team_id, responses=count, **request.ids)
 
 
 def _purges_so_far(survey: Survey) -> int:

@@ -11,18 +11,21 @@ import pytest
 from django.apps import apps
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
-from django.db import connection
+from django.db import connection, transaction
 from python_calamine import CalamineWorkbook
 
+from analysis.dashboards.models import Pin
 from analysis.datasets.models import Dataset
 from analysis.runs.models import Run
 from samplewise.backups.rows import files_named_in
 from samplewise.erasure import Person, Record
+from samplewise.erasure.repeats import erasures_in_trail, repeat_erasures
 from samplewise.uploads.models import Upload
 from samplewise.uploads.services import read_again, read_original
 from surveys import logic
 from surveys.attachments.services import attach
 from surveys.fieldwork.review.models import Flag
+from surveys.fieldwork.samples.models import Contact
 from surveys.interviews.corrections import correct_response
 from surveys.interviews.models import Response
 from surveys.questionnaire.drafts import change_draft
@@ -307,3 +310,47 @@ def test_an_analysis_of_a_sheet_without_them_is_not_run_again_on_the_sheet_with_
     assert places() == set()
     assert Run.objects.get(pk=run).data()["x"].tolist() == [10, 11, 12, 13, 14]
     assert Dataset.objects.get().table().frame["x"].tolist() == [1, 2, 3]
+
+
+def test_their_name_goes_from_formulas_parameters_and_pins_and_what_others_share_stays(
+    places, erase, bring, api, call, run_jobs, survey
+):
+    name, table = f"Zoë {MARKER}", poll(years=[2020, 2021], n=12)
+    table = table.assign(name=["Al Bo", "Cy Do"] * 12, address=["1 High St", "2 Low St"] * 12)
+    table.loc[0, "name"] = name
+    bring(table, **DESIGN)
+    dataset = api.post("/api/v1/datasets/", {"file": file_of(table)}).json()["id"]
+    formulas = [f'name != "{name.upper()}" or address = "1 High St"', f'if(address = "1 High St", "{name}", "other")']
+    for step in ({"kind": "filter", "formula": formulas[0]}, {"kind": "derive", "name": "who", "formula": formulas[1]}):
+        run_jobs()
+        call("post", f"datasets/{dataset}/steps/", step)
+    run_jobs()
+    params = {"column": "who", "targets": {"who": {name: 0.5, "other": 0.5}}}
+    run = call("post", "analyses/", {"method": "survey_estimate", "dataset": dataset, "params": params})["id"]
+    board = call("post", "dashboards/", {"name": "Trust"})["id"]
+    for where in (f"name:{name}", "address:1 High St"):
+        pin = {"kind": "trend", "survey": survey, "question": "trust", "where": [where], "title": "Trust"}
+        call("post", f"dashboards/{board}/pins/", pin)
+    run_jobs()
+    assert places() >= {"datasets_dataset", "runs_run", "dashboards_pin", "results"}
+
+    erase(f"responses/{next(each.pk for each in Response.objects.with_answers() if each.answers['name'] == name)}")
+
+    assert places() == set()
+    assert Dataset.objects.get().steps[0]["formula"] == 'name != "[erased]" or address = "1 High St"'
+    assert call("get", f"analyses/{run}/")["result"]["values"]["n"] == Dataset.objects.get().rows == 23
+    assert [pin.source["where"][0]["codes"] for pin in Pin.objects.all()] == [["[erased]"], ["1 High St"]]
+
+
+def test_an_erasure_is_repeated_in_an_earlier_state_of_the_site_and_only_named_in_another(places, erase, draw, people):
+    people.loc[0, "name"] = MARKER
+    theirs = draw(n=120)[0]
+    with transaction.atomic():
+        erase(f"cases/{theirs['id']}")
+        trail = erasures_in_trail()
+        transaction.set_rollback(True)
+
+    assert repeat_erasures(trail, same_history=False) == (0, trail)
+    assert "samples_contact" in places()
+    assert repeat_erasures(trail, same_history=True) == (1, [])
+    assert Contact.objects.filter(name=MARKER).count() == 0
