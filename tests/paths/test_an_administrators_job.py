@@ -72,6 +72,7 @@ def assert_the_api_reference_loads_from_this_site_alone(page, site):
     page.on("request", lambda request: asked.append(request.url))
     page.goto(f"{site.url}/api/v1/docs/")
     page.get_by_placeholder("Filter by tag").fill("jobs")
+    page.get_by_role("link", name="jobs", exact=True).click()
     expect(page.get_by_text("/api/v1/jobs/{job_id}/").first).to_be_visible()
     assert [url for url in asked if not url.startswith((site.url, "data:"))] == []
 
@@ -112,7 +113,7 @@ def test_an_administrator_invites_the_team_backs_up_and_moves_to_postgresql(page
 
         page.get_by_role("link", name="Data sets").click()  # Ingrid is still signed in.
         page.get_by_role("link", name="waits").click()
-        expect(page.get_by_role("cell", name="Molde")).to_be_visible()
+        expect(page.get_by_role("cell", name="Molde", exact=True)).to_be_visible()
         assert finished(api, api.post(f"responses/{erased}/erase/"))["status"] == "done"
         assert (responses_in(postgres), list(tmp_path.glob("data/*.sqlite3"))) == ([kept], [])
         assert httpx.get(olas, trust_env=False).is_success

@@ -27,4 +27,5 @@ class Entry(models.Model):
 
     @property
     def details_in_words(self) -> str:
-        return ", ".join(f"{name.replace('_', ' ')}: {value}" for name, value in sorted(self.details.items()))
+        given = [(name, value) for name, value in sorted(self.details.items()) if value not in (None, "")]
+        return " · ".join(f"{name.replace('_', ' ').capitalize()}: {value}" for name, value in given)

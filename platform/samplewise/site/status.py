@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
+from django.db import connection
 from django.db.models import Count, Min, Q
 from django.http import HttpResponse
 from django.shortcuts import render
@@ -43,6 +44,7 @@ class SiteStatus:
     failed: list[Job]
     last_backup: datetime | None
     sends_mail: bool
+    database: str
 
 
 def status_for(by: User, team_id: int) -> SiteStatus:
@@ -63,7 +65,9 @@ def status_for(by: User, team_id: int) -> SiteStatus:
 
     failed = Job.objects.filter(team=team, status=Status.FAILED, finished_at__gt=now - timedelta(days=7))
     latest = list(failed.select_related("by").order_by("-id")[:20])
-    return SiteStatus(faults, queues, alive[presence.SWEEPER], latest, last_backup, mail.is_configured())
+    return SiteStatus(
+        faults, queues, alive[presence.SWEEPER], latest, last_backup, mail.is_configured(), connection.display_name
+    )
 
 
 def _queue(name: str, workers: int) -> QueueStatus:
@@ -95,6 +99,7 @@ class SiteStatusSerializer(serializers.Serializer[SiteStatus]):
     failed = JobSerializer(many=True, help_text="The team's latest failed jobs of the past week.")
     last_backup = serializers.DateTimeField(allow_null=True)
     sends_mail = serializers.BooleanField()
+    database = serializers.CharField(help_text="SQLite or PostgreSQL.")
 
 
 class StatusApi(Api):
