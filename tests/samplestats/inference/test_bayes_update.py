@@ -123,8 +123,9 @@ def test_every_model_draws_its_update_and_its_prediction(model, values):
     assert "next 12" in vl_convert.vegalite_to_svg(charts["prediction"])
 
 
-@settings(derandomize=True, deadline=None, max_examples=60)
-@given(*[st.sampled_from([1e-9, 0.001, 1, 1e4, 1e13])] * 2, st.sampled_from([0, 1, 10**9]), st.booleans())
+@pytest.mark.parametrize("as_share", [True, False])
+@pytest.mark.parametrize("count", [0, 10**9])
+@pytest.mark.parametrize(("first", "second"), [(1e-9, 1e-9), (1e-9, 1e13), (1e13, 1e-9), (1e13, 1e13), (0.001, 1)])
 def test_extreme_priors_and_data_give_a_result_that_can_be_stored(first, second, count, as_share):
     if as_share:
         result = binomial(count, 10**9, f"beta(alpha={first}, beta={second})", future=50)

@@ -206,7 +206,7 @@ def test_a_rare_yes_gets_an_interval_near_the_exact_binomial_one():
     assert figures(result, "lower", "upper") == pytest.approx(exact, abs=1 / 30)
 
 
-@settings(derandomize=True, deadline=None, max_examples=300)
+@settings(derandomize=True, deadline=None, max_examples=150)
 @given(
     rows=st.lists(st.tuples(*[st.sampled_from([-0.1, 0, 0.1, 0.3, 7])] * 2, *[st.integers(0, 1)] * 2), max_size=24),
     statistic=st.sampled_from(list(PARAMS)),

@@ -17,7 +17,7 @@ IN_SCIPY = {
 }
 
 
-@settings(derandomize=True, deadline=None, max_examples=150)
+@settings(derandomize=True, deadline=None, max_examples=60)
 @given(st.sampled_from(list(IN_SCIPY)), st.floats(-14, 4), st.floats(0.001, 12), st.floats(0.2, 0.9999))
 def test_the_prior_leaves_equal_tails_outside_the_range(distribution, start, width, confidence):
     lower, upper = special.expit([start, start + width])

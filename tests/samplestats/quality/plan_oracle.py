@@ -2,15 +2,24 @@
 
 import math
 from collections import defaultdict
+from functools import cache
 
 import numpy as np
 
 
+@cache
+def poisson_steps(p, most):
+    """The last entry holds the whole tail."""
+    chances = [
+        chance for k in range(min(most, 60)) if (chance := math.exp(-p) * p**k / math.factorial(k)) > 1e-20 or k < p
+    ]
+    return [*enumerate(chances), (most, max(1 - sum(chances), 0))]
+
+
 def steps(model, p, n, count, lot_size, most):
-    """(added defects, chance) for the item after the first `n`. A Poisson item's last entry holds its whole tail."""
+    """(added defects, chance) for the item after the first `n`."""
     if model == "poisson":
-        chances = [math.exp(-p) * p**k / math.factorial(k) for k in range(min(most, 60))]
-        return [*enumerate(chances), (most, max(1 - sum(chances), 0))]
+        return poisson_steps(p, most)
     if model == "hypergeometric":
         p = (round(p * lot_size) - count) / (lot_size - n)
     return [(added, chance) for added, chance in ((0, 1 - p), (1, p)) if chance > 0]

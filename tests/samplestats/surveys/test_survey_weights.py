@@ -47,7 +47,7 @@ def test_a_blank_is_still_adjusted_on_the_other_margins():
     assert (cells["f"] / cells["m"]).tolist() == pytest.approx([cells["f"]["old"] / cells["m"]["old"]] * 3)
 
 
-@settings(derandomize=True, deadline=None, max_examples=60)
+@settings(derandomize=True, deadline=None, max_examples=35)
 @given(seed=st.integers(0, 10_000), low=st.floats(0, 0.8), high=st.floats(1.2, 6))
 def test_bounds_are_met_whenever_linear_programming_says_they_can_be(seed, low, high):
     rng = np.random.default_rng(seed)

@@ -100,9 +100,8 @@ def test_regression_coefficients(family, outcome, case):
     book, domain, y = Textbook(data, **design), data[outcome].notna().to_numpy(), data[outcome].fillna(0).to_numpy()
     x = np.column_stack([np.ones(len(data)), data["x"], data["sex"] == "m"])
 
-    def fit(weights):
-        beta = np.zeros(3)
-        for _ in range(1 if family == "linear" else 7):
+    def fit(weights, beta, steps):
+        for _ in range(1 if family == "linear" else steps):
             mean = x @ beta if family == "linear" else 1 / (1 + np.exp(-x @ beta))
             slope = 1 if family == "linear" else mean * (1 - mean)
             beta = beta + np.linalg.solve(x.T * weights * domain * slope @ x, weights * domain * (y - mean) @ x)
@@ -110,8 +109,11 @@ def test_regression_coefficients(family, outcome, case):
 
     result = samplestats.survey_regression(data=data, formula=f"{outcome} ~ x + sex", family=family, **design)
 
-    assert result.tables["coefficients"]["estimate"].to_numpy() == close(fit(book.weights))
-    assert result.tables["coefficients"]["se"].to_numpy() == close(book.se(fit, domain))
+    best = fit(book.weights, np.zeros(3), 7)
+    # From the best fit, one of Newton's steps gives a derivative exactly, and a few give a replicate.
+    se = book.se(lambda weights: fit(weights, best, 1 if np.iscomplexobj(weights) else 5), domain)
+    assert result.tables["coefficients"]["estimate"].to_numpy() == close(best)
+    assert result.tables["coefficients"]["se"].to_numpy() == close(se)
 
 
 @pytest.mark.parametrize("targets", [None, {"age": {0: 0.5, 1: 0.5}}], ids=["as drawn", "calibrated, with blanks"])

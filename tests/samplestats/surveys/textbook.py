@@ -50,8 +50,11 @@ class Textbook:
     def raked(self, weights):
         weights = weights.copy()
         for _ in range(40):
+            before = weights.copy()
             for rows, total in self.constraints:
-                weights[rows] *= total / weights[rows].sum()
+                weights[rows] *= total / (weights @ rows)
+            if np.abs(weights - before).max() < 1e-11:
+                break
         return weights
 
     def covariance(self, statistic, domain):
