@@ -10,7 +10,7 @@ from samplestats.distributions.notation import parse_family
 from samplestats.inference.fitting.comparison import compare
 from samplestats.inference.fitting.model import Model
 from samplestats.inference.fitting.observations import Observations
-from samplestats.inference.tails.likelihood import tallied
+from samplestats.inference.fitting.sample import Sample
 
 REPETITIONS = 4_000
 
@@ -51,7 +51,7 @@ def p_values(model: TrueModel, repetitions: int) -> np.ndarray:
         x = truth.draw(rng, model.n)
         x = np.maximum(np.round(x / model.step), 1) * model.step if model.step else x
         with contextlib.suppress(samplestats.InputError):
-            observations = Observations("x", tallied(x), 0)
+            observations = Observations("x", Sample.tallied(x), 0)
             tests = compare(observations, [Model(type(truth))], resamples=model.resamples, seed=seed).best.simulated
             found.append([tests.ks_p_value, tests.anderson_darling_p_value])
     return np.array(found)

@@ -87,6 +87,18 @@ def write(distribution: Parametric, digits: int | None = None) -> str:
     return f"{distribution.name}({', '.join(arguments)})"
 
 
+def digits_for(member: Family) -> int:
+    """Enough significant figures for the notation to keep a narrow distribution that is far from 0 in its place."""
+    low, high = member.quantile([0.25, 0.75]).tolist()
+    ratio = abs(high) / (high - low) if high > low else math.inf if high else 1
+    return int(4 + math.log10(min(ratio, 1e11))) if ratio > 1 else 4
+
+
+def shortened(column: str, *members: Family) -> dict[str, str]:
+    """The labels that show these members' notation rounded, while a result keeps every digit of it."""
+    return {f"{column}={write(member)}": write(member, digits_for(member) + 1) for member in members}
+
+
 def _arguments(text: str, family: type[Parametric], parameter: str) -> dict[str, float]:
     values: dict[str, float] = {}
     at = 0

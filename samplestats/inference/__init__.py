@@ -1,0 +1,1 @@
+"""Fitting, the bootstrap, Bayes, extremes and simulation."""

@@ -14,16 +14,13 @@ from samplestats.core.result import Result
 from samplestats.core.wording import blank_notes
 from samplestats.inference.bayes import checks, findings, inputs, posterior_charts
 from samplestats.inference.bayes.beliefs import in_words
-from samplestats.inference.bayes.curve_checks import curve_charts, curve_checks
-from samplestats.inference.bayes.curve_model import NOISE, WORDS, CurveModel
-from samplestats.inference.bayes.curve_predictions import CurvePredictions
-from samplestats.inference.bayes.curve_sampling import sample_curve
 from samplestats.inference.bayes.prediction import tail_sentences
-from samplestats.inference.fitting.inputs import (
-    Quantiles,
-    Thresholds,
-    check_figures,
-)
+from samplestats.inference.curves.charts import curve_charts
+from samplestats.inference.curves.checks import curve_checks
+from samplestats.inference.curves.model import NOISE, WORDS, CurveModel
+from samplestats.inference.curves.predictions import CurvePredictions
+from samplestats.inference.curves.sampling import sample_curve
+from samplestats.inference.fitting.inputs import Quantiles, Thresholds, check_figures
 from samplestats.inference.mcmc.posterior import Posterior
 
 _ERRORS = {"normal": "The same everywhere (normal)", "lognormal": "In proportion to the curve (lognormal)"}

@@ -34,6 +34,8 @@ def _pump_lives() -> pd.DataFrame:
             "column": "hours",
             "right_censored": "running",
             "distribution": "weibull",
+            "expert_lower": 5_000,
+            "expert_upper": 10_000,
             "priors": {"shape": "lognormal(log_mean=0.7, log_sd=0.4)"},
             "quantiles": [0.1],
             "seed": 1,
@@ -160,11 +162,12 @@ def _result(
     draws = {name: value[kept, 0] for name, value in posterior.draws.items()}
     median, limits = in_words(predicted)
     labelled = {model.words[name].lower(): each for name, each in figures.items()}
-    sentences = [
-        *tail_sentences(tails, confidence),
-        f"The {findings.parameters_in_words(labelled, confidence)}.",
-        f"Expect a new value of about {median} ({figure(confidence * 100, 8)}% interval {limits}).",
-    ]
+    sentences = list(tail_sentences(tails, confidence))
+    sentences.insert(
+        0 if model.expert else len(sentences), f"The {findings.parameters_in_words(labelled, confidence)}."
+    )
+    sentences.append(f"Expect a new value of about {median} ({figure(confidence * 100, 8)}% interval {limits}).")
+    all_given = model.given.keys() == model.priors.keys()  # Under a weak prior the band would fill the chart.
     chart_seed = int(rng.integers(2**32))
     lead = (
         dict(zip(("estimate", "lower", "upper"), figures[expert.QUANTILE].values(), strict=True))
@@ -186,7 +189,7 @@ def _result(
         draw=lambda: {
             **posterior_charts.parameter_charts(posterior, chart_seed),
             "prediction": posterior_charts.prediction_chart(prediction, confidence, observations.name),
-            "check": posterior_charts.check_chart(observations, before, after, confidence),
+            "check": posterior_charts.check_chart(observations, before if all_given else None, after, confidence),
             **posterior_charts.trace_charts(posterior),
         },
         headline=[*(lead or prediction.values(confidence)), "n"],

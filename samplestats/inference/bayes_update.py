@@ -8,8 +8,8 @@ import pandas as pd
 from samplestats.core.kinds import Choice, Column, Confidence, Distribution, Number
 from samplestats.core.registry import Example, method
 from samplestats.core.result import Result
-from samplestats.inference.bayes.evidence import Given
-from samplestats.inference.bayes.update import Update
+from samplestats.inference.conjugate.account import Update
+from samplestats.inference.conjugate.reading import Given
 from samplestats.inference.fitting.inputs import check_figures
 
 _DATA = {

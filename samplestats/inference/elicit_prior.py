@@ -13,7 +13,7 @@ from samplestats.core.result import Result
 from samplestats.distributions.bounded import Beta, Pert
 from samplestats.distributions.catalog import FAMILIES
 from samplestats.distributions.family import Family
-from samplestats.distributions.notation import write
+from samplestats.distributions.notation import shortened, write
 from samplestats.distributions.words import PARAMETER_CELLS
 from samplestats.inference.bayes.beliefs import figures_of, in_words
 from samplestats.inference.bayes.charts import range_chart
@@ -84,7 +84,7 @@ def elicit_prior(
         notes=_notes(prior),
         draw=lambda: {"prior": range_chart(prior, confidence, title="The prior", axis="Value")},
         headline=["median", "lower", "upper"],
-        labels={"prior": "Prior, to use in an update", **PARAMETER_CELLS},
+        labels={"prior": "Prior, to use in an update", **PARAMETER_CELLS, **shortened("prior", prior)},
     )
 
 

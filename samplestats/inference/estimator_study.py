@@ -6,7 +6,7 @@ from typing import Annotated
 import numpy as np
 import pandas as pd
 
-from samplestats.core.charts import ACCENT, Spec, category, chart, layer, number
+from samplestats.core.charts import Spec, category, chart, number
 from samplestats.core.columns import Floats, numbers
 from samplestats.core.display import figure, percent
 from samplestats.core.errors import InputError
@@ -16,10 +16,10 @@ from samplestats.core.result import Result
 from samplestats.core.wording import blank_notes
 from samplestats.distributions.catalog import DRAWABLE
 from samplestats.distributions.family import Family
-from samplestats.distributions.words import PARAMETER_WORDS, coded
-from samplestats.inference.description.charts import marker_lines
-from samplestats.inference.drawing.estimators import FITTING, Study
-from samplestats.inference.drawing.sources import FAMILY_NAMES, Observed, mean_and_sd, read_distribution
+from samplestats.distributions.words import PARAMETER_WORDS, coded, quantile_name
+from samplestats.inference.description.marks import box_layers, marker_lines
+from samplestats.inference.monte_carlo.estimators import FITTING, Study
+from samplestats.inference.monte_carlo.sources import FAMILY_NAMES, Observed, mean_and_sd, read_distribution
 
 _MOST_ESTIMATORS = 10
 _MOST_VALUES = 10**9
@@ -193,7 +193,7 @@ def _called(text: str) -> str:
 def _summary(study: Study, table: pd.DataFrame, errors: Floats, truth: float) -> str:
     best, *others = np.argsort(errors, kind="stable")
     row = table.iloc[best]
-    subject = _TARGETS[study.target].lower() if study.level is None else f"{figure(study.level * 100, 8)}% quantile"
+    subject = _TARGETS[study.target].lower() if study.level is None else quantile_name(study.level)
     verb = "comes closest to" if others else "estimates"
     bias = f"a bias of {figure(row['bias'], 2)}" if abs(row["bias"]) > 3 * row["bias_se"] else "no clear bias"
     rivals = "".join(
@@ -226,12 +226,9 @@ def _chart(written: list[str], estimates: Floats, truth: float) -> Spec:
     ).assign(estimator=[_called(text) for text in written])
     y = category("estimator", "Estimator", axis={"labelLimit": 120})
     low = number("low", "Estimate", scale={"zero": False, "padding": 12})
-    box = {"type": "bar", "size": 22, "fillOpacity": 0.45, "stroke": ACCENT}
     return chart(
         "The middle 50% and 95% of estimates",
-        layer("rule", y=y, x=low, x2=number("high", "Up to")),
-        layer(box, y=y, x=number("q1", "Estimate"), x2=number("q3", "Up to")),
-        layer({"type": "tick", "size": 22, "thickness": 3, "opacity": 1}, y=y, x=number("median", "Estimate")),
+        *box_layers(y, low),
         marker_lines([("True value", truth)], title="Estimate"),
         data=spreads,
         height=max(80, 40 * len(written)),

@@ -11,7 +11,7 @@ from samplestats.core.errors import InputError
 from samplestats.core.kinds import Choice, Column, Confidence, Kind, LevelValue, Mapping, Number, Seed
 from samplestats.core.registry import Example, method
 from samplestats.core.result import Result
-from samplestats.distributions.notation import write
+from samplestats.distributions.notation import shortened, write
 from samplestats.inference.fitting import findings, inputs, plots, tables
 from samplestats.inference.fitting.comparison import compare
 from samplestats.inference.fitting.eligibility import models_to_try
@@ -156,7 +156,12 @@ def fit(
         notes=findings.notes(comparison),
         draw=lambda: plots.draw(comparison, confidence),
         headline=["best", "n", *(["n_censored"] if observations.n_censored else [])],
-        labels={"best": "Best distribution", "n_censored": "Censored values", **tables.LABELS},
+        labels={
+            "best": "Best distribution",
+            "n_censored": "Censored values",
+            **tables.LABELS,
+            **shortened("notation", *(each.fitted.member for each in comparison.candidates)),
+        },
         percent=tables.PERCENT,
         row_level=["qq"],
     )

@@ -16,9 +16,9 @@ from samplestats.core.registry import Example, method
 from samplestats.core.result import Result
 from samplestats.core.wording import blank_notes
 from samplestats.inference.bayes.beliefs import in_words
-from samplestats.inference.description.charts import marker_lines
-from samplestats.inference.drawing.outcomes import Experiment, influence
-from samplestats.inference.drawing.sources import FAMILY_NAMES, mean_and_sd
+from samplestats.inference.description.marks import marker_lines
+from samplestats.inference.monte_carlo.outcomes import Experiment, influence
+from samplestats.inference.monte_carlo.sources import FAMILY_NAMES, mean_and_sd
 
 _MOST_VARIABLES = 200
 _LEVELS = [0.01, 0.05, 0.1, 0.25, 0.5, 0.75, 0.9, 0.95, 0.99]

@@ -1,0 +1,1 @@
+"""Lot inspection, control charts and measurement checks."""

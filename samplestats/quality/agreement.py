@@ -1,7 +1,6 @@
 """How far raters agree beyond chance."""
 
-import math
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any
 
 import numpy as np
 import pandas as pd
@@ -9,23 +8,17 @@ from scipy.special import ndtri
 
 from samplestats.core import charts
 from samplestats.core.charts import Spec
-from samplestats.core.columns import Codes, Floats, level_text, levels
+from samplestats.core.columns import Codes, level_text, levels
 from samplestats.core.display import percent
 from samplestats.core.errors import InputError
 from samplestats.core.kinds import Choice, Column, Confidence
 from samplestats.core.registry import Example, method
 from samplestats.core.result import Result
+from samplestats.quality.measurement.kappas import Agreement, cohen, cross_table, many_raters
 
 _COEFFICIENTS = {"cohen": "Cohen's kappa", "fleiss": "Fleiss's kappa", "gwet_ac1": "Gwet's AC1"}
 _BANDS = {0.8: "almost perfect", 0.6: "substantial", 0.4: "moderate", 0.2: "fair", 0: "slight"}
 _MOST_RATERS, _MOST_CATEGORIES, _MOST_DRAWN = 200, 500, 20
-
-
-class _Agreement(NamedTuple):
-    observed: float
-    chance: float
-    estimate: float | None = None
-    se: float | None = None
 
 
 def _gradings() -> pd.DataFrame:
@@ -90,9 +83,9 @@ def agreement(
         raise InputError("columns", "have no item that two raters judged. Give each item one row.")
     confirming = np.column_stack([(codes == rater[:, None]).sum(axis=1) - 1 for rater in codes.T]) * given
     if coefficient == "cohen":
-        found = _cohen(_cross_table(codes, len(categories)) / len(codes), len(codes), power)
+        found = cohen(cross_table(codes, len(categories)) / len(codes), len(codes), power)
     else:
-        found = _many_raters(codes, confirming, len(categories), coefficient)
+        found = many_raters(codes, confirming, len(categories), coefficient)
     chances = np.bincount(codes[given], (others * given)[given])
     table = pd.DataFrame(
         {
@@ -151,43 +144,7 @@ def _shared_codes(rated: pd.DataFrame) -> tuple[Codes, list[Any]]:
     return np.append(merged, -1)[codes].reshape(rated.shape, order="F"), [found[at] for at in firsts]
 
 
-def _cross_table(codes: Codes, size: int) -> Codes:
-    return np.bincount(codes[:, 0] * size + codes[:, 1], minlength=size**2).reshape(size, size)
-
-
-def _cohen(joint: Floats, n: int, power: int | None) -> _Agreement:
-    if len(joint) == 1:
-        return _Agreement(1, 1)
-    positions = np.linspace(0, 1, len(joint))
-    credit = np.eye(len(joint)) if power is None else 1 - np.abs(positions[:, None] - positions) ** power
-    first, second = joint.sum(axis=1), joint.sum(axis=0)
-    observed, chance = float((joint * credit).sum()), float(first @ credit @ second)
-    kappa = (observed - chance) / (1 - chance)
-    influence = credit - ((credit @ second)[:, None] + first @ credit) * (1 - kappa)
-    variance = (joint * (influence - (joint * influence).sum()) ** 2).sum() / n
-    return _Agreement(observed, chance, kappa, math.sqrt(variance) / (1 - chance) if n > 1 else None)
-
-
-def _many_raters(codes: Codes, confirming: Codes, size: int, coefficient: str) -> _Agreement:
-    if size == 1:
-        return _Agreement(1, 1)
-    n, given = len(codes), codes >= 0
-    raters = given.sum(axis=1)
-    paired = raters > 1
-    by_item = confirming.sum(axis=1) / np.maximum(raters * (raters - 1), 1)
-    weights = given / raters[:, None]
-    shares = np.bincount(codes[given], weights[given]) / n
-    luck = shares if coefficient == "fleiss" else (1 - shares) / (size - 1)
-    observed, chance = float(by_item[paired].mean()), float(shares @ luck)
-    estimate = (observed - chance) / (1 - chance)
-    chance_by_item = (luck[codes] * weights).sum(axis=1)
-    linearised = (by_item - chance * paired) / paired.mean() - 2 * (1 - estimate) * (chance_by_item - chance)
-    return _Agreement(
-        observed, chance, estimate, linearised.std(ddof=1) / (1 - chance) / math.sqrt(n) if n > 1 else None
-    )
-
-
-def _summary(found: _Agreement, name: str, interval: str, *, weighted: bool) -> str:
+def _summary(found: Agreement, name: str, interval: str, *, weighted: bool) -> str:
     if found.estimate is None:
         return "Every rating is the same, so agreement cannot be told from chance. Include items of each kind."
     band = next((word for floor, word in _BANDS.items() if found.estimate > floor), "no better than chance")
@@ -219,7 +176,7 @@ def _charts(table: pd.DataFrame, codes: Codes, columns: list[str]) -> dict[str, 
     )
     drawn = {"categories": charts.chart("Agreement by category", bars, data=shown, height=60 + 24 * len(shown))}
     if len(columns) == 2 and len(texts) <= _MOST_DRAWN:
-        counts = _cross_table(codes[(codes >= 0).all(axis=1)], len(texts))
+        counts = cross_table(codes[(codes >= 0).all(axis=1)], len(texts))
         cells = pd.DataFrame(
             [
                 (texts[i], texts[j], count, "Agree" if i == j else "Differ")
@@ -229,12 +186,14 @@ def _charts(table: pd.DataFrame, codes: Codes, columns: list[str]) -> dict[str, 
             columns=["first", "second", "items", "verdict"],
         )
         scale = {"domain": ["Agree", "Differ"], "range": [charts.ACCENT, charts.PALETTE[1]]}
+        x, y = charts.category("second", columns[1], texts), charts.category("first", columns[0], texts)
         dots = charts.layer(
-            {"type": "circle", "opacity": 0.85},
-            x=charts.category("second", columns[1], texts),
-            y=charts.category("first", columns[0], texts),
+            {"type": "circle", "opacity": 0.4},
+            x=x,
+            y=y,
             size=charts.number("items", "Items", scale={"range": [20, 9000 / len(texts)]}, legend=None),
             color=charts.category("verdict", "Raters", scale=scale),
         )
-        drawn["pairs"] = charts.chart("One rater against the other", dots, data=cells)
+        counted = charts.layer({"type": "text", "fontWeight": 600}, x=x, y=y, text=charts.number("items", "Items"))
+        drawn["pairs"] = charts.chart("One rater against the other", dots, counted, data=cells)
     return drawn

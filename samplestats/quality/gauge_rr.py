@@ -1,22 +1,30 @@
 """How much of the variation in readings comes from measuring."""
 
 import math
-from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated
 
 import numpy as np
 import pandas as pd
-from scipy.special import fdtrc
 
 from samplestats.core import charts
 from samplestats.core.charts import Spec
-from samplestats.core.columns import Floats, level_text, levels, numbers
+from samplestats.core.columns import level_text
 from samplestats.core.display import percent
-from samplestats.core.errors import InputError
 from samplestats.core.kinds import Column, Number
 from samplestats.core.registry import Example, method
 from samplestats.core.result import Result
+from samplestats.quality.measurement.crossed import Study, anova_table, variance_components
 from samplestats.quality.process.readings import Measured
+
+_SOURCES = {
+    "gauge": "Measuring in all (gauge R&R)",
+    "repeatability": "Repeated readings (repeatability)",
+    "reproducibility": "Between operators (reproducibility)",
+    "operator": "Operator",
+    "interaction": "Operator by part",
+    "part": "Part",
+    "total": "Total",
+}
 
 
 def _study() -> pd.DataFrame:
@@ -63,12 +71,12 @@ def gauge_rr(
 
     Reference: Automotive Industry Action Group (2010), Measurement Systems Analysis, 4th edition.
     """
-    study = _Study.of(data, column, part, operator)
-    anova = _anova(study.readings)
+    study = Study.of(data, column, part, operator)
+    anova = anova_table(study.readings)
     p_value, squares = anova.loc[["interaction"], ["p_value", "sum_of_squares"]].to_numpy()[0]
     # Where repeats agree exactly there is no test, and any interaction at all is real.
     kept = bool(squares if math.isnan(p_value) else p_value <= pool_above)
-    variances = _variances(anova, study.readings.shape, kept)
+    variances = variance_components(anova, study.readings.shape, kept)
     sd = np.sqrt(pd.Series(variances))
     components = pd.DataFrame(
         {
@@ -102,93 +110,13 @@ def gauge_rr(
             "components": "Sources of variation",
             "anova": "Analysis of variance",
             "statistic": "F",
+            **{f"{key}={source}": words for key in ("source", "term") for source, words in _SOURCES.items()},
         },
         draw=lambda: {
             "components": _components_chart(components),
             "parts": _parts_chart(study, column, part, operator),
         },
     )
-
-
-@dataclass(frozen=True)
-class _Study:
-    readings: Floats
-    """By part, operator and repeat."""
-    parts: list[Any]
-    operators: list[Any]
-
-    @classmethod
-    def of(cls, data: pd.DataFrame, column: str, part: str, operator: str) -> "_Study":
-        if part == operator:
-            raise InputError("operator", "names the same column as the part. Choose the column of who measured.")
-        values = numbers(data, column)
-        used = ~np.isnan(values) & data[[part, operator]].notna().all(axis=1).to_numpy()
-        (part_codes, parts), (operator_codes, operators) = levels(data[part][used]), levels(data[operator][used])
-        for parameter, name, found in (("part", part, parts), ("operator", operator, operators)):
-            if len(found) < 2:
-                raise InputError(parameter, f'"{name}" needs at least two {parameter}s with readings.')
-        cell = part_codes * len(operators) + operator_codes
-        present, sizes = np.unique(cell, return_counts=True)
-        repeats = int(np.bincount(sizes).argmax())
-        sound = (present == np.arange(len(present))) & (sizes == repeats)
-        if (odd := int(np.append(sound, False).argmin())) < len(parts) * len(operators):
-            raise InputError(
-                "column",
-                f'"{column}" is not a balanced study: operator {operators[odd % len(operators)]} has '
-                f"{np.count_nonzero(cell == odd)} readings of part {parts[odd // len(operators)]}, where most have "
-                f"{repeats}. Every operator must measure every part equally often.",
-            )
-        if repeats < 2:
-            raise InputError(
-                "column", f'"{column}" has no repeats. Have each operator measure each part twice or more.'
-            )
-        if np.ptp(values[used]) == 0:
-            raise InputError("column", f'"{column}" never varies. Use a finer gauge, or parts that differ.')
-        return cls(values[used][np.argsort(cell)].reshape(len(parts), len(operators), repeats), parts, operators)
-
-
-def _anova(readings: Floats) -> pd.DataFrame:
-    parts, operators, repeats = readings.shape
-    centred = readings - readings.flat[0]
-    centred -= centred.mean()
-    by_cell, by_part, by_operator = (centred.mean(axis=axes, keepdims=True) for axes in ((2,), (1, 2), (0, 2)))
-    effects = [by_part, by_operator, by_cell - by_part - by_operator, centred - by_cell]
-    squares = np.array([np.mean(effect**2) * readings.size for effect in effects])
-    # An effect that is no more than rounding would otherwise be tested against another such.
-    squares[squares < readings.size * (1e-14 * np.abs(readings).max()) ** 2] = 0
-    df = np.array([parts - 1, operators - 1, (parts - 1) * (operators - 1), parts * operators * (repeats - 1)])
-    mean_squares, against = squares / df, [2, 2, 3]
-    statistic = mean_squares[:3] / np.where(mean_squares[against] > 0, mean_squares[against], np.nan)
-    return pd.DataFrame(
-        {
-            "df": df,
-            "sum_of_squares": squares,
-            "mean_square": mean_squares,
-            "statistic": [*statistic, np.nan],
-            "p_value": [*fdtrc(df[:3], df[against], statistic), np.nan],
-        },
-        index=["part", "operator", "interaction", "repeatability"],
-    )
-
-
-def _variances(anova: pd.DataFrame, shape: tuple[int, ...], interaction_kept: bool) -> dict[str, float]:
-    parts, operators, repeats = shape
-    of_parts, of_operators, of_cells, error = anova["mean_square"].tolist()
-    if not interaction_kept:
-        of_cells = error = float(anova["sum_of_squares"].iloc[2:].sum() / anova["df"].iloc[2:].sum())
-    interaction = max(of_cells - error, 0) / repeats
-    operator = max(of_operators - of_cells, 0) / (parts * repeats)
-    part = max(of_parts - of_cells, 0) / (operators * repeats)
-    gauge = error + operator + interaction
-    return {
-        "gauge": gauge,
-        "repeatability": error,
-        "reproducibility": operator + interaction,
-        "operator": operator,
-        **({"interaction": interaction} if interaction_kept else {}),
-        "part": part,
-        "total": gauge + part,
-    }
 
 
 def _summary(variances: dict[str, float], of_study: float, of_tolerance: float | None, distinct: int | None) -> str:
@@ -205,7 +133,7 @@ def _summary(variances: dict[str, float], of_study: float, of_tolerance: float |
     )
 
 
-def _notes(study: _Study, variances: dict[str, float], interaction_kept: bool) -> list[str]:
+def _notes(study: Study, variances: dict[str, float], interaction_kept: bool) -> list[str]:
     notes = ["Under 10% is usually called acceptable and over 30% not. Shares of standard deviation do not add to 100."]
     if interaction_kept and variances["interaction"]:
         notes.append("Operators disagree more on some parts than on others. The chart by part shows which.")
@@ -226,7 +154,7 @@ def _components_chart(components: pd.DataFrame) -> Spec:
     return charts.chart("Where the variation comes from", layer, data=bars, height=220)
 
 
-def _parts_chart(study: _Study, column: str, part: str, operator: str) -> Spec:
+def _parts_chart(study: Study, column: str, part: str, operator: str) -> Spec:
     means = study.readings[:50, : len(charts.PALETTE)].mean(axis=2)
     rows = [
         (level_text(study.parts[i]), level_text(study.operators[j]), mean) for (i, j), mean in np.ndenumerate(means)

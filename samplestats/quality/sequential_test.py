@@ -10,10 +10,10 @@ from samplestats.core.errors import InputError
 from samplestats.core.kinds import Column
 from samplestats.core.registry import Example, method
 from samplestats.core.result import Result
-from samplestats.quality.in_order import readings_in_order
 from samplestats.quality.limits import Limits, Outcome
 from samplestats.quality.path_chart import path_chart
 from samplestats.quality.plans import inputs, wording
+from samplestats.quality.plans.in_order import readings_in_order
 from samplestats.quality.plans.sampling import Sampling
 from samplestats.quality.sequential_plan import sequential_plan
 
@@ -85,7 +85,7 @@ def sequential_test(
         values={**outcome._asdict(), "good_items_to_accept": to_go},
         notes=[*notes, wording.RANDOM_DRAW],
         headline=["decision", "n", "defects"],
-        labels={"n": "Items used", "good_items_to_accept": "More good items needed to accept"},
+        labels=wording.LABELS | {"n": "Items used", "good_items_to_accept": "More good items needed to accept"},
         row_level=["path"],
         draw=lambda: {"path": path_chart(plan, counts, title="The lot's path between the limits")},
     )

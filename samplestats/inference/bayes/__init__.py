@@ -1,1 +1,1 @@
-"""The parts of the Bayesian methods."""
+"""What the Bayesian methods share: priors for a family, predictions, checks, findings and charts."""

@@ -13,6 +13,7 @@ from samplestats.core.display import figure
 from samplestats.core.errors import InputError
 from samplestats.core.kinds import Number
 from samplestats.distributions.family import Family, Real
+from samplestats.distributions.words import quantile_name
 from samplestats.inference.bayes.matching import MATCHERS
 from samplestats.inference.mcmc.prior import Prior
 from samplestats.inference.mcmc.span import Span
@@ -92,7 +93,7 @@ class ExpertRange:
 
     @property
     def label(self) -> str:
-        return "Median" if self.level == 0.5 else f"{figure(self.level * 100, 8)}% quantile"
+        return quantile_name(self.level).capitalize()
 
     @property
     def prior(self) -> Prior:

@@ -8,7 +8,7 @@ import pandas as pd
 from samplestats.core.columns import Floats
 from samplestats.core.display import figure, percent
 from samplestats.core.result import Result
-from samplestats.distributions.notation import write
+from samplestats.distributions.notation import digits_for, shortened, write
 from samplestats.distributions.words import coded, in_prose
 from samplestats.inference.bayes import checks, prediction
 from samplestats.inference.bayes.beliefs import NOTABLE_MOVE, in_words, limits_of, move_between
@@ -39,7 +39,8 @@ PERCENT = (*prediction.PERCENT, "wider_priors.move")
 
 def labels_of(posterior: Posterior) -> dict[str, str]:
     headers = {f"draws.{name}": posterior.words.get(name, name) for name in posterior.draws}
-    return LABELS | coded("parameter", posterior.words) | headers
+    priors = shortened("prior", *(each.distribution for each in posterior.proposal.target.priors.values()))
+    return LABELS | coded("parameter", posterior.words) | headers | priors
 
 
 def summarise(draws: Mapping[str, Floats], confidence: float) -> dict[str, Figures]:
@@ -62,13 +63,10 @@ def posterior_table(posterior: Posterior, figures: Mapping[str, Figures]) -> pd.
     return pd.DataFrame(rows, columns=["parameter", "mean", "sd", "median", "lower", "upper", "mode", "ess", "r_hat"])
 
 
-def written(prior: Prior) -> str:
-    return write(prior.distribution, prediction.digits_for(prior.distribution))
-
-
 def priors_table(priors: Mapping[str, Prior], given: Collection[str]) -> pd.DataFrame:
     rows = [
-        (name, write(p.distribution) if name in given else written(p), name not in given) for name, p in priors.items()
+        (name, write(each.distribution, None if name in given else digits_for(each.distribution)), name not in given)
+        for name, each in priors.items()
     ]
     return pd.DataFrame(rows, columns=["parameter", "prior", "default"])
 

@@ -10,8 +10,8 @@ from samplestats.distributions.bounded import Beta
 from samplestats.distributions.counts import Binomial, Poisson
 from samplestats.distributions.family import Family, Real
 from samplestats.distributions.positive import Gamma
-from samplestats.inference.bayes.conjugate import Counts, Successes
 from samplestats.inference.bayes.family_model import FamilyModel
+from samplestats.inference.conjugate.evidence import Counts, Successes
 from samplestats.inference.mcmc.posterior import Posterior
 from samplestats.inference.mcmc.sampler import ImpossibleDataError, sample
 from samplestats.inference.mcmc.target import Target, Values

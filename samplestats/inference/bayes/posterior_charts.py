@@ -12,6 +12,7 @@ from samplestats.distributions.bounded import Uniform
 from samplestats.distributions.family import Family
 from samplestats.inference.bayes.charts import densities_chart, shaded_chart
 from samplestats.inference.bayes.prediction import Prediction
+from samplestats.inference.description.marks import UNPADDED, by_part, few
 from samplestats.inference.fitting.empirical import plotting_points
 from samplestats.inference.fitting.observations import Observations
 from samplestats.inference.mcmc.posterior import CHAINS, Posterior
@@ -19,8 +20,6 @@ from samplestats.inference.mcmc.sampler import with_priors
 from samplestats.inference.mcmc.span import Span
 
 _POINTS = 160
-_MOST_DOTS = 400
-UNPADDED = {"zero": False, "nice": False}
 
 
 def parameter_charts(posterior: Posterior, seed: int) -> dict[str, Spec]:
@@ -107,12 +106,7 @@ def prediction_chart(prediction: Prediction, confidence: float, axis: str) -> Sp
     return shaded_chart(whole, middle, confidence, discrete=prediction.discrete, title="What to expect next", axis=axis)
 
 
-def by_part(looks: dict[str, str]) -> Spec:
-    legend = {"symbolOpacity": 0.8, "columns": 2, "labelLimit": 150}
-    return category("part", "", scale={"domain": list(looks), "range": list(looks.values())}, legend=legend)
-
-
-def check_chart(observations: Observations, prior: Family, posterior: Family, confidence: float) -> Spec:
+def check_chart(observations: Observations, prior: Family | None, posterior: Family, confidence: float) -> Spec:
     """The data's cumulative distribution, over the bands that the priors and the posterior give it."""
     _, observed, levels = plotting_points(observations.sample)
     if posterior.discrete:  # A count's cumulative probability includes all of its ties.
@@ -123,10 +117,12 @@ def check_chart(observations: Observations, prior: Family, posterior: Family, co
     values = np.linspace(min(usual[0], observations.recorded[0]), max(usual[1], observations.recorded[-1]), _POINTS)
     values = np.unique(np.round(values)) if posterior.discrete else values
     level = f"{confidence * 100:g}%"
-    looks = {f"Priors, {level}": MUTED, f"Posterior, {level}": ACCENT} | ({"Data": PALETTE[1]} if len(dots) else {})
+    bands = [(f"Priors, {level}", prior, MUTED, 0.18)] if prior else []
+    bands.append((f"Posterior, {level}", posterior, ACCENT, 0.4))
+    looks = {part: tint for part, _, tint, _ in bands} | ({"Data": PALETTE[1]} if len(dots) else {})
     x, colour = number("value", observations.name, scale=UNPADDED), by_part(looks)
     layers = []
-    for part, member, opacity in zip(looks, (prior, posterior), (0.18, 0.4), strict=False):
+    for part, member, _, opacity in bands:
         if (shares := member.cdf(values)[np.ravel(member.valid())]).size:
             lower, upper = np.quantile(shares, [(1 - confidence) / 2, (1 + confidence) / 2], axis=0)
             band = pd.DataFrame({"value": values, "share": lower, "upper": upper, "part": part})
@@ -136,8 +132,3 @@ def check_chart(observations: Observations, prior: Family, posterior: Family, co
     points = {"type": "point", "filled": True, "size": 24, "opacity": 0.9}
     layers.append(layer(points, data=few(dots), x=x, y=share("share", "Share at or below"), color=colour))
     return chart("The data beside the model", *layers)
-
-
-def few(dots: pd.DataFrame) -> pd.DataFrame:
-    """Evenly spaced rows, the first and the last among them."""
-    return dots.iloc[np.unique(np.linspace(0, len(dots) - 1, min(len(dots), _MOST_DOTS)).round().astype(np.intp))]

@@ -11,7 +11,7 @@ from samplestats.core.columns import Floats
 from samplestats.core.display import figure, percent
 from samplestats.distributions.counts import Geometric, NegativeBinomial, Poisson
 from samplestats.distributions.family import Family, Real
-from samplestats.distributions.notation import write
+from samplestats.distributions.notation import digits_for, write
 from samplestats.distributions.positive import Exponential, Gpd
 from samplestats.distributions.unbounded import Normal, StudentT
 from samplestats.inference.bayes.beliefs import in_words, limits_of
@@ -121,13 +121,6 @@ class Prediction:
             if member.valid() and (np.abs(member.cdf(marks) - shares) <= allowed).all():
                 return write(member, digits_for(member))
         return None
-
-
-def digits_for(member: Family) -> int:
-    """Enough significant figures for the notation to keep a narrow distribution that is far from 0 in its place."""
-    low, high = member.quantile([0.25, 0.75])
-    with np.errstate(all="ignore"):
-        return int(np.clip(np.nan_to_num(4 + np.log10(abs(high) / (high - low)), nan=4, posinf=15), 4, 15))
 
 
 def _columns(figures: Floats, confidence: float) -> dict[str, Floats]:

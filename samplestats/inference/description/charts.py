@@ -5,26 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from samplestats.core.charts import ACCENT, PALETTE, Spec, category, chart, layer, number
+from samplestats.core.charts import PALETTE, Spec, category, chart, layer, number
 from samplestats.core.columns import Floats
 from samplestats.core.histograms import bars
 from samplestats.inference.description.figures import outlier_limits
+from samplestats.inference.description.marks import box_layers, evenly, marker_lines
 
 MOST_BOXES = 30
 _MOST_DOTS_A_BOX = 50
-
-
-def marker_lines(places: Sequence[tuple[str, float]], *, title: str) -> Spec:
-    """Named upright lines, told apart by colour and by dash."""
-    names = list(dict.fromkeys(name for name, _ in places))
-    return layer(
-        {"type": "rule", "strokeWidth": 2},
-        data=pd.DataFrame(places, columns=["line", "at"]),
-        x=number("at", title),
-        color=category("line", "", scale={"domain": names, "range": PALETTE[1:]}),
-        strokeDash=category("line", "", scale={"domain": names}),
-        tips=[category("line", "Line")],
-    )
 
 
 def histogram_chart(ordered: Floats, *, column: str, mean: float, median: float) -> Spec:
@@ -41,22 +29,15 @@ def box_plot(figures: pd.DataFrame, groups: Sequence[Floats], *, column: str, by
         inside = (values >= below[at]) & (values <= above[at])
         low, high = values[inside].min(initial=row["q1"]), values[inside].max(initial=row["q3"])
         boxes.append({**row[["group", "n", "q1", "median", "q3"]].to_dict(), "low": low, "high": high})
-        dots += [(row["group"], value) for value in _thinned(np.unique(values[~inside]))]
+        far = np.unique(values[~inside])
+        dots += [(row["group"], value) for value in far[evenly(len(far), _MOST_DOTS_A_BOX)]]
 
     group = category("group", by or "Rows", [box["group"] for box in boxes], axis={"labelLimit": 110})
     tips = [number("n", "n"), number("median", "Median"), number("q1", "Lower quartile")]
     whisker = number("low", column, scale={"zero": False, "padding": 12})
     return chart(
         f"Box plot of {column}" + (f" by {by}" if by else ""),
-        layer({"type": "rule", "color": ACCENT}, y=group, x=whisker, x2=number("high", "Upper whisker")),
-        layer(
-            {"type": "bar", "size": 22, "fillOpacity": 0.45, "stroke": ACCENT},
-            y=group,
-            x=number("q1", column),
-            x2=number("q3", "Upper quartile"),
-            tips=tips,
-        ),
-        layer({"type": "tick", "size": 22, "thickness": 3, "opacity": 1}, y=group, x=number("median", column)),
+        *box_layers(group, whisker, tips),
         layer(
             {"type": "point", "color": PALETTE[1]},
             data=pd.DataFrame(dots, columns=["group", "value"]),
@@ -66,7 +47,3 @@ def box_plot(figures: pd.DataFrame, groups: Sequence[Floats], *, column: str, by
         data=pd.DataFrame(boxes),
         height=max(80, 36 * len(boxes)),
     )
-
-
-def _thinned(ordered: Floats) -> Floats:
-    return ordered[np.linspace(0, len(ordered) - 1, min(len(ordered), _MOST_DOTS_A_BOX)).round().astype(np.intp)]

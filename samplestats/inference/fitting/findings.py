@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 import pandas as pd
 
 from samplestats.core.display import figure, percent
+from samplestats.core.wording import p_text
 from samplestats.distributions.family import Family
 from samplestats.distributions.positive import Gpd
 from samplestats.distributions.unbounded import Gev
@@ -26,7 +27,7 @@ def summary(comparison: Comparison, tables: Mapping[str, pd.DataFrame], confiden
     member = f"{_called(best)} distribution ({_parameters(best.fitted.member)})"
     test = ""
     if verdict := comparison.verdicts.get(best.fitted.name):
-        test = f"{verdict[0]} p = {figure(verdict[1], 2)}" if verdict[1] >= 1e-4 else f"{verdict[0]} p < 0.0001"
+        test = f"{verdict[0]} {p_text(verdict[1])}"
     if comparison.nothing_fits and tried > 1:
         finding = f'None of the {tried} distributions fits "{name}". The closest is the {member}, with {test}.'
     elif comparison.nothing_fits:
@@ -86,6 +87,15 @@ def _on_choice(comparison: Comparison) -> Iterator[str]:
         yield (
             f"The data cannot tell the {_called(best)} from {rivals}: their scores (AIC) differ by less than "
             f"{_CLOSE_AIC}. Their tails may differ a great deal, so compare them before reading beyond the data."
+        )
+    if (
+        best.fitted.model.ends
+        and not comparison.nothing_fits
+        and (regular := [each for each in comparison.candidates if not each.fitted.model.ends])
+    ):
+        yield (
+            f"The {_called(best)} has a hard limit set by these data, which flatters its score and rules out anything "
+            f"beyond it. Unless such a limit is real, prefer the {_called(regular[0])}."
         )
     if n < _FEW:
         yield f"With only {n} values, tests can hardly reject a wrong family, and the ranking is largely chance."

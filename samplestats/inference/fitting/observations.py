@@ -11,7 +11,7 @@ from samplestats.core.errors import InputError
 from samplestats.core.kinds import LevelValue
 from samplestats.core.wording import blank_notes
 from samplestats.distributions.family import Family
-from samplestats.inference.fitting.sample import Censored, Sample
+from samplestats.inference.fitting.sample import Censored, Sample, tally
 
 _MOST_INTERVALS = 50_000
 
@@ -110,7 +110,7 @@ def _from_column(
     values = numbers(data, column)
     if right is None and left is None:
         kept = values[~np.isnan(values)]
-        return Observations(column, _tallied(kept), len(values) - len(kept))
+        return Observations(column, Sample.tallied(kept), len(values) - len(kept))
     above = _marked(data, right, marks) if right and marks else _flags(data, right, "right_censored")
     below = _flags(data, left, "left_censored")
     if (both := above + below == 2).any():
@@ -159,19 +159,9 @@ def _marked(data: pd.DataFrame, column: str, marks: list[LevelValue]) -> Floats:
     return np.where(codes < 0, np.nan, np.isin(codes, chosen))
 
 
-def _tally(values: Floats) -> tuple[Floats, Floats]:
-    distinct, counts = np.unique(values, return_counts=True)
-    return distinct, counts.astype(np.float64)
-
-
-def _tallied(exact: Floats, *censored: Censored) -> Sample:
-    values, counts = _tally(exact)
-    return Sample(values[None], counts, tuple(part for part in censored if len(part.counts)))
-
-
 def _between(lower: Floats, upper: Floats) -> Sample:
     """NaN is an open end."""
-    above, above_counts = _tally(lower[np.isnan(upper)])
+    above, above_counts = tally(lower[np.isnan(upper)])
     # Complex numbers sort as pairs, many times faster than the rows of an array do.
     pairs, pair_counts = np.unique((lower + 1j * upper)[lower < upper], return_counts=True)
     if len(pairs) > _MOST_INTERVALS:
@@ -180,10 +170,10 @@ def _between(lower: Floats, upper: Floats) -> Sample:
             f"gives {len(pairs):,} different ranges, and at most {_MOST_INTERVALS:,} can be fitted. "
             "Round the ends, or use a random part of the rows.",
         )
-    return _tallied(
+    return Sample.tallied(
         lower[lower == upper],
         Censored(above, None, above_counts),
-        Censored(None, *_tally(upper[np.isnan(lower)])),
+        Censored(None, *tally(upper[np.isnan(lower)])),
         Censored(pairs.real, pairs.imag, pair_counts.astype(np.float64)),
     )
 

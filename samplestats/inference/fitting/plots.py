@@ -13,6 +13,7 @@ from samplestats.core.columns import Floats
 from samplestats.core.histograms import round_edges
 from samplestats.distributions.family import Family
 from samplestats.distributions.preview import curve
+from samplestats.inference.description.marks import UNPADDED, evenly
 from samplestats.inference.fitting import empirical, search
 from samplestats.inference.fitting.comparison import Comparison
 from samplestats.inference.fitting.coordinates import endless, moved
@@ -24,7 +25,6 @@ _SHOWN = 3
 _MOST_BARS = 40
 _MOST_DOTS = 300
 _MOST_FOR_CURVES = 6000
-_UNPADDED = {"zero": False, "nice": False}
 
 
 def draw(comparison: Comparison, confidence: float) -> dict[str, Spec]:
@@ -45,7 +45,7 @@ def _family(members: list[Family]) -> Spec:
 def _density(comparison: Comparison, members: list[Family]) -> Spec:
     observations = comparison.observations
     sample = observations.sample
-    x = charts.number("value", observations.name, scale=_UNPADDED)
+    x = charts.number("value", observations.name, scale=UNPADDED)
     y = charts.number("density", "Density", axis={"format": "~g"})
     if sample.censored:
         # Censored values have no bar to stand in, and the exact ones alone would give a false picture.
@@ -90,7 +90,7 @@ def _qq(comparison: Comparison, members: list[Family]) -> Spec | None:
     _, observed, levels = empirical.plotting_points(comparison.observations.sample)
     if not len(observed):
         return None
-    shown = np.unique(np.linspace(0, len(observed) - 1, _MOST_DOTS).round().astype(np.intp))
+    shown = evenly(len(observed), _MOST_DOTS)
     points = pd.concat(
         pd.DataFrame({"fitted": member.quantile(levels[shown]), "observed": observed[shown], "family": member.label})
         for member in members
@@ -133,12 +133,12 @@ def _likelihood(fitted: Fitted, name: str, confidence: float) -> Spec | None:
     points = points[(points["value"] - fitted.member.values()[name]).abs() < 12 * fitted.standard_errors()[name]]
     if len(points) < 5:
         return None
-    label = f"{fitted.member.label}: {fitted.member.parameters()[name].label.lower()}"
+    called = fitted.member.parameters()[name].label.lower()
     y = charts.share("likelihood", "Likelihood, relative to the best")
-    x = charts.number("value", label, scale=_UNPADDED, tip_format=".8~g")
+    x = charts.number("value", f"{fitted.member.label}: {called}", scale=UNPADDED, tip_format=".8~g")
     cutoff = pd.DataFrame({"likelihood": [np.exp(-special.chdtri(1, 1 - confidence) / 2)]})
     return charts.chart(
-        f"Likelihood curve, {confidence * 100:g}% interval above the dashes",
+        f"Likely values of the {called} ({confidence * 100:g}% above the dashes)",
         charts.layer({"type": "line", "interpolate": "monotone"}, data=points, x=x, y=y),
         charts.layer({"type": "rule", "color": charts.MUTED, "strokeDash": [4, 4]}, data=cutoff, y=y),
         height=200,

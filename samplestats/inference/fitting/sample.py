@@ -16,6 +16,11 @@ Rule = Callable[[Floats, Floats], tuple[Floats, Floats]]
 _SIMULATED_BINS = 50
 
 
+def tally(values: Floats) -> tuple[Floats, Floats]:
+    distinct, counts = np.unique(values, return_counts=True)
+    return distinct, counts.astype(np.float64)
+
+
 @dataclass(frozen=True)
 class Censored:
     """Values known only to lie above `lower` and at most at `upper`. `None` is an open end."""
@@ -51,6 +56,11 @@ class Sample:
     censored: tuple[Censored, ...] = ()
     simulated: bool = field(default=False, kw_only=True)
     """A simulated sample needs neither the last digits nor a search from several starts."""
+
+    @classmethod
+    def tallied(cls, exact: Floats, *censored: Censored) -> Self:
+        values, counts = tally(exact)
+        return cls(values[None], counts, tuple(part for part in censored if len(part.counts)))
 
     @classmethod
     def drawn(cls, values: Floats) -> Self:

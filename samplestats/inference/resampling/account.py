@@ -11,7 +11,7 @@ from samplestats.core.display import figure
 from samplestats.core.histograms import bars
 from samplestats.core.result import Result
 from samplestats.core.wording import blank_notes
-from samplestats.inference.description.charts import marker_lines
+from samplestats.inference.description.marks import marker_lines
 from samplestats.inference.resampling.choice import Outcome
 from samplestats.inference.resampling.request import Sample
 

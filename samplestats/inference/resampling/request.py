@@ -11,6 +11,7 @@ from samplestats.core.columns import Floats, find_level, level_text, levels, num
 from samplestats.core.display import figure
 from samplestats.core.errors import InputError
 from samplestats.core.kinds import LevelValue
+from samplestats.distributions.words import quantile_name
 from samplestats.inference.resampling import smooth
 from samplestats.inference.resampling.design import Design, Labels, design_of
 from samplestats.inference.resampling.quantiles import Quantile
@@ -87,8 +88,7 @@ class Request:
             case "sd":
                 return self._sample(smooth.sd(x, design), f"standard deviation of {column}", used)
         level = self.quantile or 0.5
-        name = "median" if level == 0.5 else f"{figure(level * 100, 8)}% quantile"
-        return self._sample(Quantile.of(x, level, design), f"{name} of {column}", used)
+        return self._sample(Quantile.of(x, level, design), f"{quantile_name(level)} of {column}", used)
 
     def _ratio(self, column: str, denominator: str, placed: Rows) -> Sample:
         (top, bottom), used = self._complete([("column", column), ("denominator", denominator)], placed)

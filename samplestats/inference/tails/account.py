@@ -9,9 +9,9 @@ import pandas as pd
 from samplestats.core.columns import Floats
 from samplestats.core.display import figure, percent
 from samplestats.core.result import Result
-from samplestats.core.wording import blank_notes
+from samplestats.core.wording import blank_notes, p_text
 from samplestats.distributions.family import Family
-from samplestats.distributions.notation import write
+from samplestats.distributions.notation import shortened, write
 from samplestats.distributions.words import PARAMETER_CELLS
 from samplestats.inference.bayes import checks, findings, posterior_charts
 from samplestats.inference.bayes.beliefs import in_words
@@ -54,8 +54,13 @@ class Account:
         )
         # Whatever is named `notation` is offered to `simulate` as it stands, which would give lows the wrong sign.
         name = "negated_notation" if tail.record.sign < 0 and tail.record.threshold is None else "notation"
-        own = {"log_likelihood": fitted.log_likelihood, name: write(tail.steady(fitted.member))}
-        return replace(result, values={**result.values, **own}, notes=[*self._on_fit(fitted), *result.notes])
+        steady = tail.steady(fitted.member)
+        return replace(
+            result,
+            values={**result.values, "log_likelihood": fitted.log_likelihood, name: write(steady)},
+            notes=[*self._on_fit(fitted), *result.notes],
+            labels={**result.labels, **shortened(name, steady)},
+        )
 
     def of_posterior(self, belief: Belief, posterior: Posterior, rng: np.random.Generator) -> Result:
         record, confidence = self.tail.record, self.confidence
@@ -176,9 +181,8 @@ class Account:
         if trend := self.tail.record.trend:
             slope, verdict = estimates["slope"], ""
             if test:
-                p = "p < 0.0001" if test["p_value"] < 1e-4 else f"p = {figure(test['p_value'], 2)}"
                 chance = "is more than chance explains" if test["p_value"] < 1 - self.confidence else "may be chance"
-                verdict = f", which {chance} ({p})"
+                verdict = f", which {chance} ({p_text(test['p_value'])})"
             moves = "rise" if slope > 0 else "fall"
             yield f'The extremes {moves} by {figure(abs(slope), 3)} for each unit of "{trend.name}"{verdict}.'
 

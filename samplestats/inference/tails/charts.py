@@ -8,9 +8,10 @@ import pandas as pd
 from samplestats.core.charts import ACCENT, PALETTE, Spec, chart, layer, number
 from samplestats.core.columns import Floats
 from samplestats.distributions.family import Family
-from samplestats.inference.bayes.posterior_charts import UNPADDED, by_part, few
+from samplestats.inference.description.marks import UNPADDED, by_part, few
 from samplestats.inference.fitting.empirical import plotting_points
-from samplestats.inference.tails.likelihood import Tail, tallied
+from samplestats.inference.fitting.sample import Sample
+from samplestats.inference.tails.likelihood import Tail
 from samplestats.inference.tails.record import Record, Trend
 
 Levels = Callable[[Floats], Floats]
@@ -44,7 +45,7 @@ def levels_table(record: Record, periods: Floats, rows: Floats) -> pd.DataFrame:
 
 
 def _return_plot(record: Record, member: Family, levels: Levels, longest: float, interval: str) -> Spec:
-    _, observed, shares = plotting_points(tallied(record.detrended(member)))
+    _, observed, shares = plotting_points(Sample.tallied(record.detrended(member)))
     seen = 1 / ((1 - shares) * record.rate)
     periods = 1 + np.geomspace(seen[0] * record.rate - 1, max(longest, seen[-1]) * record.rate - 1, _POINTS)
     periods = periods / record.rate

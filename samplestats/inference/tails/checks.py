@@ -6,7 +6,7 @@ import numpy as np
 
 from samplestats.distributions.family import Family
 from samplestats.inference.bayes.checks import REPLICATES, Check, sample_checks
-from samplestats.inference.tails.likelihood import tallied
+from samplestats.inference.fitting.sample import Sample
 from samplestats.inference.tails.record import Record
 
 _MOST_TIMES = 500
@@ -19,7 +19,8 @@ def record_checks(
 ) -> list[Check]:
     """The extremes are checked with the `typical` member's trend taken out, and the trend on its own."""
     found = [
-        _in_data_units(each, record) for each in sample_checks(source, member, tallied(record.detrended(typical)), rng)
+        _in_data_units(each, record)
+        for each in sample_checks(source, member, Sample.tallied(record.detrended(typical)), rng)
     ]
     if trend := record.trend:
         rows = np.argsort(trend.times)[

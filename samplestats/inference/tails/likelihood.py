@@ -40,7 +40,7 @@ _MOVING: dict[type[Family], type[Family]] = {Gev: MovingGev, Gumbel: MovingGumbe
 
 @dataclass(frozen=True)
 class TimedSample(Sample):
-    """Values in the order of their times, which are neither tallied nor condensed."""
+    """Values in the order of their times, which are neither Sample.tallied nor condensed."""
 
     times: Floats = field(kw_only=True)
 
@@ -50,11 +50,6 @@ class TimedSample(Sample):
 
     def log_likelihood(self, member: Family) -> Real:
         return member.log_density(self.values - member.values()["slope"] * self.times).sum(axis=-1)
-
-
-def tallied(values: Floats) -> Sample:
-    different, counts = np.unique(values, return_counts=True)
-    return Sample(different[None], counts.astype(np.float64))
 
 
 @dataclass(frozen=True)
@@ -71,7 +66,7 @@ class Tail:
     @property
     def sample(self) -> Sample:
         values, trend = self.record.values, self.record.trend
-        return TimedSample(values[None], np.ones(len(values)), times=trend.offsets) if trend else tallied(values)
+        return TimedSample(values[None], np.ones(len(values)), times=trend.offsets) if trend else Sample.tallied(values)
 
     @property
     def units(self) -> dict[str, float]:
@@ -89,7 +84,9 @@ class Tail:
 
     def fit_steady(self, estimator: str = "mle") -> Fitted | str:
         """The fit with no trend, or why there is none."""
-        return fit_model(Model(self.family, estimator), Observations(self.record.name, tallied(self.record.values), 0))
+        return fit_model(
+            Model(self.family, estimator), Observations(self.record.name, Sample.tallied(self.record.values), 0)
+        )
 
     def fit(self, estimator: str) -> Fitted | str:
         if not self.record.trend:
@@ -112,14 +109,14 @@ class Tail:
         if len(np.unique(values)) < 2:
             return []
         if not trend:
-            return [rough] if (rough := rough_member(Model(self.family), tallied(values))) else []
+            return [rough] if (rough := rough_member(Model(self.family), Sample.tallied(values))) else []
         centred = trend.offsets - trend.offsets.mean()
         slope = centred @ (values - values.mean()) / (centred @ centred)
         if np.ptp(values - slope * centred) < 1e-9 * np.ptp(values):
             return []
         found = []
         for tilt in (slope, 0.0):
-            level = tallied(values - tilt * trend.offsets)
+            level = Sample.tallied(values - tilt * trend.offsets)
             for family in dict.fromkeys([self.family, Gumbel]):
                 if rough := rough_member(Model(family), level):
                     known = {"shape": 0.0, "slope": tilt} | rough.values()
@@ -150,7 +147,7 @@ class Tail:
             sample: Sample = TimedSample(scaled[None], np.ones(len(scaled)), times=trend.offsets - middle)
             member = MovingAnchored.like(best, low, low + width, 0.0)
         else:
-            sample, member = tallied(scaled).condensed, Anchored.like(best, low, low + width)
+            sample, member = Sample.tallied(scaled).condensed, Anchored.like(best, low, low + width)
         model = Model(type(member))
         if (axes := information_axes(member, model.free, sample)) is None:
             return np.full((2, len(periods)), np.nan)

@@ -57,10 +57,12 @@ def curve_charts(table: pd.DataFrame, x: Spec, marks: Mapping[str, float] | None
         layers = [charts.layer({"type": "line", "point": len(table) < 15}, x=x, y=y)]
         if marks:
             marked = pd.DataFrame({"lot": list(marks), "p": list(marks.values())}).merge(table)
-            color = charts.category("lot", "Lot", scale={"range": [charts.GOOD, charts.BAD]}, legend={"title": None})
-            layers.append(
-                charts.layer({"type": "circle", "size": 90, "opacity": 1}, data=marked, x=x, y=y, color=color)
+            color, shape = (
+                charts.category("lot", "Lot", scale={"domain": list(marks), "range": looks}, legend={"title": None})
+                for looks in ([charts.GOOD, charts.BAD], ["circle", "square"])
             )
+            dot = {"type": "point", "filled": True, "size": 90, "opacity": 1}
+            layers.append(charts.layer(dot, data=marked, x=x, y=y, color=color, shape=shape))
         drawn[name] = charts.chart(title, *layers, data=table)
     return drawn
 

@@ -8,10 +8,10 @@ import pandas as pd
 from samplestats.core import charts
 from samplestats.core.charts import Spec
 from samplestats.core.columns import Floats
-from samplestats.quality.in_order import readings_in_order
 from samplestats.quality.limits import Decision
 from samplestats.quality.path_chart import ACCEPT, LOT, REJECT, line_colors
 from samplestats.quality.plans.curves import curve_charts
+from samplestats.quality.plans.in_order import readings_in_order
 from samplestats.quality.plans.normal_walk import Walk
 
 
@@ -58,7 +58,7 @@ class MeanPlan:
             charts.layer(
                 {"type": "line", "point": len(readings) < 60},
                 x=charts.number("n", "Items measured", axis={"format": ",d", "tickMinStep": 1}),
-                y=charts.number("sum", f"Running sum of (reading − {self.slope:,.10g})"),
+                y=charts.number("sum", f"Running sum of (reading − {self.slope:,.10g})", scale={"padding": 12}),
                 color=line_colors(with_lot=bool(readings)),
             ),
             data=pd.concat(lines),

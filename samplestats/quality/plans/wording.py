@@ -21,6 +21,9 @@ LABELS = {
     "n": "Items",
     "accept": "Accept at or below",
     "reject": "Reject at or above",
+    "decision=accept": "Accept",
+    "decision=reject": "Reject",
+    "decision=continue": "Keep inspecting",
 }
 RISKS = ("producer_risk", "consumer_risk")
 RANDOM_DRAW = "The risks hold only if items are drawn at random from the whole lot and judged without error."

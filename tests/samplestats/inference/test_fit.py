@@ -201,6 +201,14 @@ def test_awkward_data_give_a_result_that_can_be_stored(x, estimator):
     assert result.from_json(result.to_json()).values["best"] == first(result, "fits")["distribution"]
 
 
+def test_a_family_that_wins_by_ending_on_the_data_is_flagged_and_its_notation_is_shown_rounded():
+    result = run(np.linspace(1, 2, 15) / 3, ["uniform", "normal"], resamples=0)
+
+    assert any("hard limit" in note and note.endswith("prefer the normal.") for note in result.notes)
+    assert result.values["notation"] == f"uniform(min={1 / 3}, max={2 / 3})"
+    assert result.shown_values()["notation"].text == "uniform(min=0.33333, max=0.66667)"
+
+
 def test_a_count_fit_draws_its_charts():
     charts = run(rng().poisson(3, 60), ["poisson", "geometric"]).charts
 

@@ -16,8 +16,8 @@ from samplestats.distributions.joint import NormalInverseGamma
 from samplestats.distributions.notation import write
 from samplestats.distributions.positive import InverseGamma
 from samplestats.distributions.unbounded import Normal
-from samplestats.inference.bayes.beta_binomial import BetaBinomial
-from samplestats.inference.bayes.conjugate import Evidence
+from samplestats.inference.conjugate.beta_binomial import BetaBinomial
+from samplestats.inference.conjugate.evidence import Evidence
 
 _DRAWS = 4_000
 _SCORES = np.linspace(-8, 8, 2_001)

@@ -20,8 +20,8 @@ from samplestats.distributions.notation import write
 from samplestats.distributions.words import PARAMETER_CELLS
 from samplestats.inference.bayes import charts, prediction
 from samplestats.inference.bayes.beliefs import NOTABLE_MOVE, figures_of, in_words, mode_of, move_between
-from samplestats.inference.bayes.conjugate import Counts, Evidence, MeanWithKnownSd, Successes, Tallies
-from samplestats.inference.bayes.outlook import Outlook, OutlookWithSpread
+from samplestats.inference.conjugate.evidence import Counts, Evidence, MeanWithKnownSd, Successes, Tallies
+from samplestats.inference.conjugate.outlook import Outlook, OutlookWithSpread
 
 _FIGURES = ("mean", "sd", "median", "lower", "upper")
 _SURPRISING = 0.01

@@ -10,9 +10,9 @@ from samplestats.core import progress
 from samplestats.core.columns import Floats
 from samplestats.core.display import figure, percent
 from samplestats.core.errors import InputError
-from samplestats.inference.bayes.curve_model import NOISE, CurveModel
 from samplestats.inference.bayes.findings import Figures, summarise
 from samplestats.inference.bayes.prediction import Prediction
+from samplestats.inference.curves.model import NOISE, CurveModel
 from samplestats.inference.fitting.model import Model
 from samplestats.inference.mcmc.target import Values
 

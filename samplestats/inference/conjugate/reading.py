@@ -16,7 +16,14 @@ from samplestats.distributions.joint import Dirichlet, NormalInverseGamma
 from samplestats.distributions.notation import parse, parse_as
 from samplestats.distributions.positive import Gamma
 from samplestats.distributions.unbounded import Normal
-from samplestats.inference.bayes.conjugate import Counts, Evidence, MeanAndSpread, MeanWithKnownSd, Successes, Tallies
+from samplestats.inference.conjugate.evidence import (
+    Counts,
+    Evidence,
+    MeanAndSpread,
+    MeanWithKnownSd,
+    Successes,
+    Tallies,
+)
 
 _MOST_LABELS = 1_000
 

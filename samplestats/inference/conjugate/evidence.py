@@ -14,7 +14,7 @@ from samplestats.distributions.family import Family, Parametric, Real
 from samplestats.distributions.joint import Dirichlet, Joint, NormalInverseGamma
 from samplestats.distributions.positive import Gamma, InverseGamma
 from samplestats.distributions.unbounded import Normal, StudentT
-from samplestats.inference.bayes.beta_binomial import BetaBinomial
+from samplestats.inference.conjugate.beta_binomial import BetaBinomial
 
 Belief = TypeVar("Belief", bound=Parametric)
 

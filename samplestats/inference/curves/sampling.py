@@ -13,7 +13,7 @@ import numpy as np
 
 from samplestats.core import progress
 from samplestats.core.columns import Floats
-from samplestats.inference.bayes.curve_model import NOISE, WORDS, CurveModel
+from samplestats.inference.curves.model import NOISE, WORDS, CurveModel
 from samplestats.inference.mcmc.posterior import Posterior
 from samplestats.inference.mcmc.sampler import sample
 from samplestats.inference.mcmc.span import POSITIVE, Span

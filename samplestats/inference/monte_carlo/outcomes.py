@@ -12,7 +12,7 @@ from samplestats.core.columns import Floats, numbers
 from samplestats.core.display import figure
 from samplestats.core.errors import InputError
 from samplestats.distributions.family import Family
-from samplestats.inference.drawing.sources import read_distribution
+from samplestats.inference.monte_carlo.sources import read_distribution
 
 _BLOCK = 16_000
 _LARGEST = 1e300

@@ -13,10 +13,10 @@ from samplestats.core.errors import InputError
 from samplestats.distributions.counts import Binomial
 from samplestats.distributions.family import Family, Real
 from samplestats.distributions.unbounded import Cauchy
-from samplestats.inference.drawing.sources import Observed
 from samplestats.inference.fitting.eligibility import FITTED
 from samplestats.inference.fitting.model import ESTIMATORS, Model
 from samplestats.inference.fitting.sample import Sample
+from samplestats.inference.monte_carlo.sources import Observed
 
 Estimator = Callable[[Floats], Real]
 """Gives a column of estimates from samples that are rows."""

@@ -1,0 +1,1 @@
+"""What `bayes_update` is made of: posteriors that have a closed form, and what they predict."""

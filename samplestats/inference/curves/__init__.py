@@ -1,0 +1,1 @@
+"""What `bayes_curve` is made of: the model, its sampling, and its predictions, checks and charts."""

@@ -1,0 +1,1 @@
+"""Whether measuring can be trusted: the arithmetic behind `gauge_rr` and `agreement`."""
