@@ -72,7 +72,7 @@ def assert_the_api_reference_loads_from_this_site_alone(page, site):
     page.on("request", lambda request: asked.append(request.url))
     page.goto(f"{site.url}/api/v1/docs/")
     page.get_by_placeholder("Filter by tag").fill("jobs")
-    page.get_by_role("link", name="jobs", exact=True).click()
+    page.get_by_role("heading", name="jobs").click()
     expect(page.get_by_text("/api/v1/jobs/{job_id}/").first).to_be_visible()
     assert [url for url in asked if not url.startswith((site.url, "data:"))] == []
 

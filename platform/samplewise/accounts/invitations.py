@@ -44,7 +44,7 @@ def invitation_with(secret: str, *, lock: bool = False) -> Invitation:
     found = _open().filter(digest=Invitation.digest_of(secret)).select_related("team", "by")
     if invitation := (found.select_for_update(of=("self",)) if lock else found).first():
         return invitation
-    raise Conflict("This invitation has been used, withdrawn or has expired. Ask the team's admin for a new link.")
+    raise Conflict("This invitation is used, withdrawn or out of date. If you have joined, sign in; if not, ask again.")
 
 
 @transaction.atomic

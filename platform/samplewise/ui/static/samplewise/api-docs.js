@@ -6,4 +6,4 @@ followTheme();
 const reference = document.getElementById("reference");
 // Closed at first: there are hundreds of calls.
 const closed = { docExpansion: "none", defaultModelsExpandDepth: -1 };
-SwaggerUIBundle({ url: reference.dataset.schema, domNode: reference, deepLinking: true, filter: true, validatorUrl: null, ...closed });
+SwaggerUIBundle({ url: reference.dataset.schema, domNode: reference, filter: true, validatorUrl: null, ...closed });
