@@ -13,7 +13,7 @@ from samplestats.core.registry import Example, method
 from samplestats.core.result import Result
 from samplestats.distributions.notation import shortened, write
 from samplestats.inference.fitting import findings, inputs, plots, tables
-from samplestats.inference.fitting.comparison import compare
+from samplestats.inference.fitting.comparison import Comparison, compare
 from samplestats.inference.fitting.eligibility import models_to_try
 from samplestats.inference.fitting.model import ESTIMATORS
 from samplestats.inference.fitting.observations import read_observations
@@ -163,5 +163,19 @@ def fit(
             **shortened("notation", *(each.fitted.member for each in comparison.candidates)),
         },
         percent=tables.PERCENT,
-        row_level=["qq"],
+        row_level=_row_level(comparison),
     )
+
+
+def _row_level(comparison: Comparison) -> list[str]:
+    """A family that ends on the data has their extremes as parameters, and a reason for skipping one quotes them."""
+    ending = [bool(each.fitted.model.ends) for each in comparison.candidates]
+    hidden = {
+        "qq": True,
+        "skipped.reason": True,
+        "parameters": any(ending),
+        "fits.notation": any(ending),
+        "density": any(ending[: plots.SHOWN]),
+        "notation": ending[0],
+    }
+    return [name for name, gives_away in hidden.items() if gives_away]

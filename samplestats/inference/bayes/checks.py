@@ -98,6 +98,8 @@ def surprise(checks: list[Check], source: str) -> Check | None:
 
 
 def check_notes(checks: list[Check], *, remedy: str) -> Iterator[str]:
+    if surprise(checks, "prior"):  # Priors that pull against the data can spoil the fit of the right model.
+        remedy = f"Check the priors first. {remedy}"
     verdicts = {
         "posterior": f"The model does not fit, so its intervals may mislead: {{}}. {remedy}",
         "prior": "The priors and the data disagree: {}. The answer is a compromise, so check both.",

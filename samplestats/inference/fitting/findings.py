@@ -24,7 +24,10 @@ _LIMITS = {"student_t": "the normal", "negative_binomial": "the Poisson", "f": "
 def summary(comparison: Comparison, tables: Mapping[str, pd.DataFrame], confidence: float, *, asked: bool) -> str:
     """`asked` says that the user wanted the quantiles or exceedances among the tables."""
     best, name, tried = comparison.best, comparison.observations.name, len(comparison.candidates)
-    member = f"{_called(best)} distribution ({_parameters(best.fitted.member)})"
+    # Those who may not see single rows read this too, and the ends of a fit are single values.
+    member = f"{_called(best)} distribution" + (
+        "" if best.fitted.model.ends else f" ({_parameters(best.fitted.member)})"
+    )
     test = ""
     if verdict := comparison.verdicts.get(best.fitted.name):
         test = f"{verdict[0]} {p_text(verdict[1])}"

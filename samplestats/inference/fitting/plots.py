@@ -21,14 +21,14 @@ from samplestats.inference.fitting.fitted import Fitted
 from samplestats.inference.fitting.rounding import Rounding
 from samplestats.inference.fitting.sample import Sample
 
-_SHOWN = 3
+SHOWN = 3
 _MOST_BARS = 40
 _MOST_DOTS = 300
 _MOST_FOR_CURVES = 6000
 
 
 def draw(comparison: Comparison, confidence: float) -> dict[str, Spec]:
-    members = [each.fitted.member for each in comparison.candidates[:_SHOWN]]
+    members = [each.fitted.member for each in comparison.candidates[:SHOWN]]
     drawn = {"density": _density(comparison, members), "qq": _qq(comparison, members)}
     best = comparison.best.fitted
     for name in best.model.inner:

@@ -207,6 +207,8 @@ def test_a_family_that_wins_by_ending_on_the_data_is_flagged_and_its_notation_is
     assert any("hard limit" in note and note.endswith("prefer the normal.") for note in result.notes)
     assert result.values["notation"] == f"uniform(min={1 / 3}, max={2 / 3})"
     assert result.shown_values()["notation"].text == "uniform(min=0.33333, max=0.66667)"
+    assert "0.33" not in result.summary
+    assert {"notation", "parameters", "fits.notation"} < set(result.row_level)
 
 
 def test_a_count_fit_draws_its_charts():
