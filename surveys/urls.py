@@ -2,6 +2,7 @@ from django.urls import include, path
 
 from surveys.attachments import views as attachments
 from surveys.exports import views as exports
+from surveys.fieldwork import opening
 from surveys.imports import views as imports
 from surveys.interviews import views as interviews
 from surveys.questionnaire import views as questionnaire
@@ -24,7 +25,7 @@ urlpatterns = [
     path("surveys/<int:survey_id>/trend/", trends.trend, name="trend"),
     path("surveys/<int:survey_id>/imports/", imports.new_import, name="imports"),
     path("surveys/imports/<int:import_id>/", imports.one_import, name="import"),
-    path("surveys/<int:survey_id>/waves/new/", waves.new_wave, name="new_wave"),
+    path("surveys/<int:survey_id>/waves/new/", opening.new_wave, name="new_wave"),
     path("", include("surveys.trends.urls")),
     path("surveys/waves/<int:wave_id>/close/", waves.change_status, {"status": Wave.Status.CLOSED}, name="close"),
     path("surveys/waves/<int:wave_id>/reopen/", waves.change_status, {"status": Wave.Status.OPEN}, name="reopen"),

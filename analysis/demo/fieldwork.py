@@ -21,6 +21,7 @@ from surveys.fieldwork.invitations.reminders import schedule_reminders
 from surveys.fieldwork.progress.services import set_target
 from surveys.fieldwork.quotas.services import add_quota
 from surveys.fieldwork.review.services import start_check
+from surveys.fieldwork.samples.models import CONTACT_FIELDS
 from surveys.fieldwork.samples.panels import carry_over
 from surveys.fieldwork.samples.plan import Plan
 from surveys.fieldwork.samples.services import start_drawing, upload_frame
@@ -32,8 +33,13 @@ from surveys.waves.models import Wave
 from surveys.waves.releases import release_wave
 from surveys.waves.services import open_wave
 
-_RATED = ["repairs", "heating", "cleaning", "safety", "noise", "rent", "lifts", "gardens", "parking", "recycling"]
-_RATED += ["letters", "website", "caretaker", "laundry"]
+_ENGLISH, _SPANISH = "English (en)", "Español (es)"
+_RATED = {
+    "repairs": "las reparaciones", "heating": "la calefacción", "cleaning": "la limpieza", "safety": "la seguridad",
+    "noise": "el ruido", "rent": "el alquiler", "lifts": "los ascensores", "gardens": "los jardines",
+    "parking": "el aparcamiento", "recycling": "el reciclaje", "letters": "las cartas", "website": "la web",
+    "caretaker": "la conserjería", "laundry": "la lavandería",
+}  # fmt: skip
 _WISHES = {
     "Quicker repairs": "Repairs",
     "Fix the lift": "Repairs",
@@ -57,7 +63,9 @@ def fill(admin: User, team: Team) -> None:
 
     def draw_and_work(wave: Wave, n: int, began: int, reached: float) -> None:
         run_queued_jobs(team_id=team.pk)
-        plan = Plan(id="id", n=n, strata="estate", seed=n, name="name", email="email", phone="phone", address="address")
+        plan = Plan.model_validate(
+            {"n": n, "strata": "estate", "seed": n, **{name: name for name in ("id", *CONTACT_FIELDS)}}
+        )
         start_drawing(wave_id=wave.pk, by=admin, frame_id=frame.pk, plan=plan)
         run_queued_jobs(team_id=team.pk)
         assign_cases(wave_id=wave.pk, by=admin, interviewers=people)
@@ -75,7 +83,10 @@ def fill(admin: User, team: Team) -> None:
     draw_and_work(second, 110, began=8, reached=0.8)
     add_quota(wave_id=second.pk, by=admin, name="Five or more at home", limit=3, where=["household:5.."])
     reminder = {"subject": "Your views on your home", "body": "Hello {name},\n\nThere is still time to answer: {link}"}
-    schedule_reminders(wave_id=second.pk, by=admin, after_days=3, most=2, site=absolute(""), **reminder)
+    spanish = {_SPANISH: {"subject": "Su opinión", "body": "Hola, {name}:\n\nAún puede responder: {link}"}}
+    schedule_reminders(
+        wave_id=second.pk, by=admin, after_days=3, most=2, site=absolute(""), translations=spanish, **reminder
+    )
     start_check(wave_id=second.pk, by=admin)
     run_queued_jobs(team_id=team.pk)
 
@@ -110,6 +121,7 @@ def _frame(rng: np.random.Generator, n: int = 2000) -> pd.DataFrame:
             "email": [f"tenant{at}@example.org" for at in range(n)],
             "phone": [f"(202) 555-01{at % 100:02}" for at in range(n)],
             "address": [f"Flat {at % 300 + 1}, {name}" for at, name in enumerate(estate)],
+            "language": ["English" if at % 5 else "Spanish" for at in range(n)],
             "estate": estate,
             "age group": rng.choice(["18 to 34", "35 to 64", "65 or more"], n, p=[0.35, 0.45, 0.2]),
         }
@@ -154,23 +166,31 @@ def _answers(rng: np.random.Generator, *, straight: bool) -> dict[str, Any]:
 
 
 def _questionnaire() -> logic.Questionnaire:
-    def ask(name: str, kind: str, label: str, choices: str = "") -> dict[str, object]:
-        return {"name": name, "type": kind, "label": {"": label}} | ({"choices": choices} if choices else {})
+    def worded(name: str, both: str) -> dict[str, object]:
+        return {"name": name, "label": dict(zip((_ENGLISH, _SPANISH), both.split(" | "), strict=True))}
 
-    lists = {"yes_no": {"yes": "Yes", "no": "No"}}
-    lists["ratings"] = {"5": "Very good", "4": "Good", "3": "Fair", "2": "Poor", "1": "Very poor"}
-    ratings = [ask(name, "select_one", f"How would you rate the {name}?", "ratings") for name in _RATED]
+    def ask(name: str, kind: str, both: str, choices: str = "") -> dict[str, object]:
+        return worded(name, both) | {"type": kind, "choices": choices}
+
+    grades = ["Very good | Muy bien", "Good | Bien", "Fair | Regular", "Poor | Mal", "Very poor | Muy mal"]
+    choices = {
+        "yes_no": [worded("yes", "Yes | Sí"), worded("no", "No | No")],
+        "ratings": [worded(code, both) for code, both in zip("54321", grades, strict=True)],
+    }
+    ratings = [
+        ask(name, "select_one", f"How would you rate the {name}? | ¿Cómo valora {spanish}?", "ratings")
+        for name, spanish in _RATED.items()
+    ]
+    phone = "If we may call you about that, what is your phone number? | Si podemos llamarle, ¿cuál es su teléfono?"
     items = [
         {"name": "case_id", "type": "hidden"},
-        ask("recommend", "select_one", "Would you recommend us as a landlord?", "yes_no"),
-        {"name": "rated", "type": "group", "label": {"": "Your home"}, "appearance": "field-list", "items": ratings},
-        ask("household", "integer", "How many live in your home?"),
-        ask("wish", "text", "What one thing should we improve?"),
-        ask("callback_phone", "text", "If we may call you about that, what is your phone number?"),
+        ask("recommend", "select_one", "Would you recommend us as a landlord? | ¿Nos recomendaría?", "yes_no"),
+        worded("rated", "Your home | Su vivienda") | {"type": "group", "appearance": "field-list", "items": ratings},
+        ask("household", "integer", "How many live in your home? | ¿Cuántas personas viven en su hogar?"),
+        ask("wish", "text", "What one thing should we improve? | ¿Qué deberíamos mejorar primero?"),
+        ask("callback_phone", "text", phone),
     ]
-    choices = {
-        name: [{"name": code, "label": {"": text}} for code, text in each.items()] for name, each in lists.items()
-    }
+    settings = {"title": "Tenant survey", "default_language": _ENGLISH}
     return logic.Questionnaire.model_validate(
-        {"settings": {"title": "Tenant survey"}, "items": items, "choice_lists": choices}
+        {"settings": settings, "languages": [_ENGLISH, _SPANISH], "items": items, "choice_lists": choices}
     )

@@ -57,6 +57,7 @@ def toplines(request: PageRequest, wave_id: int) -> HttpResponse:
         "design": design_of(wave),
         "facts": next((table.blocks[0].trends[0].facts[0] for table in context["tables"]), None),
         "newer": latest if latest and latest.pk != wave.version_id else None,
+        "sampled": wave.cases.exclude(selection=None).count,
     }
     if not wave.batch_id:
         context |= wave.responses.aggregate(unfinished=Count("pk", filter=Q(status=Response.Status.IN_PROGRESS)))

@@ -41,6 +41,14 @@ def in_order(waves: Sequence[W]) -> list[W]:
     return list(waves)
 
 
+def next_name(names: Sequence[str]) -> str:
+    """What follows the last of them, where waves are simply numbered. Blank where they are named by their time."""
+    found = re.fullmatch(r"(\D*)(\d{1,3})", names[-1] if names else "Wave 0")
+    if not found or found[1].strip(" .").casefold() not in {"", *_FILLER}:
+        return ""
+    return f"{found[1]}{int(found[2]) + 1:0{len(found[2])}}"
+
+
 def _read(name: str) -> tuple[str, Key]:
     """A name's pattern and its place among names of that pattern. The year counts first, wherever it stands."""
     if re.fullmatch(r"-?\d+(\.\d+)?", name) and not re.fullmatch(r"(19|20)\d\d(\.\d\d)?", name):

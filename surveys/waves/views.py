@@ -7,29 +7,14 @@ from django.views.decorators.http import require_POST
 from samplewise.accounts.current import PageRequest
 from samplewise.accounts.roles import READERS
 from samplewise.ui.forms import errors_on, posted
-from surveys.questionnaire.access import survey_to_edit
-from surveys.questionnaire.drafts import latest_questionnaire
 from surveys.waves.access import wave_for
 from surveys.waves.models import Wave
 from surveys.waves.releases import release_wave
-from surveys.waves.services import ask_latest_version, open_wave, set_opt_in, set_status
-
-
-class WaveForm(forms.Form):
-    name = forms.CharField(max_length=100, help_text="Such as “March 2026” or “Wave 3”.")
+from surveys.waves.services import ask_latest_version, set_opt_in, set_status
 
 
 class ReleaseForm(forms.Form):
     reason = forms.CharField(label="What was corrected", max_length=500, required=False, help_text="Readers see this.")
-
-
-def new_wave(request: PageRequest, survey_id: int) -> HttpResponse:
-    survey, form = survey_to_edit(request.user, survey_id), WaveForm(posted(request))
-    if form.is_valid():
-        with errors_on(form):
-            return redirect(open_wave(survey_id=survey_id, by=request.user, **form.cleaned_data))
-    context = {"survey": survey, "form": form, "version": latest_questionnaire(survey)}
-    return render(request, "surveys/new_wave.html", context)
 
 
 @require_POST
@@ -59,6 +44,6 @@ def releases(request: PageRequest, wave_id: int) -> HttpResponse:
         with errors_on(form):
             release_wave(wave_id=wave_id, by=request.user, **form.cleaned_data)
             messages.success(request, f"The figures of {wave.name} are frozen.")
-            return redirect("surveys:releases", wave_id)
+            return redirect(wave)
     made = wave.releases.select_related("by").order_by("-number")
     return render(request, "surveys/releases.html", {"wave": wave, "form": form, "releases": made})

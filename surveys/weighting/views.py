@@ -42,14 +42,13 @@ def weighting(request: PageRequest, wave_id: int) -> HttpResponse:
     codebook, outcome, stored = codebook_of(wave.survey), outcome_of(wave), weighting_of(wave)
     initial = dict(zip(("low", "high"), outcome.scheme.bounds or [], strict=False))
     form = TargetsForm(
-        posted(request), request.FILES or None, initial=initial | {"all_waves": stored and not stored.wave_id}
+        posted(request), request.FILES or None, initial=initial | {"all_waves": not (stored and stored.wave_id)}
     )
     grids = posted_grids(codebook, request.POST) if form.is_bound else stored_grids(codebook, outcome.scheme)
     if form.is_valid():
         with errors_on(form):
-            if (edited := _edited(request, form, codebook, grids)) is not None:
-                grids = edited
-            else:
+            grids = _edited(request, form, codebook, grids)
+            if not (request.POST.keys() & {"edit", "remove"} or request.POST.get("add")):
                 targets, merges = targets_in(grids)
                 scope = {"bounds": form.bounds, "all_waves": form.cleaned_data["all_waves"]}
                 set_targets(wave_id=wave_id, by=request.user, targets=targets, merges=merges, **scope)
@@ -76,8 +75,8 @@ def weighting(request: PageRequest, wave_id: int) -> HttpResponse:
     return render(request, "surveys/weighting.html", context)
 
 
-def _edited(request: PageRequest, form: TargetsForm, codebook: Codebook, grids: list[Grid]) -> list[Grid] | None:
-    """The grids after a step that saves nothing, if the request is one."""
+def _edited(request: PageRequest, form: TargetsForm, codebook: Codebook, grids: list[Grid]) -> list[Grid]:
+    """The grids with what the request adds or removes."""
     if removed := request.POST.get("remove"):
         return [grid for grid in grids if grid.name != removed]
     if file := form.cleaned_data["file"]:
@@ -87,5 +86,5 @@ def _edited(request: PageRequest, form: TargetsForm, codebook: Codebook, grids: 
     elif "edit" in request.POST:
         raise InputError(None, "Choose a question to add, or a file to read.")
     else:
-        return None
+        return grids
     return [*(grid for grid in grids if grid.name not in {each.name for each in added}), *added]

@@ -12,15 +12,15 @@ from surveys.fieldwork.cases import rates, services
 from surveys.fieldwork.cases.access import case_to_work, cases_in
 from surveys.fieldwork.cases.models import Attempt
 from surveys.fieldwork.cases.states import STATES
-from surveys.fieldwork.samples.models import CONTACT_DETAILS, Contact
+from surveys.fieldwork.samples.models import CONTACT_FIELDS, Contact
 from surveys.waves.access import wave_for
 
 
 class ContactSerializer(serializers.ModelSerializer[Contact]):
     class Meta:
         model = Contact
-        fields = CONTACT_DETAILS
-        extra_kwargs = {name: {"max_length": 1000} for name in CONTACT_DETAILS}
+        fields = CONTACT_FIELDS
+        extra_kwargs = {name: {"max_length": 1000} for name in CONTACT_FIELDS}
 
 
 class CaseSerializer(serializers.Serializer[Any]):

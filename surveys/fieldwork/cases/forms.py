@@ -42,6 +42,7 @@ class ContactForm(forms.Form):
     email = forms.EmailField(label="E-mail", required=False)
     phone = forms.CharField(required=False, max_length=100)
     address = forms.CharField(required=False, max_length=1000)
+    language = forms.CharField(required=False, max_length=100, help_text="Such as Spanish or es.")
 
 
 class InterviewForm(forms.Form):

@@ -3,10 +3,13 @@
 from collections import Counter
 from typing import Any
 
+from django.db.models import Count
+
 import samplestats
 from samplestats import Result
 from samplestats.core.plain import records
 from surveys.fieldwork.cases.states import AAPOR, with_states
+from surveys.fieldwork.samples.models import Sample
 from surveys.waves.designs import design_of, units_of
 from surveys.waves.models import Wave
 
@@ -19,6 +22,20 @@ def states_in(wave: Wave) -> Counter[str]:
 def response_rates(states: Counter[str]) -> Result | None:
     counts = {outcome: sum(states[state] for state in members) for outcome, members in AAPOR.items()}
     return samplestats.response_rates(counts=counts) if states.total() > counts["ineligible"] else None
+
+
+def earlier_losses(wave: Wave) -> str:
+    """What a panel's rate leaves out, if only the respondents of some wave were carried on."""
+    samples = Sample.objects.filter(wave__survey=wave.survey_id).exclude(earlier=None).select_related("earlier")
+    carried = {each.wave_id: each for each in samples.annotate(had=Count("earlier__cases"))}
+    steps, at = list[str](), wave.pk
+    while (sample := carried.get(at)) and sample.earlier:
+        if sample.size < sample.had:
+            steps.insert(0, f"{sample.size:,} of the {sample.had:,} in {sample.earlier}")
+        at = sample.earlier.pk
+    if not steps:
+        return ""
+    return f"The rate is of those asked in this wave. The panel carried on only {', then '.join(steps)}."
 
 
 def nonresponse(wave: Wave) -> list[dict[str, Any]]:

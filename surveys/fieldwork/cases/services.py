@@ -15,6 +15,7 @@ from samplewise.errors import Conflict
 from surveys.fieldwork.cases.access import case_to_work, interviewers_in
 from surveys.fieldwork.cases.models import Attempt
 from surveys.fieldwork.cases.states import OPEN, with_states
+from surveys.fieldwork.samples.languages import language_for
 from surveys.fieldwork.samples.models import Contact, Selection
 from surveys.fieldwork.samples.panels import preloaded_for
 from surveys.interviews.models import Response
@@ -91,7 +92,15 @@ def interview_case(*, case_id: int, by: User, key: UUID, mode: str = "") -> Resp
         raise Conflict("This case has been interviewed already.")
     if begun := case.responses.filter(by=by, status=Response.Status.IN_PROGRESS).first():
         return begun
-    return start_interview(wave_id=case.wave_id, by=by, key=key, case=case, preloaded=preloaded_for(case), mode=mode)
+    return start_interview(
+        wave_id=case.wave_id,
+        by=by,
+        key=key,
+        case=case,
+        preloaded=preloaded_for(case),
+        mode=mode,
+        language=language_for(case),
+    )
 
 
 @transaction.atomic

@@ -20,7 +20,7 @@ from surveys.fieldwork.cases.access import case_to_work, cases_in, worklist_of
 from surveys.fieldwork.cases.forms import AssignForm, AttemptForm, ContactForm, InterviewForm
 from surveys.fieldwork.cases.states import STATES
 from surveys.fieldwork.invitations.addresses import personal_path
-from surveys.fieldwork.samples.models import CONTACT_DETAILS
+from surveys.fieldwork.samples.models import CONTACT_DETAILS, CONTACT_FIELDS
 from surveys.waves.access import wave_for
 
 
@@ -101,7 +101,7 @@ def interview(request: PageRequest, case_id: int) -> HttpResponse:
 def contact(request: PageRequest, case_id: int) -> HttpResponse:
     case = case_to_work(request.user, case_id)
     known = getattr(case.respondent, "contact", None)
-    form = ContactForm(posted(request), initial={name: getattr(known, name, "") for name in CONTACT_DETAILS})
+    form = ContactForm(posted(request), initial={name: getattr(known, name, "") for name in CONTACT_FIELDS})
     if form.is_valid():
         services.change_contact(case_id=case_id, by=request.user, details=form.cleaned_data)
         return redirect("fieldwork:case", case_id)
@@ -110,5 +110,10 @@ def contact(request: PageRequest, case_id: int) -> HttpResponse:
 
 def response_rates(request: PageRequest, wave_id: int) -> HttpResponse:
     wave = wave_for(request.user, wave_id, EDITORS)
-    context = {"wave": wave, "result": rates.response_rates(rates.states_in(wave)), "tables": rates.nonresponse(wave)}
+    context = {
+        "wave": wave,
+        "losses": rates.earlier_losses(wave),
+        "result": rates.response_rates(rates.states_in(wave)),
+        "tables": rates.nonresponse(wave),
+    }
     return render(request, "surveys/fieldwork/rates.html", context)

@@ -31,9 +31,17 @@ class ProviderLinkSerializer(serializers.ModelSerializer[ProviderLink]):
         return provider_path(link)
 
 
-class MailingSerializer(serializers.ModelSerializer[Mailing]):
-    reminder = serializers.BooleanField(default=False, help_text="To those invited who have yet to answer.")
+class MessageSerializer(serializers.Serializer[Any]):
+    subject = serializers.CharField(max_length=200)
     body = serializers.CharField(max_length=20_000, help_text="With `{link}`, and `{name}` if you like.")
+
+
+class TranslatedSerializer(MessageSerializer):
+    translations = serializers.DictField(child=MessageSerializer(), required=False, help_text="By language, as `es`.")
+
+
+class MailingSerializer(TranslatedSerializer, serializers.ModelSerializer[Mailing]):
+    reminder = serializers.BooleanField(default=False, help_text="To those invited who have yet to answer.")
     sent = serializers.IntegerField(read_only=True)
     refused = serializers.IntegerField(read_only=True)
     unconfirmed = serializers.IntegerField(read_only=True, help_text="May have been sent, and is not sent again.")
@@ -41,7 +49,17 @@ class MailingSerializer(serializers.ModelSerializer[Mailing]):
     class Meta:
         model = Mailing
         read_only_fields = ["id", "job", "scheduled", "created_at"]
-        fields = [*read_only_fields, "key", "reminder", "subject", "body", "sent", "refused", "unconfirmed"]
+        fields = [
+            *read_only_fields,
+            "key",
+            "reminder",
+            "subject",
+            "body",
+            "translations",
+            "sent",
+            "refused",
+            "unconfirmed",
+        ]
         validators: list[Any] = []
 
 
@@ -88,11 +106,9 @@ class Mailings(Api):
         return Response(Queued(mailing).data, status=202)
 
 
-class ReminderPlanSerializer(serializers.Serializer[Any]):
+class ReminderPlanSerializer(TranslatedSerializer):
     after_days = serializers.IntegerField(min_value=1, max_value=reminders.MOST_DAYS, help_text="Since a last message.")
     most = serializers.IntegerField(min_value=1, max_value=reminders.MOST_REMINDERS, help_text="To each person.")
-    subject = serializers.CharField(max_length=200)
-    body = serializers.CharField(max_length=20_000, help_text="With `{link}`, and `{name}` if you like.")
 
 
 class ReminderSchedule(serializers.Serializer[Any]):

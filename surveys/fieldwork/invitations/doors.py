@@ -17,6 +17,7 @@ from surveys.fieldwork.cases.states import QUOTA_FULL
 from surveys.fieldwork.invitations import services
 from surveys.fieldwork.invitations.addresses import link_at, selection_at, way_back
 from surveys.fieldwork.quotas.services import first_full
+from surveys.fieldwork.samples.languages import language_for
 from surveys.interviews.conductor import in_language
 from surveys.interviews.posted import device_time_in
 from surveys.interviews.respondents import address_of, heading_of, preferred_language
@@ -41,7 +42,7 @@ def personal(request: HttpRequest, case_id: int, secret: str) -> HttpResponse:
     if begun := case.responses.filter(key=selection.key).first():
         return redirect(address_of(begun))
     if request.method != "POST":
-        return _welcome(request, wave)
+        return _welcome(request, wave, language_for(case))
     try:
         return redirect(address_of(services.start_personal(selection, *_chosen(request))))
     except Conflict as conflict:
@@ -84,14 +85,14 @@ def _has_ended(wave: Wave) -> bool:
     return not wave.is_open or bool(first_full(quota for quota in wave.quotas.all() if not quota.conditions))
 
 
-def _context(request: HttpRequest, wave: Wave) -> dict[str, object]:
+def _context(request: HttpRequest, wave: Wave, theirs: str = "") -> dict[str, object]:
     form = form_of(wave.version_id)
-    language = request.GET.get("language") or preferred_language(request, form)
+    language = request.GET.get("language") or theirs or preferred_language(request, form)
     return {**in_language(form, language), "heading": heading_of(form, wave.survey)}
 
 
-def _welcome(request: HttpRequest, wave: Wave) -> HttpResponse:
-    return render(request, "surveys/interviews/welcome.html", _context(request, wave) | {"key": uuid4()})
+def _welcome(request: HttpRequest, wave: Wave, language: str = "") -> HttpResponse:
+    return render(request, "surveys/interviews/welcome.html", _context(request, wave, language) | {"key": uuid4()})
 
 
 def _refusal(request: HttpRequest, wave: Wave, why: str, onward: str = "") -> HttpResponse:

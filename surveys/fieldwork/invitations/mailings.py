@@ -1,5 +1,6 @@
 """Mailing personal links. A message is sent at most once, whatever happens to the job."""
 
+from collections.abc import Mapping
 from datetime import timedelta
 from smtplib import SMTPDataError, SMTPRecipientsRefused, SMTPServerDisconnected
 from typing import Any
@@ -24,10 +25,13 @@ from samplewise.jobs.services import enqueue
 from surveys.fieldwork.cases.states import OPEN, with_states
 from surveys.fieldwork.invitations.addresses import personal_path
 from surveys.fieldwork.invitations.models import Delivery, Mailing, ReminderPlan
+from surveys.fieldwork.samples.languages import language_called, language_for
+from surveys.questionnaire.engine import form_of
 from surveys.waves.access import wave_for
 from surveys.waves.models import Wave
 
 Status = Delivery.Status
+Translations = Mapping[str, Mapping[str, str]]
 
 
 def due(wave: Wave, *, reminder: bool) -> QuerySet[Any]:
@@ -48,9 +52,18 @@ def due_by_plan(wave: Wave) -> QuerySet[Any]:
     return due(wave, reminder=True).filter(~Exists(lately), ~Exists(enough), wave__status=Wave.Status.OPEN)
 
 
-def require_link(body: str) -> None:
+def checked_texts(wave: Wave, subject: str, body: str, translations: Translations | None) -> dict[str, Any]:
+    """As a `Message` stores them."""
     if "{link}" not in body:
         raise InputError("body", "must have {link} where each respondent's link goes.")
+    named = {}
+    for language, texts in (translations or {}).items():
+        if not (name := language_called(language, form_of(wave.version_id))):
+            raise InputError("translations", f'name "{language[:60]}", which is not a language of the questionnaire.')
+        if not (texts["subject"] and "{link}" in texts["body"]):
+            raise InputError(None, f"The message in {name} needs a subject, and {{link}} where the link goes.")
+        named[name] = dict(texts)
+    return {"subject": subject, "body": body, "translations": named}
 
 
 def mailings_of(wave: Wave) -> QuerySet[Any]:
@@ -61,15 +74,23 @@ def mailings_of(wave: Wave) -> QuerySet[Any]:
 
 @transaction.atomic
 def start_mailing(
-    *, wave_id: int, by: User, key: UUID, subject: str, body: str, site: str, reminder: bool = False
+    *,
+    wave_id: int,
+    by: User,
+    key: UUID,
+    subject: str,
+    body: str,
+    site: str,
+    reminder: bool = False,
+    translations: Translations | None = None,
 ) -> Mailing:
     """Safe to repeat. In the body, `{link}` and `{name}` stand for each respondent's own."""
     wave = wave_for(by, wave_id, EDITORS, lock=True)
+    texts = checked_texts(wave, subject, body, translations)
     if earlier := wave.mailings.filter(key=key).first():
-        if (earlier.subject, earlier.body, earlier.reminder) != (subject, body, reminder):
+        if (earlier.texts, earlier.reminder) != (texts, reminder):
             raise Conflict("Another mailing was sent with this key. Reload the page, or use a new key.")
         return earlier
-    require_link(body)
     if not mail.is_configured():
         raise Conflict(mail.NOT_CONFIGURED)
     if wave.mailings.filter(job__status__in=ACTIVE).exists():
@@ -77,7 +98,7 @@ def start_mailing(
     if not (wave.is_open and due(wave, reminder=reminder).exists()):
         whom = "invited and has yet to answer" if reminder else "left to invite, with an e-mail address"
         raise Conflict(f"Nobody is {whom}." if wave.is_open else f"Wave {wave.name} is closed. Reopen it first.")
-    return queue_mailing(wave.mailings.create(key=key, reminder=reminder, subject=subject, body=body, site=site), by)
+    return queue_mailing(wave.mailings.create(key=key, reminder=reminder, site=site, **texts), by)
 
 
 def queue_mailing(mailing: Mailing, by: User) -> Mailing:
@@ -101,7 +122,7 @@ def mail_job(claim: Claim) -> None:
         report(done / len(ids), f"Sent {done:,} of {len(ids):,}")
         with claim.writing():
             # They may have answered, refused or been erased since the list was made.
-            if not (case := waiting.select_related("selection", "respondent__contact").filter(pk=pk).first()):
+            if not (case := waiting.select_related("selection", "respondent__contact", "wave").filter(pk=pk).first()):
                 continue
             delivery = mailing.deliveries.create(case=case, status=Status.UNCONFIRMED)
         _deliver(claim, delivery)
@@ -113,10 +134,11 @@ def _deliver(claim: Claim, delivery: Delivery) -> None:
         case.respondent.contact,
         mailing.site + personal_path(mailing.wave.survey, case.pk, case.selection.key),
     )
-    body = mailing.body.replace("{link}", link).replace("{name}", contact.name)
+    texts = mailing.translations.get(language_for(case), mailing.texts)
+    body = texts["body"].replace("{link}", link).replace("{name}", contact.name)
     status, problem, server_failed = Status.SENT, "", False
     try:
-        mail.send(to=contact.email, subject=mailing.subject, body=body, sender_name=claim.job.team.name)
+        mail.send(to=contact.email, subject=texts["subject"], body=body, sender_name=claim.job.team.name)
     except mail.NotSent as error:
         server_failed = not isinstance(error.__cause__, SMTPRecipientsRefused | SMTPDataError | None)
         broke_off = isinstance(error.__cause__, SMTPServerDisconnected)

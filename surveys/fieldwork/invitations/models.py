@@ -1,3 +1,4 @@
+from typing import Any
 from uuid import uuid4
 
 from django.conf import settings
@@ -36,16 +37,28 @@ class Arrival(models.Model):
     provider_id = models.CharField(max_length=120)
 
 
-class Mailing(models.Model):
+class Message(models.Model):
+    subject = models.CharField(max_length=200)
+    body = models.TextField()
+    translations = models.JSONField(default=dict)
+    """A `subject` and a `body`, by the name of a language of the questionnaire."""
+    site = models.CharField(max_length=300)
+    """The site's address, with which each link starts."""
+
+    class Meta:
+        abstract = True
+
+    @property
+    def texts(self) -> dict[str, Any]:
+        return {"subject": self.subject, "body": self.body, "translations": self.translations}
+
+
+class Mailing(Message):
     wave = models.ForeignKey(Wave, models.PROTECT, related_name="mailings")
     key = models.UUIDField()
     reminder = models.BooleanField()
     scheduled = models.BooleanField(default=False)
     """Whether it is a reminder to those whose turn has come under the wave's `ReminderPlan`."""
-    subject = models.CharField(max_length=200)
-    body = models.TextField()
-    site = models.CharField(max_length=300)
-    """The site's address, with which each link starts."""
     job = models.ForeignKey("jobs.Job", models.PROTECT, null=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
 
@@ -56,15 +69,12 @@ class Mailing(models.Model):
         return "Scheduled reminder" if self.scheduled else "Reminder" if self.reminder else "Invitation"
 
 
-class ReminderPlan(models.Model):
+class ReminderPlan(Message):
     wave = models.OneToOneField(Wave, models.PROTECT, primary_key=True, related_name="reminder_plan")
     after_days = models.PositiveSmallIntegerField()
     """Since the last message to a case."""
     most = models.PositiveSmallIntegerField()
     """Reminders to one case, with those that were sent by hand."""
-    subject = models.CharField(max_length=200)
-    body = models.TextField()
-    site = models.CharField(max_length=300)
     by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
 
     def __str__(self) -> str:

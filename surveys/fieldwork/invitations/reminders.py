@@ -12,7 +12,7 @@ from samplewise.accounts.models import User
 from samplewise.accounts.roles import EDITORS
 from samplewise.audit import trail
 from samplewise.jobs.models import ACTIVE
-from surveys.fieldwork.invitations.mailings import due_by_plan, queue_mailing, require_link
+from surveys.fieldwork.invitations.mailings import Translations, checked_texts, due_by_plan, queue_mailing
 from surveys.fieldwork.invitations.models import ReminderPlan
 from surveys.waves.access import wave_for
 from surveys.waves.models import Wave
@@ -24,12 +24,20 @@ _REST = timedelta(hours=1)
 
 @transaction.atomic
 def schedule_reminders(
-    *, wave_id: int, by: User, after_days: int, most: int, subject: str, body: str, site: str
+    *,
+    wave_id: int,
+    by: User,
+    after_days: int,
+    most: int,
+    subject: str,
+    body: str,
+    site: str,
+    translations: Translations | None = None,
 ) -> ReminderPlan:
     """Set the wave's plan, or replace it."""
     wave = wave_for(by, wave_id, EDITORS, lock=True)
-    require_link(body)
-    fields = {"after_days": after_days, "most": most, "subject": subject, "body": body, "site": site, "by": by}
+    fields = {"after_days": after_days, "most": most, "site": site, "by": by}
+    fields |= checked_texts(wave, subject, body, translations)
     plan, _ = ReminderPlan.objects.update_or_create(wave=wave, defaults=fields)
     trail.record("reminders.scheduled", wave, by=by, team=wave.survey.team_id, after_days=after_days, most=most)
     return plan
@@ -49,7 +57,7 @@ def send_due_reminders() -> None:
         with transaction.atomic():
             wave = Wave.objects.select_for_update(no_key=True).get(pk=plan.wave_id)
             if _is_due(plan):
-                message = {"subject": plan.subject, "body": plan.body, "site": plan.site}
+                message = plan.texts | {"site": plan.site}
                 queue_mailing(wave.mailings.create(key=uuid4(), reminder=True, scheduled=True, **message), plan.by)
 
 

@@ -22,7 +22,7 @@ from samplewise.errors import Conflict
 from surveys.fieldwork.cases.states import STATES, with_states
 from surveys.fieldwork.invitations.addresses import personal_path
 from surveys.fieldwork.invitations.models import Arrival, ProviderLink
-from surveys.fieldwork.samples.models import CONTACT_DETAILS, Selection
+from surveys.fieldwork.samples.models import CONTACT_FIELDS, Selection
 from surveys.fieldwork.samples.panels import CASE_ID, preloaded_for
 from surveys.interviews.models import Response
 from surveys.interviews.services import start_self_completion
@@ -75,14 +75,14 @@ def refuse_withdrawn(response: Response) -> None:
 def personal_links(*, wave_id: int, by: User, site: str) -> bytes:
     """A CSV file with each sampled case's contact details and link."""
     wave = wave_for(by, wave_id, EDITORS)
-    details = [f"respondent__contact__{name}" for name in CONTACT_DETAILS]
+    details = [f"respondent__contact__{name}" for name in CONTACT_FIELDS]
     cases = with_states(wave.cases.exclude(selection=None)).order_by("pk")
     rows = [
         (*texts, STATES[state], site + personal_path(wave.survey, pk, key))
         for pk, key, state, *texts in cases.values_list("pk", "selection__key", "state", "code", *details)
     ]
     file = io.BytesIO()
-    write_csv([pd.DataFrame(rows, columns=["id", *CONTACT_DETAILS, "status", "link"], dtype="str")], file)
+    write_csv([pd.DataFrame(rows, columns=["id", *CONTACT_FIELDS, "status", "link"], dtype="str")], file)
     with transaction.atomic():
         trail.record("links.exported", wave, by=by, team=wave.survey.team_id, cases=len(rows))
     return file.getvalue()

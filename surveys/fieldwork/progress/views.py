@@ -4,6 +4,7 @@ import pandas as pd
 from django import forms
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 
 import samplestats
 from samplestats import InputError
@@ -14,7 +15,7 @@ from samplewise.methods.forms import MethodForm
 from samplewise.ui.forms import posted
 from surveys.fieldwork.progress.services import Standing, even_pace, set_target, standing
 from surveys.fieldwork.review.services import current_check, to_review
-from surveys.waves.access import wave_for
+from surveys.waves.access import open_waves, wave_for
 from surveys.waves.models import Wave
 
 PLANS = {"sample_size": "Margin and cost", "allocate_sample": "Allocation", "power": "Power to see a change"}
@@ -27,11 +28,11 @@ class TargetForm(forms.Form):
 
 def planner(request: PageRequest) -> HttpResponse:
     """The figures are in the address, so that a plan can be passed on. It opens on the method's example."""
-    current_team(request, EDITORS)
+    team = current_team(request, EDITORS)
     name = request.GET.get("plan", "sample_size")
     if not (method := name in PLANS and samplestats.find_method(name)):
         raise Http404
-    entered = request.GET if request.GET.keys() - {"plan"} else None
+    entered = request.GET if request.GET.keys() - {"plan", "wave"} else None
     form, result = MethodForm(method, entered, params=method.example.params), None
     if entered is None or form.is_valid():
         try:
@@ -39,6 +40,8 @@ def planner(request: PageRequest) -> HttpResponse:
         except InputError as error:
             form.refuse(error)
     context = {"plans": PLANS, "plan": name, "form": form, "result": result, "example": entered is None}
+    if (chosen := request.GET.get("wave", "")).isdecimal():
+        context["wave"] = open_waves(request.user, team.pk).filter(pk=chosen[:18]).first()
     return render(request, "surveys/fieldwork/planner.html", context)
 
 
@@ -48,6 +51,8 @@ def progress(request: PageRequest, wave_id: int) -> HttpResponse:
     form = TargetForm(posted(request), initial={"completes": now.target, "due_on": now.due_on})
     if form.is_valid():
         set_target(wave_id=wave_id, by=request.user, **form.cleaned_data)
+        if "n" in request.GET:  # The planner says how many to draw.
+            return redirect(reverse("fieldwork:sample", args=[wave_id], query=request.GET))
         return redirect("fieldwork:progress", wave_id)
     current_check(wave, by=request.user)
     context = {

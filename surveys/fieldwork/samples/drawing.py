@@ -11,7 +11,7 @@ from samplestats.core.columns import level_text
 from samplestats.surveys.field.panels import pooled_weights
 from samplewise.audit import trail
 from samplewise.errors import Conflict
-from surveys.fieldwork.samples.models import CONTACT_DETAILS, Contact, Sample, Selection
+from surveys.fieldwork.samples.models import CONTACT_FIELDS, Contact, Sample, Selection
 from surveys.fieldwork.samples.plan import MOST_CASES, Plan
 from surveys.waves.designs import design_of, new_design
 from surveys.waves.models import Case, Respondent, Wave
@@ -43,10 +43,11 @@ def draw(sample: Sample, frame: pd.DataFrame) -> Drawn:
     if len(drawn) > MOST_CASES:
         raise InputError("n", f"makes {len(drawn):,} cases, and one draw takes at most {MOST_CASES:,}.")
     rows = free.index[drawn["row"].to_numpy()]
-    groups = _compared(frame.drop(columns=[name for role, name in columns.items() if role not in design]))
+    personal = [name for role, name in columns.items() if role not in (*design, "language")]
+    groups = _compared(frame.drop(columns=personal))
     sample.population = [[name, list(column.value_counts(sort=False).items())] for name, column in groups.items()]
     own_groups = {name: column[rows].tolist() for name, column in groups.items()}
-    details = {role: texts_of(frame[columns[role]][rows]) for role in CONTACT_DETAILS if role in columns}
+    details = {role: texts_of(frame[columns[role]][rows]) for role in CONTACT_FIELDS if role in columns}
     # A top-up is drawn independently of the rest, so its strata are its own.
     suffix = f"(top-up {before} in {wave.name})" if before else ""
     selections = [
@@ -76,7 +77,7 @@ def store(sample: Sample, drawn: Drawn) -> None:
     known |= {code: person.pk for code, person in zip(new, people, strict=True)}
     for case, contact in zip(drawn.cases, drawn.contacts, strict=True):
         case.respondent_id = contact.respondent_id = known[case.code]
-    given = [each for each in drawn.contacts if any(getattr(each, name) for name in CONTACT_DETAILS)]
+    given = [each for each in drawn.contacts if any(getattr(each, name) for name in CONTACT_FIELDS)]
     Contact.objects.bulk_create(given, ignore_conflicts=True)
     plan = Plan(**sample.plan)
     add_cases(sample, drawn.cases, drawn.selections, {"stratum": plan.strata, "cluster": plan.clusters})

@@ -7,10 +7,16 @@ from samplewise.ui.forms import described
 from samplewise.uploads.forms import Lines, table_file_field
 from surveys.fieldwork.coding.results import asked_questions
 from surveys.fieldwork.samples.models import Frame
+from surveys.fieldwork.samples.panels import CASE_ID
 from surveys.fieldwork.samples.plan import MOST_CASES, MOST_SEED, ROLES, Plan, likely_columns
 from surveys.questionnaire.models import Kind
 from surveys.waves.access import waves_of
 from surveys.waves.models import Wave
+
+WHOM = [
+    ("respondents", described("Those who responded", "Their weights rise to stand for the rest.")),
+    ("everyone", described("Its whole sample", "Also those who missed that wave.")),
+]
 
 
 class FrameForm(forms.Form):
@@ -48,24 +54,28 @@ class PlanForm(forms.Form):
         return Plan(**self.cleaned_data)
 
 
-class CarryOverForm(forms.Form):
-    earlier_id = forms.TypedChoiceField(label="From", coerce=int)
-    everyone = forms.TypedChoiceField(
-        label="Whom",
-        coerce=lambda chosen: chosen == "everyone",
-        widget=forms.RadioSelect,
-        choices=[
-            ("respondents", described("Those who responded", "Their weights rise to stand for the rest.")),
-            ("everyone", described("Its whole sample", "Also those who missed that wave.")),
-        ],
-    )
-    preload = forms.MultipleChoiceField(
-        label="Fill in their earlier answers to", required=False, widget=forms.CheckboxSelectMultiple
+def preload_field(earlier: Wave) -> forms.Field:
+    """It starts from the questions that the earlier wave had filled in."""
+    entries = [entry for entry in asked_questions(earlier.survey) if entry.kind != Kind.OTHER]
+    before = earlier.samples.exclude(earlier=None).values_list("preload", flat=True).first() or []
+    return forms.MultipleChoiceField(
+        label="Fill in their earlier answers to",
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+        choices=[(entry.name, entry.title) for entry in entries if entry.name != CASE_ID],
+        initial=[entry.name for entry in entries if entry.variable_id in before],
     )
 
+
+class CarryOverForm(forms.Form):
     def __init__(self, data: Any, *, wave: Wave) -> None:
         super().__init__(data)
         self.earlier = [each for each in reversed(waves_of(wave.survey)) if each.pk < wave.pk and each.counted]
-        entries = [entry for entry in asked_questions(wave.survey) if entry.kind != Kind.OTHER]
-        self.fields["earlier_id"].choices = [(each.pk, each.name) for each in self.earlier]  # type: ignore[attr-defined]
-        self.fields["preload"].choices = [(entry.name, entry.title) for entry in entries]  # type: ignore[attr-defined]
+        waves = [(each.pk, each.name) for each in self.earlier]
+        self.fields = {
+            "earlier_id": forms.TypedChoiceField(label="From", coerce=int, choices=waves),
+            "everyone": forms.TypedChoiceField(
+                label="Whom", coerce=lambda chosen: chosen == "everyone", widget=forms.RadioSelect, choices=WHOM
+            ),
+            "preload": preload_field(self.earlier[0] if self.earlier else wave),
+        }

@@ -9,6 +9,8 @@ from surveys.questionnaire.models import Survey, Variable
 from surveys.waves.models import Case, Respondent, Wave
 
 CONTACT_DETAILS = ("name", "email", "phone", "address")
+CONTACT_FIELDS = (*CONTACT_DETAILS, "language")
+"""A language helps to reach someone, but does not tell who they are."""
 
 
 class Frame(models.Model):
@@ -86,6 +88,8 @@ class Contact(models.Model):
     email = models.TextField(blank=True)
     phone = models.TextField(blank=True)
     address = models.TextField(blank=True)
+    language = models.TextField(blank=True, db_default="")
+    """As the frame spells it."""
 
 
 class ContactMark(models.Model):

@@ -20,6 +20,7 @@ ROLES = {
     "email": ("E-mail", ""),
     "phone": ("Phone", ""),
     "address": ("Address", ""),
+    "language": ("Language", "Their link and mail then use it."),
 }
 """What a column can be: its label and a line of help."""
 
@@ -29,6 +30,7 @@ _USUAL_NAMES = {
     "email": r"e?mail(address)?",
     "phone": r"(tele|mobile)?phone(number)?|mobile|tel",
     "address": r"(street|postal)?address",
+    "language": r"(preferred|interview)?lang(uage)?|locale",
 }
 
 
@@ -48,6 +50,7 @@ class Plan(BaseModel):
     email: str = ""
     phone: str = ""
     address: str = ""
+    language: str = ""
 
     def columns(self, headers: Sequence[str]) -> dict[str, str]:
         """The frame's column for each role that has one."""

@@ -53,7 +53,7 @@ def start_drawing(*, wave_id: int, by: User, frame_id: int, plan: Plan) -> Sampl
         raise Conflict(f"{frame} has not been read yet. Wait for its job, or settle what it asks.")
     stored = plan.model_dump() | plan.columns([column["name"] for column in frame.upload.columns])
     for sample in wave.samples.filter(frame=frame).select_related("job"):
-        if sample.plan == stored and (sample.size or (sample.job and sample.job.active)):
+        if Plan(**sample.plan) == Plan.model_validate(stored) and (sample.size or (sample.job and sample.job.active)):
             return sample
     require_room_for_cases(wave)
     if wave.samples.filter(job__status__in=ACTIVE).exists():

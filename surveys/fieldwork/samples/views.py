@@ -1,6 +1,7 @@
 from django.contrib import messages
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 
 from samplewise.accounts.current import PageRequest
 from samplewise.accounts.roles import EDITORS
@@ -17,7 +18,7 @@ def sample(request: PageRequest, wave_id: int) -> HttpResponse:
     if form.is_valid():
         with errors_on(form):
             frame = upload_frame(wave_id=wave_id, by=request.user, options={}, **form.cleaned_data)
-            return redirect("fieldwork:draw", wave_id, frame.pk)
+            return redirect(reverse("fieldwork:draw", args=[wave_id, frame.pk], query=request.GET))
     samples = list(wave.samples.select_related("job", "frame__upload", "earlier", "by").order_by("pk"))
     context = {
         "wave": wave,
@@ -40,6 +41,7 @@ def draw(request: PageRequest, wave_id: int, frame_id: int) -> HttpResponse:
     if frame.survey_id != wave.survey_id:
         raise Http404
     form = PlanForm(posted(request), frame=frame)
+    form.initial["n"] = request.GET.get("n")
     if (last := wave.samples.filter(frame=frame).order_by("pk").last()) and not last.size:
         form.initial |= last.plan | {"sizes": [f"{name}: {size}" for name, size in last.plan["sizes"].items()]}
     if form.is_valid():

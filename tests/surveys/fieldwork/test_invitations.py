@@ -17,6 +17,8 @@ from surveys.interviews.gates import ending_of
 from surveys.interviews.models import Response
 from surveys.interviews.services import finish_interview, interview_of
 from tests.programs import free_port
+from tests.surveys.household import new_wave
+from tests.surveys.panel import xlsform
 
 BACK = {f"on_{end}": f"https://panel.example.org/{end}?r={{id}}" for end in ("complete", "screen_out", "quota_full")}
 
@@ -134,6 +136,24 @@ def test_a_job_that_dies_after_a_message_has_left_does_not_send_it_again(inbox, 
     run_jobs()
 
     assert len(inbox) == len({message["To"] for message in inbox}) == 4
+
+
+def test_each_is_mailed_in_their_own_language(inbox, api, survey, people, draw, call, run_jobs, pages_as, editor):
+    wave = new_wave(api, survey, "Wave 2", xlsform())
+    people["speaks"], people["kind"] = ["es-MX", "SPANISH", "Español", "en", "Welsh", None] * 20, list("abcdef") * 20
+    cases = draw(wave, n=12, strata="kind", language="speaks")
+    page, message = f"/surveys/waves/{wave}/fieldwork/invitations/invite/", {"subject": "Hello", "body": "{link}"}
+    pages, typed = pages_as(editor), {"key": uuid4(), **message, "subject_0": "Hola"}
+
+    assert "The message in Español (es) needs" in pages.post(page, typed).text
+    call("post", f"waves/{wave}/mailings/", {"key": uuid4(), **message, "translations": {"fr": message}}, status=400)
+    pages.post(page, typed | {"body_0": "{link}"})
+    run_jobs()
+
+    assert {each["To"]: each["Subject"] for each in inbox} == {
+        f"p{at}@example.org": "Hola" if at % 6 < 3 else "Hello" for at in (int(case["code"]) for case in cases)
+    }
+    assert 'value="Hola"' in pages.get(page).text
 
 
 def test_a_mail_server_that_is_down_fails_the_job_and_loses_nobody(inbox, draw, send, run_jobs, settings, call):

@@ -3,7 +3,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from surveys.waves.order import in_order
+from surveys.waves.order import in_order, next_name
 
 
 def ordered(names, days=None):
@@ -44,3 +44,9 @@ def test_other_names_stay_as_they_came(names):
 
 def test_dates_order_the_waves_whose_names_do_not():
     assert ordered(["After", "Before"], {"After": date(2024, 5, 1), "Before": date(2024, 1, 1)}) == ["Before", "After"]
+
+
+def test_only_a_numbered_wave_suggests_the_next_name():
+    following = {"Wave 9": "Wave 10", "W08": "W09", "3": "4", "Q4": "", "March 26": "", "2024": "", "Spring": ""}
+
+    assert {name: next_name([name]) for name in following} == following

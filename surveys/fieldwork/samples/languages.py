@@ -1,0 +1,32 @@
+"""Which of a questionnaire's languages a respondent speaks."""
+
+from django.conf.locale import LANG_INFO
+
+from surveys import logic
+from surveys.questionnaire.engine import form_of
+from surveys.waves.models import Case
+from surveys.waves.spelling import plain_text
+
+
+def language_called(text: str, form: logic.Form) -> str:
+    """The name of the language that a frame may call `es`, `es-MX`, `Spanish` or `Español`. Blank if it has none."""
+    said = plain_text(text)
+    for wanted in (said, said.replace("_", "-").partition("-")[0]):
+        for each in form.languages:
+            if wanted and wanted in _spellings(each):
+                return each.name
+    return ""
+
+
+def _spellings(language: logic.Language) -> set[str]:
+    own = {plain_text(text) for text in (language.name, language.label, language.code, language.code.partition("-")[0])}
+    known = (
+        {plain_text(str(info.get(key, ""))) for key in ("code", "name", "name_local")} for info in LANG_INFO.values()
+    )
+    return own.union(*(names for names in known if (names & own) - {""}))
+
+
+def language_for(case: Case) -> str:
+    """Blank unless their contact details name one that the wave offers."""
+    contact = getattr(case.respondent, "contact", None)
+    return language_called(contact.language, form_of(case.wave.version_id)) if contact and contact.language else ""
