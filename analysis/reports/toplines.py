@@ -1,7 +1,7 @@
-"""A wave's report for a client: how it was done, then every question. Small cells are withheld, whoever asks."""
+"""A wave's report for a client: its news, its method and every question. Small cells are withheld, whoever asks."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import IO, Any
 
@@ -10,9 +10,12 @@ from django.utils.formats import date_format
 from analysis.dashboards.sources.trends import METHOD, read_as_viewer
 from samplestats.core.display import figure, percent
 from samplewise.documents.pdf import render_pdf
-from surveys.fieldwork.cases.rates import response_rates, states_in
+from surveys.fieldwork.cases.rates import earlier_losses, response_rates, states_in
 from surveys.questionnaire.models import Kind
 from surveys.trends.banners import Table, notes_of, tabled_questions, tables_of
+from surveys.trends.history import History, history_of
+from surveys.trends.movements import Changes
+from surveys.trends.services import Reading
 from surveys.trends.workbook import workbook_of
 from surveys.waves.designs import design_of
 from surveys.waves.models import Release, Wave
@@ -30,10 +33,20 @@ class Toplines:
     footer: str
 
     @cached_property
+    def reading(self) -> Reading:
+        return read_as_viewer(self.wave.survey)
+
+    @cached_property
+    def history(self) -> History:
+        """An earlier release stands alone, since trends follow the latest."""
+        if self.release:
+            return History()
+        return history_of(self.reading, self.wave, self.tables, without_dont_know=self.without_dont_know)
+
+    @cached_property
     def tables(self) -> list[Table]:
-        reading = read_as_viewer(self.wave.survey)
         options: dict[str, Any] = {"without_dont_know": self.without_dont_know, "release": self.release}
-        return tables_of(reading, self.wave, tabled_questions(reading), **options)
+        return tables_of(self.reading, self.wave, tabled_questions(self.reading), **options)
 
     @property
     def standing(self) -> str:
@@ -47,7 +60,7 @@ class Toplines:
         facts, units = read_release(self.release, columns) if self.release else read_snapshots([wave], columns)[0]
         strata = len(units["stratum"].drop_null().unique())
         clusters = len(units.select(columns).to_pandas().dropna(subset="cluster").drop_duplicates())
-        rates = response_rates(states_in(wave))
+        rates, history = response_rates(states_in(wave)), self.history
         left_out = ["“Don't know” and “refused” are left out of every base."] if self.without_dont_know else []
         headline = [("Responses", f"{facts.rows:,}"), *_margin(self.tables)]
         headline += [("Response rate", percent(rates.values["rr3"]))] if rates and rates.values["rr3"] else []
@@ -57,16 +70,19 @@ class Toplines:
             "about": " · ".join(filter(None, [wave.name, "Topline results", self.standing])),
             "footer": self.footer,
             "headline": [*headline, ("Questions", str(len(self.tables)))],
+            "waves": [each.name for each in (*history.earlier, wave)],
+            "changed": history.changes and history.changes.summary,
+            "moved": _news(history.changes) if history.changes else [],
             "design": [
                 ("Fieldwork", _fieldwork(wave, facts)),
                 ("Sample", _sample(wave, strata, clusters)),
                 ("Weighting", _weighting(wave, facts)),
-                ("Response rate", rates.summary if rates else unknown),
+                ("Response rate", f"{rates.summary} {earlier_losses(wave)}" if rates else unknown),
                 ("Estimates", " ".join([*METHOD, _OF_THE_MARGIN])),
             ],
             "targets": [(margin.name, _targets(margin)) for margin in facts.weighted_to],
-            "notes": [*notes_of(self.tables), *left_out],
-            "questions": [_question(table) for table in self.tables],
+            "notes": [*dict.fromkeys([*notes_of(self.tables), *history.notes]), *left_out],
+            "questions": [_question(table, history) for table in self.tables],
         }
         file.write(render_pdf("toplines.typ", data))
 
@@ -75,8 +91,13 @@ def _margin(tables: Sequence[Table]) -> list[tuple[str, str]]:
     """The widest, over the questions with the largest base."""
     most = max((table.n for table in tables), default=0)
     cells = [line["cells"][0] for table in tables if table.n == most for line in table.lines if line["level"]]
-    halves = [(cell["upper"] - cell["lower"]) / 2 for cell in cells if cell["lower"] is not None]
+    halves = [(cell["upper"] - cell["lower"]) / 2 for cell in cells if cell["lower"] is not None and cell["se"]]
     return [("Margin of error, at most", f"±{max(halves) * 100:.1f} points")] if halves else []
+
+
+def _news(changes: Changes) -> list[tuple[str, str]]:
+    moved = [(each.trend.query.question.title, each.sentence) for each in changes.real]
+    return moved + [(entry.title, f"Not compared: the {found.what} changed.") for _, entry, found in changes.broken]
 
 
 def _fieldwork(wave: Wave, facts: Facts) -> str:
@@ -109,10 +130,10 @@ def _targets(margin: Margin) -> str:
     return ", ".join(f"{label} {percent(sum(each.target for each in group) / margin.total)}" for label, group in groups)
 
 
-def _question(table: Table) -> dict[str, Any]:
+def _question(table: Table, history: History) -> dict[str, Any]:
     lines = [
         {"label": line["label"], "summary": line["summary"], "share": cell["estimate"] if line["level"] else None}
-        | {"value": cell["value"], "interval": cell["interval"]}
+        | {"value": cell["value"], "interval": cell["interval"], "past": asdict(history.of(table, line["level"]))}
         for line in table.lines
         if (cell := line["cells"][0])
     ]
@@ -121,5 +142,6 @@ def _question(table: Table) -> dict[str, Any]:
     return {
         "title": table.entry.title,
         "lines": lines,
+        "breaks": history.breaks_in(table),
         "base": base if lines else "Not asked, or too few answers to show.",
     }

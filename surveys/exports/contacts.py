@@ -1,7 +1,7 @@
 """Which questions hold contact details: those that an editor has marked, and those that plainly ask for them."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,6 +14,7 @@ from surveys.fieldwork.samples.models import ContactMark
 from surveys.logic.document import yes_or_no
 from surveys.questionnaire.access import survey_to_edit
 from surveys.questionnaire.models import Kind, Question, Survey
+from surveys.waves.items import items_of
 
 DEVICE_TYPES = ("phonenumber", "email", "simserial", "subscriberid")
 _APPEARANCES = {"email", "tel", "phone", "telephone", "address"}
@@ -47,10 +48,7 @@ class Candidate:
 
 def candidates(survey: Survey) -> list[Candidate]:
     marks = dict(ContactMark.objects.filter(variable__survey=survey).values_list("variable", "contact"))
-    published = survey.versions.exclude(number=None)
-    items = {
-        pk: {each["name"]: each for each in _flat(at)} for pk, at in published.values_list("pk", "definition__items")
-    }
+    items = items_of(survey.versions.exclude(number=None))
     found: dict[int, Candidate] = {}
     names: dict[int, set[str]] = {pk: set() for pk in items}
     questions = Question.objects.filter(version__in=list(items)).select_related("variable")
@@ -80,12 +78,6 @@ def mark_contacts(*, survey_id: int, by: User, questions: Collection[str]) -> No
         if (contact := each.question.name in questions) != each.contact:
             ContactMark.objects.update_or_create(variable=each.question.variable, defaults={"contact": contact})
     trail.record("contacts.marked", survey, by=by, team=survey.team_id, questions=len(questions))
-
-
-def _flat(items: list[dict[str, Any]] | None) -> Iterator[dict[str, Any]]:
-    for item in items or []:
-        yield from [item] if "name" in item else []
-        yield from _flat(item.get("items"))
 
 
 def _is_free(question: Question) -> bool:

@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from django.db.models import TextField
+from django.db.models.fields.json import KeyTextTransform
 from django.db.models.functions import Cast
 from numpy.typing import NDArray
 
@@ -33,6 +34,7 @@ _FROM_SNAPSHOT = {
 _STORED = {
     "case_code": "response__case__code",
     "interviewer": "response__by",
+    "language": KeyTextTransform("language", "response__paradata"),
     "interviewed_on": Cast("response__interviewed_on", TextField()),
     "received_at": Cast("response__received_at", TextField()),
     "answers": Cast("answers", TextField()),

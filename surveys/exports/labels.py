@@ -1,4 +1,4 @@
-"""One label for a code that versions word differently. A file has only one, and it must mislabel no wave."""
+"""One label for a code or a question that versions word differently. It must mislabel no wave."""
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
@@ -24,12 +24,21 @@ class Wordings:
 
     def label(self, code: str, by_version: Mapping[int, str]) -> str:
         """Such as "Fair (2020 to 2022) / Good (2023)". The latest version comes first in `by_version`."""
-        worded = {version: label for version, label in by_version.items() if label != code} or by_version
-        latest = next(iter(worded.values()))
-        if len({*map(plain_text, worded.values())}) == 1:
-            return latest
-        used = [(wave.name, worded[version]) for wave, version in self._used if version in worded]
+        runs = self._runs(code, by_version)
+        return " / ".join(f"{text} ({waves})" for text, waves in runs) if len(runs) > 1 else runs[0][0]
+
+    def question(self, by_version: Mapping[int, str]) -> str:
+        """The warning and the latest wording come first, since SPSS and Stata cut a long label short."""
+        runs = self._runs("", by_version)
+        if len(runs) == 1:
+            return runs[0][0]
+        return "Reworded. " + " / ".join(f"{waves}: {text}" for text, waves in reversed(runs))
+
+    def _runs(self, unworded: str, by_version: Mapping[int, str]) -> list[tuple[str, str]]:
+        """Each text with the waves that had it, the earliest first."""
+        worded = {version: label for version, label in by_version.items() if label != unworded} or by_version
+        differ = len({*map(plain_text, worded.values())}) > 1
+        used = [(wave.name, worded[version]) for wave, version in self._used if version in worded] if differ else []
         runs = [list(run) for _, run in groupby(used, lambda each: plain_text(each[1]))]
-        if len(runs) < 2:
-            return used[-1][1] if used else latest
-        return " / ".join(f"{run[-1][1]} ({' to '.join(dict.fromkeys([run[0][0], run[-1][0]]))})" for run in runs)
+        found = [(run[-1][1], " to ".join(dict.fromkeys([run[0][0], run[-1][0]]))) for run in runs]
+        return found or [(next(iter(worded.values())), "")]

@@ -28,6 +28,7 @@ FACTS = {
     "case_code": "The team's own id for the respondent",
     "version": "Version of the questionnaire",
     "mode": "How the interview was held",
+    "language": "Language of the interview, where known",
     "interviewer": "Interviewer's user name",
     "interviewed_on": "Day of the interview",
     "received_at": "When it was received, in UTC",
@@ -155,6 +156,7 @@ def _with_derived(column: Column, naming: Naming, wordings: Wordings) -> Iterato
     column.labels = {code: wordings.label(code, by_version) for code, by_version in said.items()}
     valid = {code for missing, labels in codes for code in labels.keys() - missing.keys()}
     column.missing = sorted({code for missing, _ in codes for code in missing} - valid)
+    column.label = wordings.question({version: question.label for version, question in column.asked.items()})
     title = column.label or column.name
     yield column
     if column.kind == Kind.NUMBER and not all(map(is_number, column.missing)):

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Literal, TypedDict
 
-from surveys.questionnaire.models import Choice, Question
+from surveys.questionnaire.models import Choice
+from surveys.trends.asked import Asked
 from surveys.trends.figures import WaveFacts
 from surveys.trends.models import Comparability
 from surveys.waves.models import Wave
@@ -48,7 +49,7 @@ def find_breaks(
     variable_id: int,
     waves: Sequence[Wave],
     facts: Sequence[WaveFacts],
-    questions: Mapping[int, Question],
+    questions: Mapping[int, Asked],
     marks: Sequence[Mark],
     declarations: Sequence[Comparability],
     smallest_cell: int,
@@ -59,7 +60,7 @@ def find_breaks(
         old, new = ([questions[pk] for pk in facts[at]["versions"] if pk in questions] for at in (before, after))
         notable = max(smallest_cell, _NOTABLE_CODE * waves[after].counted)
         found = [] if old == new else [_wording(old, new), _choices(old, new, notable)]
-        found.append(_mode(facts[before]["modes"], facts[after]["modes"]))
+        found.append(_mode(facts[before], facts[after]))
         if marked := " ".join(text for at, text in marks if before < at <= after):
             found.append(Difference(what="questionnaire", before="", after=marked))
         if differences := [difference for difference in found if difference]:
@@ -79,7 +80,7 @@ def breaks_in_grouping(
     variable_id: int,
     waves: Sequence[Wave],
     facts: Sequence[WaveFacts],
-    questions: Mapping[int, Question],
+    questions: Mapping[int, Asked],
     marks: Sequence[Mark],
     declarations: Sequence[Comparability],
     smallest_cell: int,
@@ -96,7 +97,7 @@ def breaks_in_grouping(
     ]
 
 
-def changed_within(facts: WaveFacts, questions: Mapping[int, Question], smallest_cell: int) -> str:
+def changed_within(facts: WaveFacts, questions: Mapping[int, Asked], smallest_cell: int) -> str:
     """What differs between the versions that one wave's responses used, in words."""
     used = [questions[pk] for pk in sorted(facts["versions"]) if pk in questions]
     notable = max(smallest_cell, _NOTABLE_CODE * facts["rows"])
@@ -130,14 +131,27 @@ def crosses(breaks: Iterable[Break], before: int, after: int) -> Break | None:
     return next((each for each in breaks if not each.declared and each.before < after and before < each.after), None)
 
 
-def _wording(old: list[Question], new: list[Question]) -> Difference | None:
-    before, after = ({plain_text(each.label): each.label for each in side if each.label} for side in (old, new))
+def _wording(old: list[Asked], new: list[Asked]) -> Difference | None:
+    """In any language that both have. The default language's wording is the one shown, if that differs too."""
+    languages = {name for each in old for name in each.wordings} & {name for each in new for name in each.wordings}
+    in_each = (
+        _differing(*([each.wordings.get(name, "") for each in side] for side in (old, new)))
+        for name in sorted(languages)
+    )
+    translated = next(filter(None, in_each), None)
+    if languages and not translated:
+        return None
+    return _differing([each.label for each in old], [each.label for each in new]) or translated
+
+
+def _differing(old: list[str], new: list[str]) -> Difference | None:
+    before, after = ({plain_text(text): text for text in side if text} for side in (old, new))
     if before and after and before.keys() != after.keys():
         return Difference(what="wording", before=" / ".join(before.values()), after=" / ".join(after.values()))
     return None
 
 
-def _choices(old: list[Question], new: list[Question], notable: float) -> Difference | None:
+def _choices(old: list[Asked], new: list[Asked], notable: float) -> Difference | None:
     before, after = ({str(choice["code"]): choice for each in side for choice in each.choices} for side in (old, new))
 
     def only_in(one: dict[str, Choice], other: dict[str, Choice]) -> list[str]:
@@ -167,8 +181,11 @@ def _listed(labels: list[str]) -> str:
     return ", ".join(labels[:12]) + (f" and {len(labels) - 12} more" if len(labels) > 12 else "")
 
 
-def _mode(old: Mapping[str, int], new: Mapping[str, int]) -> Difference | None:
-    before, after = _shares(old), _shares(new)
+def _mode(old: WaveFacts, new: WaveFacts) -> Difference | None:
+    """A wave's modes are unknown unless half of its responses record one."""
+    before, after = (
+        _shares(each["modes"]) if 2 * sum(each["modes"].values()) >= each["rows"] else {} for each in (old, new)
+    )
     if not (before and after):
         return None
     gaps = {mode: abs(before.get(mode, 0) - after.get(mode, 0)) for mode in before | after}

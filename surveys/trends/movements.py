@@ -75,7 +75,9 @@ def finished_waves(reading: Reading) -> list[Wave]:
     return [wave for wave in reading.waves if wave.counted and not wave.provisional]
 
 
-def what_changed(reading: Reading, *, wave_from: str = "", wave_to: str = "") -> Changes | None:
+def what_changed(
+    reading: Reading, *, wave_from: str = "", wave_to: str = "", without_dont_know: bool = False
+) -> Changes | None:
     """Between the last two finished waves, unless others are named. None if there are not two."""
     finished = finished_waves(reading)
     if len(finished) < 2:
@@ -88,7 +90,12 @@ def what_changed(reading: Reading, *, wave_from: str = "", wave_to: str = "") ->
         if wave not in finished:
             raise InputError(parameter, f"is {wave.name}, which is still open or has no responses. Choose another.")
     entries = [entry for entry in reading.questions if entry.kind in CODED]
-    queries = [reading.query(question=reading.name_of(each), statistic=leading_statistic(each)) for each in entries]
+    queries = [
+        reading.query(
+            question=reading.name_of(each), statistic=leading_statistic(each), without_dont_know=without_dont_know
+        )
+        for each in entries
+    ]
     trends = reading.trends([replace(query, compare=(0, len(waves) - 1)) for query in queries], waves)
     return ranked(reading, waves, [trend for trend in trends if trend])
 

@@ -13,7 +13,8 @@ from samplewise.accounts.models import User
 from samplewise.accounts.roles import EDITORS
 from surveys.questionnaire.access import survey_to_read
 from surveys.questionnaire.codebook import Codebook, Entry, codebook_of
-from surveys.questionnaire.models import Question, Survey
+from surveys.questionnaire.models import Survey
+from surveys.trends.asked import as_asked
 from surveys.trends.breaks import Break, Mark, breaks_in_grouping, changed_within, crosses, find_breaks, unchosen
 from surveys.trends.cache import figures_for
 from surveys.trends.figures import Figures, Row, WaveFacts
@@ -116,11 +117,9 @@ class Reading:
         self, queries: Sequence[Query], waves: Sequence[Wave], release: Release | None
     ) -> list[Trend | InputError]:
         found = figures_for(self.survey, self.codebook, queries, waves, release, editor=self.editor)
-        asked: dict[int, dict[int, Question]] = defaultdict(dict)
         variables = {entry.variable_id for query in queries for entry in query.entries}
-        if len(waves) > 1 or len(self.codebook.versions) > 1:
-            for question in Question.objects.filter(variable__in=variables).order_by("version"):
-                asked[question.variable_id][question.version_id] = question
+        may_differ = len(waves) > 1 or len(self.codebook.versions) > 1
+        asked = as_asked(self.codebook, variables) if may_differ else defaultdict(dict)
         declared = list(self.survey.comparabilities.select_related("by")) if len(waves) > 1 else []
         marks = self._marks(variables, waves)
 

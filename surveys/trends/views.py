@@ -57,7 +57,9 @@ def changed(request: PageRequest, survey_id: int) -> HttpResponse:
     reading = read_survey(request.user, survey_id)
     context: dict[str, Any] = {"survey": reading.survey, "finished": finished_waves(reading)}
     try:
-        changes = what_changed(reading, **{end: request.GET.get(end, "") for end in ("wave_from", "wave_to")})
+        changes = what_changed(
+            reading, wave_from=request.GET.get("wave_from", ""), wave_to=request.GET.get("wave_to", "")
+        )
     except InputError as error:
         return render(request, "surveys/changed.html", context | {"error": error.naming("One wave")}, status=400)
     real = enumerate(changes.real if changes else [])

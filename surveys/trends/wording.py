@@ -28,7 +28,13 @@ class Words:
     def interval(self, row: Row) -> str:
         if row["lower"] is None:
             return "no interval"
+        if self.is_fixed(row):
+            return "fixed by design"
         return f"{self._plain(row['lower'], row)} to {self._plain(row['upper'], row)}"
+
+    def is_fixed(self, row: Row) -> bool:
+        """Whether it is a share that weighting targets or strata settle, so that no other sample would move it."""
+        return self.shares and "wave_to" not in row and row["se"] == 0 and 1e-9 < row["estimate"] < 1 - 1e-9
 
     def change(self, row: Row) -> str:
         text = self._plain(row["estimate"], row)
@@ -93,7 +99,7 @@ def finding(trend: Trend, level: str | None) -> str:
     now = latest[0]
     stands = f"{words.value(now)} in {words.wave(now['wave'])}"
     change = next((row for row in changes if row.get("level") == level), None)
-    if change is None:
+    if change is None or (words.is_fixed(now) and not change["se"]):
         alone = f"{subject} is at {stands} ({words.interval(now)}; n = {now['n']:,})."
         broken = next((each for each in trend.breaks if each.after == now["wave"] and not each.declared), None)
         return f"{alone} {_not_compared(words, broken)}" if broken else alone
