@@ -1,5 +1,6 @@
 """Model formulas, such as `log(ozone) ~ month * temp + I(wind^2)`. They are parsed and never evaluated."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cache
@@ -56,6 +57,13 @@ _EXTENSIONS: dict[Extension, tuple[str, str]] = {
     "random": ("(1 | group)", "Mixed model"),
     "smooths": ("s(x)", "Additive model"),
 }
+_HINTS = {
+    r"factor\s*\(": "Write factor(x) as x, and list it among the numbers that are codes if the method asks. ",
+    r"%in%|~[^(]*/": "For b nested in a, write a + a:b. ",
+    r"\)\s*\^": "For all pairs, write a * b * c - a:b:c. ",
+    r"~\s*\.": "Name each column, in place of the dot. ",
+}
+"""What to write for the parts of R's formulas that the grammar lacks."""
 
 
 def as_written(column: str) -> str:
@@ -112,7 +120,8 @@ def parse_formula(text: str, allow: Extension | None = None) -> ModelFormula:
         fault = "ends too soon" if ended else f'cannot be read from "{text[error.pos_in_stream :][:30]}" on'
         raise InputError(
             "formula",
-            f"{fault}. Write it like y ~ x + group, with + * : -, brackets, 0, 1, log(x) and I(x^2). "
+            f"{fault}. {''.join(hint for sign, hint in _HINTS.items() if re.search(sign, text))}"
+            "Write it like y ~ x + group, with + * : -, brackets, 0, 1, log(x) and I(x^2). "
             f"{f'This method also takes {_EXTENSIONS[allow][0]}. ' if allow else ''}"
             "Put a name with spaces between backticks.",
         ) from None

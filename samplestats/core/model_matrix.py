@@ -16,7 +16,7 @@ from samplestats.core.errors import InputError
 from samplestats.core.model_formula import ModelFormula, Term, Variable, parse_formula
 from samplestats.core.parameters import suggest
 
-_MOST_COLUMNS = 500
+MOST_COLUMNS = 500
 _MOST_CELLS = 100_000_000
 
 
@@ -97,16 +97,19 @@ def complete_rows(model: ModelFormula, data: pd.DataFrame, among: NDArray[np.boo
     return used
 
 
+def column_count(model: ModelFormula, values: Values) -> int:
+    return model.intercept + sum(math.prod(map(len, coding.values())) for _, coding in _codings(model, values))
+
+
 def coded_columns(
     model: ModelFormula, values: Values, rows: int, *, sum_to_zero: bool = False
 ) -> tuple[list[str], list[Term], Floats]:
     """The names, terms and matrix of the model's columns. With `sum_to_zero`, a first level is coded -1, not 0."""
-    codings = list(_codings(model, values))
-    width = model.intercept + sum(math.prod(len(kept) for kept in coding.values()) for _, coding in codings)
-    if width > _MOST_COLUMNS or width * rows > _MOST_CELLS:
+    width = column_count(model, values)
+    if width > MOST_COLUMNS or width * rows > _MOST_CELLS:
         raise InputError(
             "formula",
-            f"needs {width:,} coefficients for {rows:,} rows; the limits are {_MOST_COLUMNS} coefficients and "
+            f"needs {width:,} coefficients for {rows:,} rows; the limits are {MOST_COLUMNS} coefficients and "
             f"{_MOST_CELLS:,} cells. Leave out a column with many levels, or check that numbers were not read as text.",
         )
     names = ["Intercept"] if model.intercept else []
@@ -114,7 +117,7 @@ def coded_columns(
     x = np.empty((rows, width), order="F")
     x[:, : len(names)] = 1
     with np.errstate(over="ignore", invalid="ignore"):
-        for term, coding in codings:
+        for term, coding in _codings(model, values):
             for parts in product(*(_columns(variable, values[variable], coding, sum_to_zero) for variable in term)):
                 x[:, len(names)] = reduce(np.multiply, (column for _, column in parts))
                 names.append(":".join(name for name, _ in parts))

@@ -14,6 +14,8 @@ from samplestats.models.experiments.layouts import Layout
 
 Factors = Mapping[str, Sequence[LevelValue]]
 RESPONSE = "response"
+_MOST_BLOCKS_AS_A_TERM = 100
+"""Each takes one of the coefficients that a model may have. As an error stratum they give the same tests with none."""
 
 
 def check_factors(factors: Factors) -> None:
@@ -76,6 +78,8 @@ def analysis_formula(columns: Collection[str], layout: Layout, whole_plot: Seque
     terms = [" * ".join(map(_quoted, columns))]
     if len(layout.treatments) > 1 and whole_plot:
         terms.append(f"Error(block/{_quoted(whole_plot[0]) if len(whole_plot) == 1 else 'whole_plot'})")
+    elif len(layout.treatments) > _MOST_BLOCKS_AS_A_TERM and len(layout.balanced_within) == 1:
+        terms.append(f"Error({layout.balanced_within[0]})")
     elif len(layout.treatments) > 1:
         terms = [*layout.balanced_within, *terms]
     return f"{RESPONSE} ~ {' + '.join(terms)}"

@@ -3,19 +3,23 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
 from samplestats.core.columns import Codes, Floats
 from samplestats.core.errors import InputError
-from samplestats.core.model_formula import ModelFormula, Term, Variable, term_name
-from samplestats.core.model_matrix import Factor, coded_columns
+from samplestats.core.model_formula import ModelFormula, Term, Variable, as_written, term_name
+from samplestats.core.model_matrix import MOST_COLUMNS, Factor, coded_columns, column_count
 from samplestats.core.progress import report
 from samplestats.models.linear.least_squares import ROUNDING, triangle_of
 
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
 WITHIN = "Within"
-_MOST_FIGURES = 100_000_000
+_MOST_FIGURES, _MOST_STEPS = 100_000_000, 20_000_000_000
 _NOTHING = 1e-9
 """A column of length 1 that shrinks below this holds only rounding error."""
 
@@ -107,13 +111,7 @@ def decompose(model: ModelFormula, factors: dict[Variable, Factor], y: Floats, s
     roots, means, row = np.sqrt(sizes), np.bincount(cell, centred) / sizes, np.empty(len(sizes), dtype=np.intp)
     row[cell] = np.arange(len(y))
     cells = {variable: Factor(factor.codes[row], factor.levels) for variable, factor in factors.items()}
-    _, terms, x = coded_columns(model, cells, len(sizes), sum_to_zero=True)
-    if x.size * (len(model.strata) + 3) > _MOST_FIGURES:
-        raise InputError(
-            "formula",
-            f"needs {x.shape[1]:,} coefficients for {len(x):,} combinations of levels, which is too large. "
-            "Move a factor with many levels, such as the blocks, into Error(...).",
-        )
+    terms, x = _cell_columns(model, cells, len(sizes))
     x = x[:, 1:] * roots[:, None]
     columns = np.column_stack([x / np.maximum(np.linalg.norm(x, axis=0), 1), means * roots])
     within = centred - means[cell]
@@ -144,6 +142,31 @@ def decompose(model: ModelFormula, factors: dict[Variable, Factor], y: Floats, s
     return Decomposition(strata, [term for term in estimable if len(homes[term]) > 1], order_matters, residuals)
 
 
+def _cell_columns(model: ModelFormula, cells: dict[Variable, Factor], count: int) -> tuple[list[Term], Floats]:
+    coded = {variable: _within_its_nest(variable, model, cells) for variable in model.predictors}
+    if (width := column_count(model, coded)) > MOST_COLUMNS or width * count * (len(model.strata) + 3) > _MOST_FIGURES:
+        widest = max(coded, key=lambda variable: len(coded[variable].levels))
+        raise InputError(
+            "formula",
+            f"needs {width:,} coefficients for {count:,} combinations of levels, which is too large. If {widest} names "
+            f"blocks or subjects, write it as Error({as_written(widest.column)}). "
+            "If it is a measurement, use Regression.",
+        )
+    return coded_columns(model, coded, count, sum_to_zero=True)[1:]
+
+
+def _within_its_nest(variable: Variable, model: ModelFormula, cells: dict[Variable, Factor]) -> Factor:
+    """A factor that occurs only inside others, as casks do in batches, is numbered afresh in each of them."""
+    factor, outer = cells[variable], set.intersection(*(set(term) for term in model.terms if variable in term))
+    # Of two that occur only together, neither is inside the other.
+    nests = [each for each in outer if any(each in term and variable not in term for term in model.terms)]
+    nest = crossed([cells[each].codes for each in nests], len(factor.codes))
+    if not nests or crossed([nest, factor.codes], len(nest)).max() >= len(factor.levels):
+        return factor
+    codes = pd.Series(factor.codes).groupby(nest).rank(method="dense").to_numpy(np.intp) - 1
+    return Factor(codes, list(range(max(codes.max() + 1, 2))))
+
+
 def _after(term: Term, terms: Sequence[Term], ss_type: int) -> list[Term]:
     """What a term is adjusted for: all others, but under type 2 not those that contain it."""
     return [other for other in terms if other != term and (ss_type == 3 or not set(term) < set(other))]
@@ -164,32 +187,48 @@ def _projections(
 ) -> Iterator[tuple[str, int, Floats]]:
     """Each stratum's name, dimension and part of the columns, which are weighted by the roots of the cells' sizes.
 
-    Taking out group means in turn is exact where each earlier stratum lies inside the next, or at right angles to it.
-    A random column shows which.
+    A stratum is what its units add to those before it. Taking out group means gives that where each earlier stratum
+    lies inside it or at right angles to it, and a random column shows which. Crossed strata with gaps need a basis.
     """
     from scipy.sparse import csr_array
 
     roots, count = np.sqrt(sizes), len(sizes)
     left = np.column_stack([columns, np.random.default_rng(0).normal(size=count)])
     earlier: list[tuple[int, Floats]] = []
+    spans: list[csr_array | Floats] = []
     for term in ((), *strata):
         unit = crossed([cells[variable].codes for variable in term], count)
         totals = np.bincount(unit, sizes)
-        units = csr_array((roots / np.sqrt(totals)[unit], (unit, np.arange(count))))
-        df = len(totals)
+        units, df = csr_array((roots / np.sqrt(totals)[unit], (unit, np.arange(count)))), len(totals)
         for dimension, probe in earlier:
             inside = units.T @ (units @ probe)
             if np.abs(inside - probe).max() < _NOTHING:
                 df -= dimension
             elif np.abs(inside).max() > _NOTHING:
-                raise InputError(
-                    "formula",
-                    "has crossed error strata, which need the same number of rows in every cell. "
-                    "Complete the design, or use a Mixed model.",
-                )
+                units = _beyond(units, spans)
+                df = len(units)
+                break
         part = units.T @ (units @ left)
         left = left - part
         earlier.append((df, part[:, -1]))
+        spans.append(units)
         if term:
             yield term_name(term), df, part[:, :-1]
     yield WITHIN, int(sizes.sum()) - sum(df for df, _ in earlier), left[:, :-1]
+
+
+def _beyond(units: "csr_array", spans: Sequence["csr_array | Floats"]) -> Floats:
+    """Orthonormal lines for what these units add to the earlier strata."""
+    if units.shape[0] ** 2 * units.shape[1] > _MOST_STEPS:
+        raise InputError(
+            "formula",
+            f"has crossed error strata with unequal numbers of rows in their cells, and {units.shape[0]:,} units in "
+            "one, which is too many for that. Leave out the incomplete subjects, or use a Mixed model.",
+        )
+    report(0, "Separating the error strata")
+    added = units.toarray().T
+    for span in spans:
+        added -= span.T @ (span @ added)
+    squares, axes = np.linalg.eigh(added.T @ added)
+    kept = squares > _NOTHING
+    return np.asarray((added @ (axes[:, kept] / np.sqrt(squares[kept]))).T, dtype=np.float64)

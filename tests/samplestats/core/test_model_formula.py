@@ -74,7 +74,7 @@ def test_the_later_level_of_a_binary_outcome_is_the_event():
         ("yield ~ a * s(x)", "term of its own"),
         ("yield ~ (1 | a) + (1 | b)", "more than one random part"),
         ("yield ~ (0 + x | a)", "neither like"),
-        ("yield ~ a / b", "cannot be read"),
+        ("yield ~ a / b", "cannot be read.*nested in a"),
         ("yield ~ a + double + x", 'collinear terms: "x"'),
     ],
 )

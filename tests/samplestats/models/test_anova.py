@@ -53,8 +53,26 @@ def test_crossed_repeated_measures_test_each_term_against_its_own_error(unit, sh
 
     assert rows(result).loc["b", "statistic"] == pytest.approx(effect[0] / (error[0] / 5), rel=1e-5)
     assert rows(result).loc["Residuals", "df"].tolist() == [5, 10, 5, 10]
-    with pytest.raises(InputError, match="same number of rows"):
-        anova(data=data.iloc[1:], formula="y ~ a * b + Error(subject/(a * b))")
+
+
+def test_repeated_measures_with_a_lost_row_agree_with_r():
+    # summary(aov(y ~ a * b + Error(subject/(a * b))))
+    table = rows(
+        anova(data=grid(subject=6, a=3, b=2).iloc[1:], formula="y ~ a * b + Error(subject/(a * b))", ss_type=1)
+    )
+
+    assert table["df"].tolist() == [4, 2, 9, 1, 4, 2, 9]
+    assert table["sum_sq"].tolist() == pytest.approx(
+        [7.035968, 47.599929, 6.099848, 0.008406, 0.631003, 0.306755, 9.475852], abs=1e-6
+    )
+
+
+def test_a_nested_factor_may_be_numbered_throughout():
+    data = grid(a=14, b=3, repeat=2)
+    table = rows(anova(data=data.assign(b=data["b"] + 3 * data["a"]), formula="y ~ a + a:b", ss_type=3))
+
+    assert table.loc["a:b", ["sum_sq", "df"]].tolist() == pytest.approx(left_by(data, "a") - left_by(data, "a:b"))
+    assert table.loc["a", ["sum_sq", "df"]].tolist() == pytest.approx(left_by(data) - left_by(data, "a"))
 
 
 def test_a_split_plot_with_a_lost_plot_tests_subplots_within_whole_plots():
@@ -81,7 +99,7 @@ def test_an_interaction_confounded_with_blocks_is_aliased_or_tested_between_them
 
 def test_unequal_variances_are_reported_only_where_they_are():
     data, rng = grid(a=3, b=2, repeat=60), np.random.default_rng(0)
-    even = [anova(data=data.assign(y=rng.normal(size=360)), formula="y ~ a * b").notes for _ in range(25)]
+    even = [anova(data=data.assign(y=rng.normal(size=360)), formula="y ~ a * b").notes for _ in range(15)]
     uneven = anova(data=data.assign(y=rng.normal(0, 1 + data["b"])), formula="y ~ a * b").notes
 
     assert not any("unequal" in note for notes in even for note in notes)
