@@ -45,14 +45,16 @@ def forest_chart(table: pd.DataFrame, *, title: str, axis: str) -> Spec:
     return interval_chart(effects, title=title, axis=axis, by=[], key=("term", "Term"), zero_line=True)
 
 
-def effects_chart(table: pd.DataFrame, model: DesignMatrix, *, title: str, axis: str = "Coefficient") -> Spec:
+def effects_chart(table: pd.DataFrame, model: DesignMatrix, *, title: str, axis: str = "") -> Spec:
     """A forest chart that compares terms fairly: each number's effect is that of a round step, near its spread."""
     steps = np.ones(len(table))
     for at, values in enumerate(model.x.T):
         if not np.isin(values, (0, 1)).all():
             column, unit = rescaled(values)
-            steps[at] = 10 ** np.round(np.log10(2 * column.std() * unit or 1))
+            near, widest = (np.log10(size * unit or 1) for size in (2 * column.std(), np.ptp(column)))
+            steps[at] = 10 ** min(np.round(near), np.floor(widest))
     names = [
         name if step == 1 else f"{name}, per {figure(step)}" for name, step in zip(model.names, steps, strict=True)
     ]
+    axis = axis or f"Change in {model.formula.response}"
     return forest_chart(table[list(RATIOS)].mul(steps, axis=0).assign(term=names), title=title, axis=axis)

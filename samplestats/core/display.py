@@ -83,7 +83,7 @@ def cell_text(
         case str():
             return labels.get(f"{name}={value}", value)
         case _ if in_percent:
-            return percent(value, 2)
+            return percent(value, 1 if digits < 5 and 0.1 <= abs(value) <= 0.99 else 2)
         case _ if name.endswith(("p_value", "p_adjusted")):
             return "<0.0001" if value < 1e-4 else figure(value, 3)
         case _ if name == "seed" or (value % 1 == 0 and abs(value) < 10_000):  # Years take no separator.

@@ -13,6 +13,9 @@ from samplestats.core.charts import Spec
 from samplestats.core.display import Shown, TableView, cell_text, digits_among, label_for, spread_of
 from samplestats.core.plain import plain, records
 
+FEW_ROWS = 3
+"""A summary of fewer rows gives them away, and so is row-level."""
+
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Result:

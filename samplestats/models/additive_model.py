@@ -131,7 +131,7 @@ def additive_model(
             NOT_CAUSAL,
         ],
         draw=draw,
-        headline=["n", "deviance_explained", "residual_sd"],
+        headline=["deviance_explained", "residual_sd", "n"],
         labels=_LABELS | {f"predictions.{name}": name for name in model.formula.columns if name not in _OWN_COLUMNS},
         percent=["deviance_explained"],
         row_level=[*ROW_LEVEL, *chart_names],
@@ -214,7 +214,7 @@ def _curve_chart(additive: Additive, smooth: Smooth, residuals: Residuals, confi
     partial = additive.curve(smooth, smooth.x[at])[0] + residuals.standard[at] * additive.fit.sd
     x = charts.number("x", str(smooth.variable), scale={"zero": False, "nice": False})
     y = charts.number("y", f"Effect on {residuals.outcome}")
-    names = ["Curve", f"{figure(confidence * 100)}% band", "Rows, less other terms"]
+    names = ["Curve", f"{figure(confidence * 100)}% band", "Rows, allowing for other terms"]
     scale = {"domain": names, "range": [charts.ACCENT, "#8fabee", charts.MUTED]}
     line, band, rows = (
         {"datum": name, "type": "nominal", "scale": scale, "legend": {"symbolOpacity": 1}} for name in names

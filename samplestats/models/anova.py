@@ -15,23 +15,25 @@ from samplestats.core.model_formula import ModelFormula, Term, Variable, parse_f
 from samplestats.core.model_matrix import Factor, complete_rows, read_number, read_predictor
 from samplestats.core.plain import Scalar
 from samplestats.core.registry import Example, method
-from samplestats.core.result import Result
+from samplestats.core.result import FEW_ROWS, Result
 from samplestats.core.wording import blank_notes, p_text
 from samplestats.models.effects.examples import baking_trial
 from samplestats.models.effects.means import interaction_chart, level_means, means_chart
 from samplestats.models.effects.wording import listed
 from samplestats.models.linear.least_squares import require_variation
-from samplestats.models.linear.strata import Decomposition, Stratum, crossed, decompose
+from samplestats.models.linear.strata import WITHIN, Decomposition, Stratum, crossed, decompose
 from samplestats.models.residuals import checks
 from samplestats.models.residuals.charts import ROW_LEVEL, residual_charts
 from samplestats.models.residuals.record import Residuals
 
-_FEW_ROWS = 3
-"""A mean of fewer rows gives them away."""
 _COLUMNS = ["term", "df", "sum_sq", "mean_sq", "statistic", "df_denominator", "p_value", "partial_eta_squared"]
 _LABELS = {
     "anova": "Analysis of variance",
     "n_aliased": "Terms that cannot be tested",
+    "explained": "Variation explained by the terms",
+    "residual_sd": "Residual standard deviation",
+    "stratum": "Compared among",
+    f"stratum={WITHIN}": "single rows",
     "anova.df": "df",
     "sum_sq": "Sum of squares",
     "mean_sq": "Mean square",
@@ -76,13 +78,15 @@ def anova(
 
     Every column on the right of `~` is a category, even if it holds numbers. `Error(block/variety)` declares whole
     plots within blocks, and `Error(subject/(a * b))` repeated measures. The terms may need up to 500 coefficients,
-    and fewer beyond about 40,000 combinations of levels; the units in `Error` need none.
+    and fewer beyond about 40,000 combinations of levels; the units in `Error` need none. Casks nested in batches are
+    `batch + batch:cask`, however they are numbered.
 
     Method: least squares within each error stratum. A term is tested in the stratum of the smallest units that
     bear on it, and gets no row if other terms leave it no degrees of freedom. Type 3 uses sum-to-zero coding and is
-    refused where cells are empty. Strata that are crossed, not nested, must be balanced.
+    refused where cells are empty. Crossed strata with gaps are taken in order, and may have about 2,000 units each.
 
-    Returns: values `n`, `n_dropped` and `n_aliased`; table `anova` with `term`, `df`, `sum_sq`, `mean_sq`,
+    Returns: values `n`, `n_dropped`, `n_aliased`, `explained` (the share of variation that is in no residual) and
+    `residual_sd` (of the smallest units); table `anova` with `term`, `df`, `sum_sq`, `mean_sq`,
     `statistic`, `df_denominator`, `p_value`, `partial_eta_squared` and `stratum`, and a `Residuals` row for each
     stratum; table `means` with `term`, `level`, `n`, `mean`, `lower` and `upper`, whose limits use the error that the
     factor is tested against.
@@ -96,7 +100,7 @@ def anova(
     (y, unit), outcome = rescaled(observed), str(model.response)
     parts = decompose(model, factors, y, ss_type)
     rows = [row for stratum in parts.strata for row in _rows(stratum, unit, named=bool(model.strata))]
-    table = pd.DataFrame(rows, columns=[*_COLUMNS, "stratum"])
+    table = pd.DataFrame(rows, columns=["stratum", *_COLUMNS])
     p_values = {term: _test(stratum, term)[1] for stratum in parts.strata for term in stratum.effects}
     aliased = [term_name(term) for term in model.terms if term not in p_values]
     means = _means(model, parts, factors, observed, unit, confidence)
@@ -108,8 +112,8 @@ def anova(
     pairs = [term for term in p_values if len(term) == 2]
     pair = min(pairs, key=lambda term: np.nan_to_num(p_values[term], nan=1), default=())
     thin = {
-        "means": means["n"].min() < _FEW_ROWS,
-        "interaction": np.bincount(crossed([factors[each].codes for each in pair], len(y))).min() < _FEW_ROWS and pair,
+        "means": means["n"].min() < FEW_ROWS,
+        "interaction": np.bincount(crossed([factors[each].codes for each in pair], len(y))).min() < FEW_ROWS and pair,
     }
 
     def draw() -> dict[str, Spec]:
@@ -120,9 +124,10 @@ def anova(
 
     return Result(
         summary=_summary(p_values, means, outcome, confidence),
-        values={"n": len(y), "n_dropped": len(data) - len(y), "n_aliased": len(aliased)},
+        values={"n": len(y), "n_dropped": len(data) - len(y), "n_aliased": len(aliased), **_fit(parts, y, unit)},
         tables={"anova": table, "means": means},
         notes=[
+            *_measurement_notes(predictors, len(y)),
             *_design_notes(parts, aliased, ss_type),
             *checks.unequal_spread(residuals),
             *checks.dependence(residuals, data, model.columns),
@@ -131,7 +136,8 @@ def anova(
             *blank_notes(len(data) - len(y)),
         ],
         draw=draw,
-        headline=["n"],
+        headline=["explained", "residual_sd", "n"],
+        percent=["explained", "anova.partial_eta_squared"],
         labels=_LABELS,
         row_level=[*(ROW_LEVEL if spread else ()), *(name for name in thin if thin[name])],
     )
@@ -155,6 +161,14 @@ def _test(stratum: Stratum, term: Term) -> tuple[float, float]:
     df, sum_sq = stratum.effects[term]
     statistic = sum_sq / df / (stratum.sum_sq / stratum.df) if stratum.df and stratum.sum_sq else np.nan
     return statistic, float(fdtrc(df, stratum.df, statistic))
+
+
+def _fit(parts: Decomposition, y: Floats, unit: float) -> dict[str, float]:
+    last = next((stratum for stratum in reversed(parts.strata) if stratum.df), None)
+    return {
+        "explained": max(1 - sum(stratum.sum_sq for stratum in parts.strata) / (float(y.var()) * len(y)), 0),
+        "residual_sd": np.sqrt(last.sum_sq / last.df) * unit if last else np.nan,
+    }
 
 
 def _rows(stratum: Stratum, unit: float, *, named: bool) -> Iterator[dict[str, Scalar]]:
@@ -218,6 +232,15 @@ def _summary(p_values: dict[Term, float], means: pd.DataFrame, outcome: str, con
     return " ".join(sentences)
 
 
+def _measurement_notes(predictors: dict[Variable, Factor], n: int) -> Iterator[str]:
+    for variable, factor in predictors.items():
+        if len(factor.levels) > max(n / 3, 8) and any(isinstance(level, float) for level in factor.levels):
+            yield (
+                f"{variable} looks like a measurement, but each of its {len(factor.levels):,} values is taken as a "
+                "category. To adjust for it as a covariate, give the same model to Regression."
+            )
+
+
 def _design_notes(parts: Decomposition, aliased: list[str], ss_type: int) -> Iterator[str]:
     if aliased:
         yield f"The design cannot tell {listed(aliased)} apart from other terms (aliasing), so there is no test for it."
@@ -229,7 +252,7 @@ def _design_notes(parts: Decomposition, aliased: list[str], ss_type: int) -> Ite
     if parts.split:
         yield (
             f"Part of the evidence on {listed([term_name(term) for term in parts.split])} lies between larger units, "
-            "as happens when a design is incomplete, and the tests leave that part out. "
+            "as happens when a design is incomplete. The tests leave that part out, and are approximate. "
             "A Mixed model can use it."
         )
     if parts.order_matters:

@@ -6,7 +6,7 @@ import pandas as pd
 from samplestats.core.errors import InputError
 from samplestats.core.kinds import Choice, Column, Confidence, Number, Seed
 from samplestats.core.registry import Example, method
-from samplestats.core.result import Result
+from samplestats.core.result import FEW_ROWS, Result
 from samplestats.core.wording import blank_notes
 from samplestats.models.comparisons import findings, testing
 from samplestats.models.comparisons.assumptions import assumption_notes
@@ -100,6 +100,7 @@ def compare_groups(
     tables = {"groups": findings.group_table(groups, confidence, of_medians=ranked)}
     if pairwise:
         tables["pairwise"] = testing.pairwise_table(groups, test, pairwise, found, confidence)
+    thin = min(group.n for group in groups.each) < FEW_ROWS
     dropped = len(data) - len(groups.rows)
     unmatched = [f"Rows left out for a blank or for lack of a partner: {dropped:,}."] if dropped else []
     return Result(
@@ -115,7 +116,11 @@ def compare_groups(
         headline=[name for name in ("estimate", "eta_squared", "epsilon_squared") if name in found] + ["p_value", "n"],
         labels=_labels(groups, test),
         percent=["eta_squared", "epsilon_squared"],
-        row_level=["values", *(["changes"] if matched else [])],
+        row_level=[
+            "values",
+            *(["changes"] if matched else []),
+            *([*tables, *["differences"] * (len(tables) > 1 or len(groups.each) == 2)] if thin else []),
+        ],
     )
 
 

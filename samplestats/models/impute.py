@@ -123,7 +123,7 @@ def impute(
             *blank_notes(len(data) - n),
         ],
         draw=draw,
-        headline=["n", "n_imputed"],
+        headline=["n_imputed", "n"],
         labels=_LABELS | ratio_labels("Ratio"),
         percent=["coefficients.fraction_missing", "blanks.share"],
         row_level=[f"filled_{at}" for at in range(1, len(drawn) + 1)],

@@ -97,7 +97,7 @@ def markov_chain(
         draw=lambda: {"moves": transitions_chart(names, counts, matrix), "outlook": forecast_chart(names, ahead)},
         headline=["stayed", "n_transitions"],
         labels={
-            "n_transitions": "Steps between waves",
+            "n_transitions": "Steps counted",
             "stayed": "Stay in their state",
             "transitions": "From one wave to the next",
             "n_step": f"After {steps:,} waves" if steps > 1 else "After one wave",
@@ -129,7 +129,7 @@ def _summary(
     at, steps = int(np.abs(shares[-1] - shares[0]).argmax()), len(shares) - 1
     last = pd.Series({name: values[-1, at] for name, values in ahead.items()}).rename({"probability": "estimate"})
     return (
-        f"From one wave to the next, {percent(stayed, 0)} stay in their state. If the moves go on as they have, "
+        f"From one wave to the next, {percent(stayed)} stay in their state. If the moves go on as they have, "
         f'"{names[at]}" changes most: from {percent(shares[0, at])} to {with_interval(last, confidence, percent)} '
         f"in {steps:,} wave{'s' * (steps > 1)}"
         f"{'' if lasting is None else f', and {percent(lasting[at])} in the long run'}."

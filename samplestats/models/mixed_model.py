@@ -131,7 +131,7 @@ def mixed_model(
             NOT_CAUSAL,
         ],
         draw=draw,
-        headline=["n", "n_groups", "residual_sd" if parsed.random.slope else "icc"],
+        headline=["residual_sd" if parsed.random.slope else "icc", "n_groups", "n"],
         labels=_LABELS
         | ratio_labels("Ratio")
         | {"groups.group": group, "log_likelihood": "Restricted log-likelihood" if reml else "Log-likelihood"},

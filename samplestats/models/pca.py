@@ -94,8 +94,8 @@ def _summary(columns: list[str], axis: Floats, shares: Floats, needed: int, limi
     if needed == 1:
         return f"One score {first} of the variation in {len(columns)} columns. It {meaning}."
     return (
-        f"{needed} scores hold {percent(shares[:needed].sum(), 0)} of the variation in {len(columns)} columns. "
-        f"The first {first}: it {meaning}."
+        f"Together, {needed} scores hold {percent(shares[:needed].sum(), 0)} of the variation in "
+        f"{len(columns)} columns. The first {first}: it {meaning}."
     )
 
 

@@ -78,7 +78,7 @@ def regression(
         summary += f" The model accounts for {percent(fit.values['r_squared'], 0)} of the variation in {outcome}."
 
     def draw() -> dict[str, Spec]:
-        axis = "Coefficient" if linear else "Change in log odds" if logistic else "Change in log rate"
+        axis = "" if linear else "Change in log odds" if logistic else "Change in log rate"
         drawn = {"coefficients": effects_chart(table, model, title=f"What goes with {outcome}", axis=axis)}
         if linear:
             return drawn | residual_charts(residuals)
@@ -104,7 +104,7 @@ def regression(
             NOT_CAUSAL,
         ],
         draw=draw,
-        headline=["n", *(name for name in ("r_squared", "residual_sd", "dispersion", "theta") if name in fit.values)],
+        headline=[*(name for name in ("r_squared", "residual_sd", "dispersion", "theta") if name in fit.values), "n"],
         labels=_LABELS
         | ratio_labels("Ratio" if linear else "Odds ratio" if logistic else "Rate ratio")
         | {"coefficients.statistic": "z" if fit.df == np.inf else "t"},

@@ -57,7 +57,7 @@ def _strips(title: str, centres: pd.DataFrame, ordered: Sequence[Floats], axis: 
     dot, limits = {"type": "point", "filled": True}, [number("lower", "Lower limit"), upper]
     return chart(
         title + (f" (first {len(shown)} of {len(centres):,} groups)" if len(shown) < len(centres) else ""),
-        layer(dot | {"size": 24, "opacity": 0.5}, data=dots.assign(kind=kinds[0]), x=x | {"field": "value"}, **middle),
+        layer(dot | {"size": 24, "opacity": 0.7}, data=dots.assign(kind=kinds[0]), x=x | {"field": "value"}, **middle),
         layer({"type": "rule", "strokeWidth": 3}, x=x | {"field": "lower"}, x2=upper, **middle),
         layer(dot | {"size": 110, "opacity": 1}, tips=limits, x=x, **middle),
         data=shown.assign(kind=kinds[1], jitter=0.5),

@@ -93,8 +93,9 @@ def reading_notes(groups: Groups, test: str, pairwise: str | None) -> list[str]:
     if len(groups.each) > 2:
         pairs = {
             None: "To see which groups differ, ask for a comparison of each pair.",
-            "holm": "In the table of pairs, only the adjusted p-values do so; each interval stands for its pair alone.",
-            "tukey": "So do the intervals and adjusted p-values in the table of pairs.",
+            "holm": "In the table of pairs, the adjusted p-values allow for that too, but the intervals do not.",
+            "tukey": "In the table of pairs, the intervals and adjusted p-values allow for that too.",
         }
-        notes.append(f"The interval of the widest gap allows for the number of pairs. {pairs[pairwise]}")
+        picked = f"The widest gap is picked from {math.comb(len(groups.each), 2):,} pairs"
+        notes.append(f"{picked}, so its interval is widened to allow for the choice. {pairs[pairwise]}")
     return notes

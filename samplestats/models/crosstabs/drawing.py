@@ -102,10 +102,10 @@ def _shares(counts: Counts, confidence: float) -> Spec:
     table = pd.DataFrame(share_limits(lines[:, 1], lines.sum(axis=1), confidence))
     cut = f" ({len(kept)} largest)" if len(kept) < len(counts.strata) else ""
     return interval_chart(
-        table.assign(Stratum=np.repeat(strata, 2), group=groups * len(strata)),
+        table.assign(Among=np.repeat(strata, 2), group=groups * len(strata)),
         title=f"Like with like in {counts.within}{cut}",
         axis=f'Share with {counts.column} "{levels[1]}"',
-        by=["Stratum"],
+        by=["Among"],
         key=("group", counts.by),
         in_percent=True,
     ) | {"height": max(44 * len(strata), 260)}

@@ -48,7 +48,7 @@ def interaction_chart(factors: dict[Variable, Factor], y: Floats, outcome: str) 
     }
     dot = {"type": "point", "filled": True, "size": 60, "opacity": 1}
     return charts.chart(
-        f"Parallel lines mean no interaction{'' if kept.all() else ' (first levels)'}",
+        f"Lines that are not parallel show an interaction{'' if kept.all() else ' (first levels)'}",
         charts.layer("line", data=points, tips=(), **place),
         charts.layer(dot, data=points, tips=[charts.number("size", "Rows")], **place),
     )

@@ -40,7 +40,8 @@ _LABELS = {
     "log_likelihood": "Log-likelihood",
     "delta_aic": "AIC above the best",
     "delta_bic": "BIC above the best",
-    "weight": "Akaike weight",
+    "weight": "Weight of evidence for the best",
+    "models.weight": "Weight of evidence (Akaike)",
     **{f"family={name}": words for name, words in _WORDS.items()},
 }
 _CHOSEN = (
@@ -70,7 +71,7 @@ def ranking(fits: pd.DataFrame, *, n: int, n_dropped: int, notes: Sequence[str] 
         tables={"models": table},
         notes=[*notes, _CHOSEN],
         draw=lambda: {"ranking": _chart(table, names)},
-        headline=["n", "n_models", "weight"],
+        headline=["weight", "n_models", "n"],
         labels=_LABELS,
         percent=["weight", "models.weight"],
     )
@@ -148,4 +149,4 @@ def _chart(table: pd.DataFrame, names: list[str]) -> Spec:
         color=criterion,
         tips=[charts.category("name", "Formula")],
     )
-    return charts.chart("The nearer to 0, the better", dots, data=points, height=max(36 * len(names), 100))
+    return charts.chart("How far each model is behind the best", dots, data=points, height=max(36 * len(names), 100))

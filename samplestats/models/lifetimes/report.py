@@ -11,7 +11,7 @@ from samplestats.core.coefficients import coefficient_table, forest_chart
 from samplestats.core.columns import Floats, level_text
 from samplestats.core.display import figure, percent
 from samplestats.core.errors import InputError
-from samplestats.core.result import Result
+from samplestats.core.result import FEW_ROWS, Result
 from samplestats.core.wording import p_text, row_at, with_interval
 from samplestats.models.comparisons.mentions import mentions
 from samplestats.models.crosstabs.association import z_for
@@ -44,6 +44,7 @@ def curves_result(
         "survival": pd.DataFrame({"group": groups["group"].to_numpy().repeat(len(asked)), **survival}),
     }
     compared = _comparison(follow_up, curves, by, confidence) if by and len(curves) > 1 else None
+    thin = min(len(curve.observed) for curve in curves) < FEW_ROWS
     unknown = ["The curve is left blank at times past a group's last row."] * bool(np.isnan(survival["estimate"]).any())
     return Result(
         summary=compared.summary if compared else _one_curve(curves[0], time, confidence),
@@ -55,7 +56,11 @@ def curves_result(
             "readings": curves_chart(curves, names, time, by, at=[0, *_round_times(follow_up.time, _MOST_READINGS)]),
         },
         # A curve steps at each row's own time, and so does a table that reads it at enough times.
-        row_level=["curves", *["survival"] * (len(asked) > _MOST_READINGS)],
+        row_level=[
+            "curves",
+            *["survival"] * (len(asked) > _MOST_READINGS or thin),
+            *["groups", "readings"] * thin,
+        ],
         headline=compared.headline if compared else ["median"],
     )
 
@@ -76,11 +81,11 @@ def _one_curve(curve: Curve, time: str, confidence: float) -> str:
     if math.isnan(curve.median()):
         last = pd.Series({name: values[-1] for name, values in curve.figures.items()})
         share = with_interval(last, confidence, percent)
-        return f"At {time} {figure(curve.observed[-1])}, {share} are still without the event."
+        return f"When {time} reaches {figure(curve.observed[-1])}, {share} are still without the event."
     upper = "beyond the follow-up" if math.isnan(curve.median("upper")) else figure(curve.median("upper"))
     lower = curve.median("lower")
     limits = "" if math.isnan(lower) else f" ({figure(confidence * 100)}% interval {figure(lower)} to {upper})"
-    return f"Half have had the event by {time} {figure(curve.median())}{limits}."
+    return f"Half have had the event when {time} reaches {figure(curve.median())}{limits}."
 
 
 def _comparison(follow_up: FollowUp, curves: list[Curve], by: str, confidence: float) -> Result:

@@ -9,7 +9,7 @@ from samplestats.models.residuals.checks import bands
 from samplestats.models.residuals.record import Residuals
 
 ROW_LEVEL = ("residuals", "normal_quantiles")
-DOT = {"type": "point", "filled": True, "size": 30, "opacity": 0.55}
+DOT = {"type": "point", "filled": True, "size": 30, "opacity": 0.7}
 GUIDE = {"color": charts.MUTED, "strokeDash": [4, 3]}
 
 _MOST_POINTS = 600
@@ -52,7 +52,7 @@ def _normal_quantiles(residuals: Residuals) -> Spec:
     ends = points.iloc[[0, -1]].assign(residual=lambda rows: rows["normal"] * ordered.std())
     x, y = charts.number("normal", "Normal quantile"), charts.number("residual", _RESIDUAL)
     return charts.chart(
-        "Normal residuals follow the line",
+        "Residuals should follow the line",
         charts.layer({"type": "line", **GUIDE}, data=ends, x=x, y=y),
         charts.layer(DOT, data=points, x=x, y=y),
     )
@@ -67,7 +67,7 @@ def calibration(residuals: Residuals, *, shares: bool) -> Spec:
     measure, what = (charts.share, "share") if shares else (charts.number, "mean")
     x, y = measure("predicted", f"Predicted {what}"), measure("observed", f"Observed {what}")
     return charts.chart(
-        "Good predictions follow the line",
+        "Predictions should follow the line",
         charts.layer(
             {"type": "line", **GUIDE}, data=pd.DataFrame({"predicted": [0, top], "observed": [0, top]}), x=x, y=y
         ),
