@@ -5,6 +5,10 @@ from typing import Any
 
 import pandas as pd
 
+from samplestats import InputError
+from samplewise.tables.converting import converted
+from samplewise.tables.options import Decimal
+
 _HIGHER, _LOWER = r"^(?:>=?|≥)\s*|\s*\+$", r"^(?:<=?|≤)\s*"
 _LIKE_A_NUMBER = r"[-+−]?[.,]?\d[\d.,' ]*[^\d]{0,8}"
 _CELLS_LOOKED_AT = 10_000
@@ -30,6 +34,18 @@ def without_signs(cells: "pd.Series[str]") -> tuple["pd.Series[str]", "pd.Series
     text = cells.astype("str").str.strip()
     bare = text.str.replace(f"{_HIGHER}|{_LOWER}", "", regex=True)
     return bare, text.str.contains(_HIGHER), text.str.contains(_LOWER)
+
+
+def as_numbers(bare: "pd.Series[str]", is_limit: "pd.Series[bool]", decimal: Decimal | None) -> "pd.Series[Any]":
+    """Cell by cell, since a workbook's own numbers come with a point whatever was typed beside them."""
+    point, comma = (converted(bare, "number", decimal=mark).astype(float) for mark in ("point", "comma"))
+    has_point, has_comma = point.notna() & comma.isna(), comma.notna() & point.isna()
+    typed = decimal or ("comma" if has_comma.any() else "point" if (has_point & is_limit).any() else None)
+    settled = ~is_limit & has_point[~is_limit].any()
+    open_to_both = point.notna() & comma.notna() & (point != comma) & ~settled
+    if typed is None and open_to_both.any():
+        raise InputError("decimal", f'is needed: "{bare[open_to_both].iloc[0]}" can be read in two ways.')
+    return point.mask(has_comma | (open_to_both & (typed == "comma")), comma)
 
 
 def first_limit(cells: "pd.Series[Any]") -> str:

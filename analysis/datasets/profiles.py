@@ -41,7 +41,8 @@ def profiles(table: Table) -> list[ColumnProfile]:
             summary["levels"] = list(labelled.cat.remove_unused_categories().cat.categories)
         elif levels:
             summary["levels"] = [words.get(level, level) for level in levels]
-        histogram = binned(cells, BARS).counts().tolist()
+        is_id = summary["kind"] == "text" and len(cells) > BARS and cells.is_unique
+        histogram = [] if is_id else binned(cells, BARS).counts().tolist()
         span, limit = _span(cells), first_limit(cells)
         whole = cells.dtype.kind in "iu" or (cells.dtype.kind == "f" and not (cells % 1 > 0).any())
         found.append(ColumnProfile(**summary, coded=coded, histogram=histogram, span=span, whole=whole, limit=limit))

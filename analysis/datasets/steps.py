@@ -12,7 +12,7 @@ import pandas as pd
 from django.conf import settings
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
-from analysis.datasets.limits import Marks, without_signs
+from analysis.datasets.limits import Marks, as_numbers, without_signs
 from samplestats import InputError
 from samplestats.core.columns import level_text
 from samplestats.core.parameters import suggest
@@ -101,6 +101,22 @@ class Derive(_Step):
         ] if blanks else []
 
 
+def _misfits(cells: "pd.Series[Any]", values: "pd.Series[Any]", to: ColumnKind, *, blank: bool) -> list[str]:
+    """Names the cells that did not convert: in a note if they may be left `blank`, and otherwise in a refusal."""
+    if not len(lost := cells[values.isna() & cells.notna()]):
+        return []
+    first = lost.drop_duplicates().head(_MISFITS_NAMED + 1)
+    named = [f'"{level_text(cell)[:60]}" (row {row + 1:,})' for row, cell in zip(first.index, first, strict=True)]
+    listed = ", ".join(named[:_MISFITS_NAMED]) + (" and others" if len(named) > _MISFITS_NAMED else "")
+    if not blank:
+        raise InputError(
+            "column",
+            f'"{cells.name}" cannot be read as {KINDS_IN_WORDS[to]} in {len(lost):,} of its cells: {listed}. '
+            "Correct them, or choose to leave them blank.",
+        )
+    return [f"Left {len(lost):,} blank that did not convert: {listed}."]
+
+
 class Retype(_Step):
     """Corrects a column's type."""
 
@@ -119,20 +135,7 @@ class Retype(_Step):
         cells = table.for_analysis()[name]
         words = in_words(table, name, cells) if self.to == "text" else None
         frame[name] = words if words is not None else self._converted(cells)
-        notes = []
-        if len(lost := cells[frame[name].isna() & cells.notna()]):
-            first = lost.drop_duplicates().head(_MISFITS_NAMED + 1)
-            named = [
-                f'"{level_text(cell)[:60]}" (row {row + 1:,})' for row, cell in zip(first.index, first, strict=True)
-            ]
-            listed = ", ".join(named[:_MISFITS_NAMED]) + (" and others" if len(named) > _MISFITS_NAMED else "")
-            if not self.blank_misfits:
-                raise InputError(
-                    "column",
-                    f'"{name}" cannot be read as {KINDS_IN_WORDS[self.to]} in {len(lost):,} of its cells: {listed}. '
-                    "Correct them, or choose to leave them blank.",
-                )
-            notes = [f"Left {len(lost):,} blank that did not convert: {listed}."]
+        notes = _misfits(cells, frame[name], self.to, blank=self.blank_misfits)
         labels = {column: each for column, each in table.value_labels.items() if column != name}
         missing: dict[str, list[Code]] = {
             column: each for column, each in table.missing_codes.items() if column != name
@@ -161,16 +164,15 @@ class Censored(_Step):
             raise InputError("column", f'"{self.column}" would add "{taken[0]}", which the table has already.')
 
     def apply(self, table: Table) -> Done:
-        marks, frame = Marks.of(self.column), table.frame.copy(deep=False)
-        frame[self.column], higher, lower = without_signs(table.for_analysis()[self.column])
-        as_numbers = Retype(kind="retype", to="number", **self.model_dump(exclude={"kind"}))
-        table, notes = as_numbers.apply(replace(table, frame=frame))
+        marks, cells = Marks.of(self.column), table.for_analysis()[self.column]
+        bare, higher, lower = without_signs(cells)
+        values = as_numbers(bare, higher | lower, self.decimal)
+        notes = _misfits(cells, values, "number", blank=self.blank_misfits)
         flags = {marks.higher: higher, **({marks.lower: lower} if lower.any() else {}), marks.exact: ~(higher | lower)}
-        known = table.frame[self.column].notna()
-        for name, flag in flags.items():
-            table.frame[name] = flag.astype("boolean").where(known)
-        counts = [f"{name.rpartition(' ')[2]} in {table.frame[name].sum():,}" for name in flags]
-        return table, [f"Of {known.sum():,} rows, the true value is {', '.join(counts)}.", *notes]
+        flags = {name: flag.astype("boolean").where(values.notna()) for name, flag in flags.items()}
+        counts = ", ".join(f"{name.rpartition(' ')[2]} in {flag.sum():,}" for name, flag in flags.items())
+        frame = table.frame.assign(**{self.column: values}, **flags)
+        return replace(table, frame=frame), [f"Of {values.count():,} rows, the true value is {counts}.", *notes]
 
 
 class _Events(_Step):

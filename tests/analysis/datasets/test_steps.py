@@ -7,6 +7,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from scipy import stats
 
 from analysis.datasets.models import Dataset
+from analysis.datasets.steps import apply_steps
 from samplestats import InputError
 from samplewise.cli.analyze.command import analyze
 from samplewise.tables import Table
@@ -141,3 +142,15 @@ def test_limits_in_cells_reach_a_fit_as_censored_and_no_method_takes_them_as_exa
     assert run["result"]["tables"]["parameters"][0]["estimate"] == pytest.approx(1 / scale, rel=1e-4)
     for method, params in {"bootstrap": {"column": "life"}, "regression": {"formula": "life ~ age"}}.items():
         assert "would take as exact" in bench.post("analyses", method=method, dataset=dataset, params=params).text
+
+
+def test_a_workbooks_own_numbers_do_not_settle_the_decimal_mark_of_limits_typed_beside_them():
+    def read(*cells, **options):
+        step = {"kind": "censored", "column": "x", **options}
+        return apply_steps(Table(pd.DataFrame({"x": cells})), [step])[0].frame["x"].tolist()
+
+    assert read("988.6", "12.345", ">1200,5", ">1.200") == [988.6, 12.345, 1200.5, 1200]
+    assert read("988.6", "12.345", ">1.200", decimal="comma") == [988.6, 12.345, 1200]
+    assert read("988.6", "<0.5", ">1,200") == [988.6, 0.5, 1200]
+    with pytest.raises(InputError, match="two ways"):
+        read("988.6", ">1.200")
