@@ -65,6 +65,8 @@ def preview_rows(table: Table) -> list[list[str]]:
     for name, cells in top.frame.items():
         if (words := in_words(top, str(name))) is not None:
             top.frame[name] = words
+        elif cells.dtype.kind == "b":
+            top.frame[name] = cells.map({True: "yes", False: "no"})
         elif cells.dtype.kind == "M" and (cells.dropna() != cells.dropna().dt.normalize()).any():
             top.frame[name] = cells.dt.strftime("%Y-%m-%d %H:%M:%S")
     return first_rows(top)

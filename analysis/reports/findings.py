@@ -30,9 +30,13 @@ class Findings:
     in_full: bool
     """Each result with all its charts and tables. Otherwise each tile has its own chart and the top of one table."""
 
+    @property
+    def _alone(self) -> bool:
+        return self.in_full and len(self.tiles) == 1
+
     def write_pdf(self, file: IO[bytes]) -> None:
         charts = [self._charts(tile) for tile in self.tiles]
-        drawn = iter(draw_charts([_for_paper(spec, low=not self.in_full) for specs in charts for spec in specs], "svg"))
+        drawn = iter(draw_charts([_for_paper(spec, low=not self._alone) for specs in charts for spec in specs], "svg"))
         sections = [
             self._section(tile) | {"charts": [{"title": spec["title"], "svg": next(drawn).decode()} for spec in specs]}
             for tile, specs in zip(self.tiles, charts, strict=True)
@@ -51,7 +55,7 @@ class Findings:
         percent: set[tuple[str, str]] = set()
         for number, tile in enumerate(self.tiles, start=1):
             for title, table, shares in _sheets(tile.exhibit.result) if tile.exhibit else ():
-                name = title if len(self.tiles) == 1 and self.in_full else f"{number} {title}"
+                name = title if self._alone else f"{number} {title}"
                 name = f"{name} {len(sheets)}" if name in sheets else name
                 sheets[name] = table
                 percent |= {(name, column) for column in shares}

@@ -1,6 +1,7 @@
 """The methods, found by question, and each one's reference page."""
 
 import re
+from collections.abc import Iterator
 
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
@@ -13,6 +14,7 @@ from analysis.runs.access import method_named
 from analysis.runs.questions import COMMON_QUESTIONS
 from analysis.runs.services import start_example
 from analysis.runs.views import chosen_dataset
+from samplestats.core.registry import Method
 from samplewise.accounts.current import PageRequest, current_team
 from samplewise.accounts.roles import EDITORS, MEMBERS
 from samplewise.methods import reference
@@ -25,9 +27,9 @@ def catalog(request: PageRequest) -> HttpResponse:
     dataset, words = chosen_dataset(request), re.findall(r"\w+", " ".join(search_words(request)).casefold())
     usable = {method.name: method for method in samplestats.all_methods() if method.takes_data or not dataset}
     common = {
-        question: [(usable[name], when) for name, when in answers.items() if name in usable]
+        question: links
         for question, answers in COMMON_QUESTIONS.items()
-        if _has_all(question, words) and answers.keys() & usable.keys()
+        if _has_all(question, words) and (links := list(_links(answers, usable)))
     }
     methods = [
         each for each in usable.values() if _has_all(f"{each.name} {each.title} {each.question} {each.doc}", words)
@@ -37,6 +39,13 @@ def catalog(request: PageRequest) -> HttpResponse:
         for area, members in reference.by_area(methods).items()
     }
     return render(request, "analysis/methods/catalog.html", {"areas": areas, "common": common, "dataset": dataset})
+
+
+def _links(answers: dict[str, str], usable: dict[str, Method]) -> Iterator[tuple[Method, str, str]]:
+    for link, when in answers.items():
+        name, _, query = link.partition("?")
+        if name in usable:
+            yield usable[name], query, when
 
 
 def _has_all(text: str, words: list[str]) -> bool:

@@ -27,8 +27,6 @@ class RunForm(MethodForm):
         unweighted: bool = False,
     ) -> None:
         self.design, self.dataset_id, fields = design_of(dataset), dataset.pk if dataset else None, None
-        params = params or censored_defaults(method, dataset)
-        self.marks = marks_in(dataset) if "right_censored" in method.parameters else []
         if self.design:
             params = params or wave_defaults(method, self.design)
             # The survey supplies these, unless the run that is copied had its own.
@@ -40,7 +38,11 @@ class RunForm(MethodForm):
                 or not honours_design(method)
                 or params.get(name) not in (None, each.default)
             ]
+        params = {**censored_defaults(method, dataset), **(params or {})}
         super().__init__(method, data, columns=dataset.columns if dataset else None, params=params, fields=fields)
+        self.marks = marks_in(dataset) if "right_censored" in method.parameters else []
+        if self.marks:
+            self.folded |= {"right_censored", "censored_values"}
         self.alternative = None if honours_design(method) else alternative_to(method)
         if self.design and self.design.features:
             self.fields["unweighted"] = forms.BooleanField(

@@ -9,6 +9,8 @@ from analysis.datasets.models import Dataset
 from analysis.datasets.services import simulated_dataset
 from analysis.runs.models import Run
 from analysis.runs.next_models import Step, further_models, remedies, same_data_step
+from analysis.runs.questions import USUAL_QUANTILES
+from analysis.runs.services import known_method
 from samplestats import Result
 from samplestats.core import kinds
 from samplestats.core.registry import Method
@@ -17,7 +19,6 @@ from samplewise.accounts.models import User
 
 DRAWS = "draws"
 _PRIOR, _NEXT_PRIOR, _VARIABLE = "prior", "next_prior", "x"
-_USUAL_QUANTILES = [0.1, 0.5, 0.9]
 
 
 def next_steps(run: Run, result: Result | None) -> list[Step]:
@@ -45,14 +46,25 @@ def _about_the_column(run: Run, result: Result) -> Iterator[Step]:
     if run.method != "fit":
         return
     best = str(result.values["best"])
-    fixed = (run.params.get("fixed") or {}).get(best)
+    fixed = run.params.get("fixed") or {}
     if not (quantiles := run.params.get("quantiles")):
-        only = {"distributions": [best], "quantiles": _USUAL_QUANTILES, "fixed": fixed and {best: fixed}}
+        only = {
+            "distributions": [best],
+            "quantiles": USUAL_QUANTILES,
+            "fixed": {best: fixed[best]} if best in fixed else None,
+        }
         step = same_data_step(run, "intervals", "fit", "Get intervals for its quantiles", "", **only)
         yield replace(step, at_once=True)
-    advice = "The columns are the same, and the distribution is its best. Add what was known before these data."
+    takers = known_method("bayes_fit").parameters["expert_lower"].kind.when["distribution"]
+    if not (best := next((name for name in result.tables["fits"]["distribution"] if name in takers), "")):
+        return
+    advice = "The columns are the same, and the distribution is the best of those that take a range."
     # The posterior's finding starts with any quantiles, so only those that were asked for carry over.
-    same = {"distribution": best, "fixed": fixed, "quantiles": None if quantiles == _USUAL_QUANTILES else quantiles}
+    same = {
+        "distribution": best,
+        "fixed": fixed.get(best),
+        "quantiles": None if quantiles == USUAL_QUANTILES else quantiles,
+    }
     yield same_data_step(run, "expert", "bayes_fit", "Add an expert's range", advice, **same)
 
 

@@ -1,8 +1,19 @@
-"""The questions that most people bring, each with the methods that answer it and when to take which."""
+"""The questions that most people bring, each with the methods that answer it and when to take which.
+
+After a method's name may stand a query that fills in its form.
+"""
+
+from urllib.parse import urlencode
+
+USUAL_QUANTILES = [0.5, 0.1, 0.9]
+_LIFETIMES = urlencode(
+    {"distributions": ["weibull", "lognormal", "gamma", "exponential"], "quantiles": USUAL_QUANTILES}, doseq=True
+)
 
 COMMON_QUESTIONS: dict[str, dict[str, str]] = {
     "Which distribution fits?": {
-        "fit": "For measurements, lifetimes or counts",
+        "fit": "For measurements or counts",
+        f"fit?{_LIFETIMES}": "For lifetimes, even if some have not ended",
         "describe": "To see their shape first",
         "extremes": "For the largest or smallest values",
     },

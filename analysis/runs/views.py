@@ -1,3 +1,4 @@
+import re
 from typing import Any
 
 from django.contrib import messages
@@ -75,12 +76,14 @@ def _step_after(run: Run, result: Result | None, name: str, source: str) -> Step
 
 
 def _lists_in_query(request: PageRequest, method: Method) -> dict[str, Any] | None:
-    """A link may fill in lists of formulas or choices, as a comparison's link to `compare_models` does."""
-    return {
-        name: list(dict.fromkeys(request.GET.getlist(name)))
-        for name, each in method.parameters.items()
-        if name in request.GET and each.many and isinstance(each.kind, kinds.Formula | kinds.Choice)
-    } or None
+    """A link may fill in lists of formulas, choices or shares, as the catalogue's and a comparison's do."""
+    lists = {}
+    for name, each in method.parameters.items():
+        texts = list(dict.fromkeys(request.GET.getlist(name)))
+        are_shares = isinstance(each.kind, kinds.Number) and all(re.fullmatch(r"0\.[0-9]{1,9}", text) for text in texts)
+        if texts and each.many and (are_shares or isinstance(each.kind, kinds.Formula | kinds.Choice)):
+            lists[name] = texts
+    return lists or None
 
 
 def new_run(request: PageRequest, name: str) -> HttpResponse:

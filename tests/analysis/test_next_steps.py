@@ -1,3 +1,5 @@
+import io
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -62,3 +64,20 @@ def test_a_fit_to_yearly_lows_is_simulated_with_their_own_sign():
     [step] = _as_variable(fitted)
 
     assert step.method.function(**step.params, seed=1).values["mean"] == pytest.approx(lows.mean(), abs=0.3)
+
+
+def test_one_click_gives_a_fits_intervals_and_both_share_a_workbook(editor, team, dataset, pages_as, api_as, run_jobs):
+    pages, api, params = pages_as(editor), api_as(editor), {"column": "hours", "distributions": ["gamma", "normal"]}
+    fit = samplestats.find_method("fit")
+    first = start_run(team_id=team.pk, by=editor, method=fit, params=params | {"resamples": 0}, dataset_id=dataset.pk)
+    run_jobs()
+    second = pages.post(f"/analyses/{first.pk}/next/intervals/fit/", follow=True).context["run"]
+    together = {"kind": "analysis", "id": first.pk, "along": [second.pk], "format": "xlsx"}
+    assert "finished analyses of the same data set" in api.post("/api/v1/reports/", together, "json").text
+    run_jobs()
+    export = api.post("/api/v1/reports/", together, "json").json()["id"]
+    run_jobs()
+
+    sheets = pd.read_excel(io.BytesIO(pages.get(f"/exports/{export}/file/").getvalue()), sheet_name=None)
+    assert (len(sheets["1 Distributions compared"]), len(sheets["2 Distributions compared"])) == (2, 1)
+    assert "2 Quantiles" in sheets

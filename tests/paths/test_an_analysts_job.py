@@ -40,16 +40,12 @@ def click(page, name, role="link"):
     page.get_by_role(role, name=name).first.click()
 
 
-def finding(page, words):
-    """Waits for it, since the page reloads when the job ends."""
+def run(page, words):
+    """Gives the finding, once the page has reloaded at the job's end."""
+    click(page, "Run the analysis", "button")
     expect(page.locator(".finding")).to_contain_text(words)
     page.wait_for_load_state()
     return page.locator(".finding").inner_text()
-
-
-def run(page, words):
-    click(page, "Run the analysis", "button")
-    return finding(page, words)
 
 
 def figures(text):
@@ -80,15 +76,14 @@ def upload(page):
 
 def fit(page):
     click(page, "Analyse it")
-    click(page, "For measurements, lifetimes or counts")
+    click(page, "For lifetimes")
     column = page.get_by_label("Column", exact=True)
     expect(column.locator("option")).to_have_text(["None", "Laufzeit (h)", "Drehzahl"])
     column.select_option("Laufzeit (h)")
+    expect(page.locator("[data-field=censored_values]")).to_be_hidden()
     page.get_by_label("Not yet failed").select_option("Zustand")
     page.locator("[data-field=censored_values]").get_by_role("combobox").select_option("läuft noch")
-    for family in ("Weibull", "Exponential"):
-        page.get_by_role("checkbox", name=family).check()
-    run(page, "Weibull")
+    return run(page, "Weibull")
 
 
 def pin(page):
@@ -125,11 +120,8 @@ def test_from_a_spreadsheet_of_lifetimes_to_a_fit_an_interval_and_a_posterior_in
     member = site.member("editor")
     page.goto(member.link)
     dataset = upload(page)
-    fit(page)
-    fitted = page.url
-
-    click(page, "Get intervals for its quantiles", "button")
-    interval = finding(page, "95% interval")
+    interval, fitted = fit(page), page.url
+    assert "95% interval" in interval
     with page.expect_download() as download:
         click(page, "Download Quantiles as CSV")
     [median] = [line for line in download.value.path().read_text().splitlines() if re.match(r'"weibull",0.5,', line)]

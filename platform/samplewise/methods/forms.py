@@ -47,11 +47,8 @@ class ParameterField(forms.Field):
     bound_field_class = ParameterBoundField
     formula_help: FormulaHelp | None = None
 
-    def __init__(self, parameter: Parameter, control: Control, value: Any) -> None:
-        kind, initial = parameter.kind, control.filled(value)
-        # Marked optional only where a blank means "without". What a choice calls for is mostly needed then.
-        required = parameter.default is not None or bool(kind.when and not kind.advanced)
-        widget = ControlWidget(control)
+    def __init__(self, parameter: Parameter, control: Control, value: Any, *, required: bool) -> None:
+        kind, initial, widget = parameter.kind, control.filled(value), ControlWidget(control)
         super().__init__(label=kind.label, help_text=kind.help, required=required, initial=initial, widget=widget)
         self.parameter, self.control = parameter, control
 
@@ -68,6 +65,13 @@ class ParameterField(forms.Field):
     @property
     def when(self) -> str:
         return json.dumps(dict(self.parameter.kind.when))
+
+
+def _is_optional(method: Method, name: str) -> bool:
+    """Whether a blank means "without". The column to work on, and what a main choice calls for, are mostly needed."""
+    parameter, kind = method.parameters[name], method.parameters[name].kind
+    called_for = not kind.advanced and any(not method.parameters[choice].kind.advanced for choice in kind.when)
+    return parameter.default is None and not called_for and not (name == "column" and method.needs_data)
 
 
 class MethodForm(forms.Form):
@@ -97,9 +101,11 @@ class MethodForm(forms.Form):
                 continue
             value = (params or {}).get(name, None if parameter.required else parameter.default)
             value = [value] if parameter.many and isinstance(value, str | int | float) else value
-            field = self.parameter_fields[name] = ParameterField(parameter, control_for(parameter, self.columns), value)
+            control, required = control_for(parameter, self.columns), not _is_optional(method, name)
+            field = self.parameter_fields[name] = ParameterField(parameter, control, value, required=required)
             field.formula_help = formula_help(parameter.kind, self.columns, is_model=method.area != "inference")
         self.fields.update(self.parameter_fields)
+        self.folded = {name for name, field in self.parameter_fields.items() if field.parameter.kind.advanced}
 
     def clean(self) -> None:
         for name, field in self.parameter_fields.items():
@@ -136,8 +142,9 @@ class MethodForm(forms.Form):
         return {name: str(default) if isinstance(default, str | int) else "" for name, default in deciding.items()}
 
     def _listed(self, *, advanced: bool) -> list[tuple[forms.BoundField, bool]]:
-        folded = {name for name, field in self.parameter_fields.items() if field.parameter.kind.advanced}
-        return [(each, self.shows(each.name)) for each in self.visible_fields() if (each.name in folded) == advanced]
+        return [
+            (each, self.shows(each.name)) for each in self.visible_fields() if (each.name in self.folded) == advanced
+        ]
 
     @property
     def main_fields(self) -> list[tuple[forms.BoundField, bool]]:
@@ -149,8 +156,9 @@ class MethodForm(forms.Form):
 
     @property
     def unfolded(self) -> bool:
-        """Advanced options come into view when one is wrong or has been set."""
-        return any(each.errors or self._is_set(each.name) for each, shown in self.advanced_fields if shown)
+        """Advanced options come into view when one is wrong or has been set. Every run has a seed, so that is no sign."""
+        shown = [each for each, is_shown in self.advanced_fields if is_shown]
+        return any(each.errors or (each.name != "seed" and self._is_set(each.name)) for each in shown)
 
     def _is_set(self, name: str) -> bool:
         field = self.parameter_fields[name]

@@ -21,6 +21,13 @@ function shows(field) {
   });
 }
 
+// Optional levels of a column that has not been chosen.
+function awaitsItsColumn(field) {
+  const of = "optional" in field.dataset && field.querySelector("[data-level-of]")?.dataset.levelOf;
+  const column = of && root.querySelector(`[data-field="${of}"][data-optional]`);
+  return Boolean(column) && !chosen(of).length && !inputsOf(field).some((input) => input.value);
+}
+
 function levelsFor(input) {
   const outerRow = input.closest(".items")?.closest(".items-row");
   const columns = input.dataset.levelOf === "key" ? [inputsOf(outerRow)[0].value] : chosen(input.dataset.levelOf);
@@ -60,7 +67,7 @@ function namesFor(grid) {
 }
 
 function refresh() {
-  for (const field of all("[data-when]")) field.hidden = !shows(field);
+  for (const field of all("[data-when]")) field.hidden = !shows(field) || awaitsItsColumn(field);
   for (const grid of all("[data-keyed]")) {
     const names = namesFor(grid);
     if (names.length && grid.dataset.names !== JSON.stringify(names)) layOut(grid, names);
