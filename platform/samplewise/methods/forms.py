@@ -156,7 +156,7 @@ class MethodForm(forms.Form):
 
     @property
     def unfolded(self) -> bool:
-        """Advanced options come into view when one is wrong or has been set. Every run has a seed, so that is no sign."""
+        """Advanced options come into view when one is wrong or has been set, the seed aside: every run has one."""
         shown = [each for each, is_shown in self.advanced_fields if is_shown]
         return any(each.errors or (each.name != "seed" and self._is_set(each.name)) for each in shown)
 
