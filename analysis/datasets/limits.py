@@ -41,7 +41,7 @@ def as_numbers(bare: "pd.Series[str]", is_limit: "pd.Series[bool]", decimal: Dec
     point, comma = (converted(bare, "number", decimal=mark).astype(float) for mark in ("point", "comma"))
     has_point, has_comma = point.notna() & comma.isna(), comma.notna() & point.isna()
     typed = decimal or ("comma" if has_comma.any() else "point" if (has_point & is_limit).any() else None)
-    settled = ~is_limit & has_point[~is_limit].any()
+    settled = ~is_limit & bool(has_point[~is_limit].any())
     open_to_both = point.notna() & comma.notna() & (point != comma) & ~settled
     if typed is None and open_to_both.any():
         raise InputError("decimal", f'is needed: "{bare[open_to_both].iloc[0]}" can be read in two ways.')
