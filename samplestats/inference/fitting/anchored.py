@@ -34,6 +34,9 @@ class Anchored(Family):
         scale = shape * np.exp(-shape * self.first) / np.expm1(shape * self.gap)
         return Gev(-scale * np.expm1(shape * self.first) / shape, scale, shape)
 
+    def log_likelihood(self, x: Real, counts: Real) -> Real:
+        return self._possible(self.gev.log_likelihood(x, counts)[..., None])
+
     def _log_density(self, x: Real) -> Real:
         return self.gev.log_density(x)
 

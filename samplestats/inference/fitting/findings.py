@@ -46,10 +46,22 @@ def summary(comparison: Comparison, tables: Mapping[str, pd.DataFrame], confiden
             finding += f", but a test rejects it ({test}). The best that passes is the {_called(passing)}."
         else:
             finding += f", and the data are consistent with it ({test})." if test else "."
+            finding += _on_hard_limit(comparison)
         if tried > 1 and (n := comparison.observations.sample.n) < _FEW:
             finding += f" With only {n} values, that choice is tentative."
     source = EMPIRICAL if comparison.nothing_fits else best.fitted.name
     return " ".join([finding, *(_first_figures(tables, source, confidence) if asked else ())])
+
+
+def _on_hard_limit(comparison: Comparison) -> str:
+    """AIC assumes that no parameter is an end of the support, and favours a family in which one is."""
+    regular = [each for each in comparison.candidates if not (each.fitted.model.ends or comparison.rejected(each))]
+    if not (comparison.best.fitted.model.ends and regular):
+        return ""
+    return (
+        " It has a hard limit set by these data, which flatters its score. Unless such a limit is real, "
+        f"use the {_called(regular[0])} ({_parameters(regular[0].fitted.member)})."
+    )
 
 
 def notes(comparison: Comparison) -> list[str]:
@@ -90,15 +102,6 @@ def _on_choice(comparison: Comparison) -> Iterator[str]:
         yield (
             f"The data cannot tell the {_called(best)} from {rivals}: their scores (AIC) differ by less than "
             f"{_CLOSE_AIC}. Their tails may differ a great deal, so compare them before reading beyond the data."
-        )
-    if (
-        best.fitted.model.ends
-        and not comparison.nothing_fits
-        and (regular := [each for each in comparison.candidates if not each.fitted.model.ends])
-    ):
-        yield (
-            f"The {_called(best)} has a hard limit set by these data, which flatters its score and rules out anything "
-            f"beyond it. Unless such a limit is real, prefer the {_called(regular[0])}."
         )
     if n < _FEW:
         yield f"With only {n} values, tests can hardly reject a wrong family, and the ranking is largely chance."

@@ -18,7 +18,8 @@ Levels = Callable[[Floats], Floats]
 """Gives the estimates, lower limits and upper limits for some periods as rows, in the terms of `Record.values`."""
 
 _DOTS = {"type": "point", "filled": True, "size": 30, "opacity": 0.85}
-_POINTS = 24
+_POINTS = 14
+"""Each costs a search for its limits, and a smooth line joins them."""
 
 
 def names(record: Record) -> list[str]:
@@ -63,7 +64,7 @@ def _return_plot(record: Record, member: Family, levels: Levels, longest: float,
     y, colour = number("estimate", record.name, scale=scale), by_part(looks)
     dots = pd.DataFrame({"period": seen, "estimate": record.in_data_units(observed), "part": "Observed"})
     band = layer(
-        {"type": "area", "opacity": 0.35, "clip": True},
+        {"type": "area", "opacity": 0.35, "clip": True, "interpolate": "monotone"},
         data=curve.assign(part=interval),
         x=x,
         y=number("lower", record.name, scale=scale),
@@ -73,7 +74,9 @@ def _return_plot(record: Record, member: Family, levels: Levels, longest: float,
     return chart(
         "Return levels" + (f" at {record.trend.name} {record.trend.at:g}" if record.trend else ""),
         *([band] if banded else []),
-        layer("line", data=curve.assign(part="Fitted level"), x=x, y=y, color=colour),
+        layer(
+            {"type": "line", "interpolate": "monotone"}, data=curve.assign(part="Fitted level"), x=x, y=y, color=colour
+        ),
         layer(_DOTS, data=dots, x=x, y=y, color=colour),
         height=320,
     )

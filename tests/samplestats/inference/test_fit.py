@@ -204,7 +204,7 @@ def test_awkward_data_give_a_result_that_can_be_stored(x, estimator):
 def test_a_family_that_wins_by_ending_on_the_data_is_flagged_and_its_notation_is_shown_rounded():
     result = run(np.linspace(1, 2, 15) / 3, ["uniform", "normal"], resamples=0)
 
-    assert any("hard limit" in note and note.endswith("prefer the normal.") for note in result.notes)
+    assert "Unless such a limit is real, use the normal (mean 0.5," in result.summary
     assert result.values["notation"] == f"uniform(min={1 / 3}, max={2 / 3})"
     assert result.shown_values()["notation"].text == "uniform(min=0.33333, max=0.66667)"
     assert "0.33" not in result.summary

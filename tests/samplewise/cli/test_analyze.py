@@ -24,7 +24,7 @@ FRAME = pd.DataFrame({"hours": [1, 2], "depot": ["North, upper", "East"], "a.b":
 @pytest.fixture
 def analyze(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "d.csv").write_text("hours,depot\n1,[red]East\n2,[red]East\n6,\x1b[2JWest[/]\n")
+    (tmp_path / "d.csv").write_text("hours,depot\n1,[red]East\n2,[red]East\n6,\x1b[2JW[/]\n")
     (tmp_path / "de.csv").write_text("part;weight\na;1.250\nb;2.500\n")
     return lambda line: CliRunner().invoke(main, ["analyze", *shlex.split(line)], catch_exceptions=False)
 
@@ -68,7 +68,7 @@ def test_tables_show_users_text_as_text(analyze):
     printed = analyze("describe d.csv --column hours --by depot").stdout
 
     assert "[red]East" in printed
-    assert "West[/]" in printed
+    assert "W[/]" in printed
     assert "\x1b" not in printed
 
 
