@@ -60,14 +60,15 @@ def percent(fraction: float, decimals: int = 1) -> str:
 
 
 def spread_of(row: Mapping[str, Scalar]) -> float | None:
-    """How far apart the figures of a row lie, going by its standard error, sd or interval."""
+    """How far apart the figures of a row lie, going by its standard error, standard deviation or interval."""
     found = {name: value for name, value in row.items() if isinstance(value, int | float)}
-    return found.get("se") or found.get("sd") or abs(found.get("upper", 0) - found.get("lower", 0)) or None
+    width = abs(found.get("upper", 0) - found.get("lower", 0))
+    return found.get("se") or found.get("sd") or found.get("sigma") or width or None
 
 
 def digits_among(value: Scalar, figures: Collection[float]) -> int:
     """How many significant digits a value needs on its own: few, unless they must tell it from a figure close by."""
-    if not isinstance(value, float) or any(0 < abs(other - value) < abs(value) / 50 for other in figures):
+    if not isinstance(value, float) or any(0 < abs(other - value) < abs(value) / 200 for other in figures):
         return 5
     return 3 if abs(value) < 10 else 4
 

@@ -7,6 +7,12 @@ from samplestats.core.arrays import divide
 from samplestats.core.columns import Floats
 
 
+def z_for(confidence: float) -> float:
+    from scipy.special import ndtri
+
+    return float(-ndtri((1 - confidence) / 2))
+
+
 def t_multiplier(df: ArrayLike, confidence: float) -> Floats:
     """NaN where there are no degrees of freedom."""
     from scipy.special import stdtrit

@@ -3,7 +3,18 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from samplestats.core.arrays import divide
 from samplestats.core.columns import Floats
+from samplestats.core.intervals import z_for
+
+
+def share_limits(hits: Floats, totals: Floats, confidence: float) -> dict[str, Floats]:
+    """Wilson's score interval. There is none for a total of 0."""
+    z = z_for(confidence)
+    share = divide(hits, totals)
+    centre, margin = hits + z**2 / 2, z * np.sqrt(hits * (1 - share) + z**2 / 4)
+    lower, upper = ((centre + side * margin) / (totals + z**2) for side in (-1, 1))
+    return {"estimate": share, "lower": np.where(hits, lower, share), "upper": np.where(share == 1, 1, upper)}
 
 
 def exact_limits(events: ArrayLike, others: ArrayLike, confidence: float) -> tuple[Floats, Floats]:

@@ -1,7 +1,7 @@
 """Phrases that the findings of every area share."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import pandas as pd
@@ -9,7 +9,9 @@ import pandas as pd
 from samplestats.core.display import figure
 
 
-def with_interval(row: "pd.Series[Any]", confidence: float, show: Callable[[float], str] | None = None) -> str:
+def with_interval(
+    row: "pd.Series[Any] | Mapping[str, float]", confidence: float, show: Callable[[float], str] | None = None
+) -> str:
     """Such as "12.5 (95% interval 11 to 14)"."""
     show = show or (lambda value: figure(value, beside=row["se"]))
     if math.isnan(row["lower"] + row["upper"]):

@@ -127,7 +127,7 @@ def anova(
         values={"n": len(y), "n_dropped": len(data) - len(y), "n_aliased": len(aliased), **_fit(parts, y, unit)},
         tables={"anova": table, "means": means},
         notes=[
-            *_measurement_notes(predictors, len(y)),
+            *_measurement_notes(predictors),
             *_design_notes(parts, aliased, ss_type),
             *checks.unequal_spread(residuals),
             *checks.dependence(residuals, data, model.columns),
@@ -232,9 +232,10 @@ def _summary(p_values: dict[Term, float], means: pd.DataFrame, outcome: str, con
     return " ".join(sentences)
 
 
-def _measurement_notes(predictors: dict[Variable, Factor], n: int) -> Iterator[str]:
+def _measurement_notes(predictors: dict[Variable, Factor]) -> Iterator[str]:
     for variable, factor in predictors.items():
-        if len(factor.levels) > max(n / 3, 8) and any(isinstance(level, float) for level in factor.levels):
+        alone = np.count_nonzero(np.bincount(factor.codes) == 1)
+        if alone > max(len(factor.levels) / 4, 8) and isinstance(factor.levels[-1], int | float):
             yield (
                 f"{variable} looks like a measurement, but each of its {len(factor.levels):,} values is taken as a "
                 "category. To adjust for it as a covariate, give the same model to Regression."

@@ -8,10 +8,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from samplestats.core.columns import filled
 from samplestats.core.errors import InputError
 from samplestats.core.kinds import Choice, Column, Formula
 from samplestats.core.model_formula import ModelFormula, parse_formula
-from samplestats.core.model_matrix import complete_rows, design_matrix
+from samplestats.core.model_matrix import design_matrix, require_columns
 from samplestats.core.plain import Scalar
 from samplestats.core.progress import stage
 from samplestats.core.registry import Example, method
@@ -103,16 +104,20 @@ def _read(
     for text in formulas:
         with _blaming(text):
             model = parse_formula(text, "random" if families == ["linear"] else None)
-            among = complete_rows(model, data, among)
+            require_columns(model, data)
         # The same model twice would take two shares of the weight.
         key = replace(model, terms=()), frozenset(map(frozenset, model.terms))
         distinct.setdefault(key, (text.strip(), model))
     parsed = dict(distinct.values())
-    if len(parsed) * len(families) < 2 or among is None:
+    if len(parsed) * len(families) < 2:
         raise InputError("formulas", "give only one model. Add another to compare it with.")
     if len({(model.response.column, model.response.power) for model in parsed.values()}) > 1:
         raise InputError("formulas", "have different outcomes. Models can be ranked only on one outcome, or its log.")
-    return parsed, among
+    used = filled(data, {column for model in parsed.values() for column in model.columns})
+    used = used if among is None else used & among
+    if not used.any():
+        raise InputError("formulas", "have no row with a value in every one of their columns.")
+    return parsed, used
 
 
 def _fit(

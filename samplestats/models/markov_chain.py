@@ -6,14 +6,15 @@ import pandas as pd
 from samplestats.core.columns import Floats, find_level, level_text
 from samplestats.core.display import figure, percent
 from samplestats.core.errors import InputError
+from samplestats.core.intervals import z_for
 from samplestats.core.kinds import Column, Confidence, Level, LevelValue, Mapping, Number
+from samplestats.core.proportions import share_limits
 from samplestats.core.registry import Example, method
 from samplestats.core.result import Result
 from samplestats.core.wording import blank_notes, with_interval
 from samplestats.models.chains import outlook
 from samplestats.models.chains.drawing import forecast_chart, transitions_chart
 from samplestats.models.chains.moves import Moves, read_moves
-from samplestats.models.crosstabs.association import share_limits, z_for
 
 _FEW_MOVES = 20
 
@@ -127,7 +128,7 @@ def _summary(
 ) -> str:
     shares = ahead["probability"]
     at, steps = int(np.abs(shares[-1] - shares[0]).argmax()), len(shares) - 1
-    last = pd.Series({name: values[-1, at] for name, values in ahead.items()}).rename({"probability": "estimate"})
+    last = {name: values[-1, at] for name, values in ahead.items()} | {"estimate": shares[-1, at]}
     return (
         f"From one wave to the next, {percent(stayed)} stay in their state. If the moves go on as they have, "
         f'"{names[at]}" changes most: from {percent(shares[0, at])} to {with_interval(last, confidence, percent)} '

@@ -57,7 +57,7 @@ def read_moves(data: pd.DataFrame, subject: str, wave: str, column: str) -> Move
     waves, (who, names) = numbers(data, wave, "wave"), pd.factorize(data[subject])
     codes, states = levels(data[column])
     rows = np.flatnonzero(~np.isnan(waves) & (who >= 0) & (codes >= 0))
-    rows = rows[np.argsort(who[rows] * len(data) + pd.factorize(waves[rows], sort=True)[0])]
+    rows = rows[np.argsort(who[rows] * len(data) + pd.factorize(waves[rows], sort=True)[0], kind="stable")]
     waves, who, codes = waves[rows], who[rows], codes[rows]
     if (wrong := waves != waves.round()).any():
         raise InputError("wave", f"must number the waves 1, 2, 3 and so on, but one is {waves[wrong][0]:g}.")

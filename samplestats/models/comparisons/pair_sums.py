@@ -50,7 +50,14 @@ class PairSums:
         return [found[rank] for rank in ranks]
 
     def _cut(self, value: float, low: _Cut, high: _Cut, slack: Floats | float = 0) -> _Cut:
-        columns = np.searchsorted(self.rising, value - self.falling + slack, side="right")
+        limits = value - self.falling + slack
+        if abs(value - low.value) < len(limits) * (high.value - low.value) / max(high.count - low.count, 1):
+            # Few sums lie between the two cuts, so most rows need no search.
+            columns = low.columns.copy()
+            moved = np.flatnonzero(self.rising.take(columns, mode="clip") <= limits)
+            columns[moved] = np.searchsorted(self.rising, limits[moved], side="right")
+        else:
+            columns = np.searchsorted(self.rising, limits, side="right")
         columns.clip(low.columns, high.columns, out=columns)
         self.cuts.append(_Cut(value, columns, int(columns.sum()) - self.skipped))
         return self.cuts[-1]
@@ -71,10 +78,11 @@ class PairSums:
                 rest = np.partition(self._between(low, high), rank - low.count)[rank - low.count :]
                 return {rank: float(rest[0])} | ({rank + 1: float(rest[1:].min())} if len(rest) > 1 else {})
             if between < before / 4:
-                margin = max(_FEW / 10, between / 1_200)
+                last, margin = low, max(_FEW / 10, between / 1_200)
                 for aim in (rank - margin, rank + margin):
                     if low.count < aim < high.count:
-                        self._cut(low.value + (high.value - low.value) * (aim - low.count) / between, low, high)
+                        value = low.value + (high.value - low.value) * (aim - low.count) / between
+                        last = self._cut(value, last, high)
             else:
                 middle = float(np.sort(self._between(low, high, every=between // 200))[100])
                 rounding = 4 * np.spacing(np.maximum(np.abs(self.falling), abs(middle)))
@@ -83,9 +91,11 @@ class PairSums:
             before = between
 
     def _between(self, low: _Cut, high: _Cut, every: int = 1) -> Floats:
-        widths = np.maximum(high.columns - low.columns, 0)
+        crossed = np.flatnonzero(high.columns > low.columns)
+        last = high.columns[crossed]
+        widths = last - low.columns[crossed]
         ends = widths.cumsum()
         places = np.arange(0, ends[-1], every)
         rows = np.repeat(np.arange(len(ends)), widths) if every == 1 else np.searchsorted(ends, places, side="right")
-        sums: Floats = self.falling[rows] + self.rising[(high.columns - ends)[rows] + places]
+        sums: Floats = self.falling[crossed][rows] + self.rising[(last - ends)[rows] + places]
         return sums

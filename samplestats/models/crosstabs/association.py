@@ -7,15 +7,11 @@ import numpy as np
 from samplestats.core.arrays import divide
 from samplestats.core.columns import Floats
 from samplestats.core.errors import InputError
+from samplestats.core.intervals import z_for
+from samplestats.core.proportions import share_limits
 from samplestats.models.crosstabs.counts import expected_counts
 
 _MOST_DF_IN_STRATA = 400
-
-
-def z_for(confidence: float) -> float:
-    from scipy.special import ndtri
-
-    return float(-ndtri((1 - confidence) / 2))
 
 
 def pearson(table: Floats) -> tuple[float, int]:
@@ -30,15 +26,6 @@ def chi_square(table: Floats) -> dict[str, float]:
     statistic, df = pearson(table)
     cramers_v = math.sqrt(statistic / table.sum() / (min(table.shape) - 1))
     return {"statistic": statistic, "df": df, "p_value": chdtrc(df, statistic), "cramers_v": cramers_v}
-
-
-def share_limits(hits: Floats, totals: Floats, confidence: float) -> dict[str, Floats]:
-    """Wilson's score interval. There is none for a total of 0."""
-    z = z_for(confidence)
-    share = divide(hits, totals)
-    centre, margin = hits + z**2 / 2, z * np.sqrt(hits * (1 - share) + z**2 / 4)
-    lower, upper = ((centre + side * margin) / (totals + z**2) for side in (-1, 1))
-    return {"estimate": share, "lower": np.where(hits, lower, share), "upper": np.where(share == 1, 1, upper)}
 
 
 def odds_ratios(tables: Floats) -> Floats:

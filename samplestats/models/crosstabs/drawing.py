@@ -6,7 +6,7 @@ import pandas as pd
 from samplestats.core.charts import ACCENT, BAD, MUTED, PALETTE, Spec, category, chart, layer, number, share
 from samplestats.core.columns import Codes, Floats, level_text
 from samplestats.core.interval_charts import interval_chart
-from samplestats.models.crosstabs.association import share_limits
+from samplestats.core.proportions import share_limits
 from samplestats.models.crosstabs.counts import Counts
 
 _MOST_GROUPS, _MOST_STRATA, _GAP = 20, 29, 0.004

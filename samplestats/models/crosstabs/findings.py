@@ -4,12 +4,12 @@ import math
 from collections.abc import Mapping
 
 import numpy as np
-import pandas as pd
 
 from samplestats.core.display import figure, percent
+from samplestats.core.proportions import share_limits
 from samplestats.core.wording import p_text, with_interval
 from samplestats.models.comparisons.mentions import mentions
-from samplestats.models.crosstabs.association import odds_ratios_differ, share_limits
+from samplestats.models.crosstabs.association import odds_ratios_differ
 from samplestats.models.crosstabs.counts import Counts
 
 
@@ -28,7 +28,7 @@ def summary(counts: Counts, found: Mapping[str, float], confidence: float) -> st
     within = f"{names} are {_linked(found['mh_p_value'], confidence)}"
     if found.get("mh_lower", 0) > 0:
         (first, second), (_, level) = _called(counts)
-        ratio = pd.Series({"estimate": found["mh_odds_ratio"], "lower": found["mh_lower"], "upper": found["mh_upper"]})
+        ratio = {"estimate": found["mh_odds_ratio"], "lower": found["mh_lower"], "upper": found["mh_upper"]}
         times = with_interval(ratio, confidence, lambda value: figure(value, 3))
         chance = "" if found["mh_p_value"] < 1 - confidence else ", which could be chance"
         within = f"the odds of {level} for {second} are {times} times those for {first}{chance}"
@@ -61,7 +61,7 @@ def _two_shares(counts: Counts, found: Mapping[str, float], confidence: float) -
 def _leading_cell(counts: Counts, found: Mapping[str, float], confidence: float) -> str:
     group, level = divmod(int(counts.residuals.argmax()), len(counts.levels))
     shares = share_limits(counts.pooled[:, level], counts.pooled.sum(axis=1), confidence)
-    share = with_interval(pd.Series({name: values[group] for name, values in shares.items()}), confidence, percent)
+    share = with_interval({name: values[group] for name, values in shares.items()}, confidence, percent)
     groups, levels = _called(counts)
     return (
         f"The share that stands out most is {levels[level]} for {groups[group]}: {share}, against "

@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from samplestats.core.arrays import divide
 from samplestats.core.columns import Floats
-from samplestats.models.crosstabs.association import quadratic_form, z_for
+from samplestats.core.intervals import z_for
+from samplestats.models.crosstabs.association import quadratic_form
 from samplestats.models.lifetimes.follow_up import FollowUp, RiskSets
 
 _HALF = 0.5 + 1e-9

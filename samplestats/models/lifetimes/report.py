@@ -11,10 +11,10 @@ from samplestats.core.coefficients import coefficient_table, forest_chart
 from samplestats.core.columns import Floats, level_text
 from samplestats.core.display import figure, percent
 from samplestats.core.errors import InputError
+from samplestats.core.intervals import z_for
 from samplestats.core.result import FEW_ROWS, Result
 from samplestats.core.wording import p_text, row_at, with_interval
 from samplestats.models.comparisons.mentions import mentions
-from samplestats.models.crosstabs.association import z_for
 from samplestats.models.lifetimes.cox import CoxFit, concordance, fit_cox, fit_groups
 from samplestats.models.lifetimes.curves import Curve, log_rank
 from samplestats.models.lifetimes.drawing import curves_chart
@@ -79,7 +79,7 @@ def _one_curve(curve: Curve, time: str, confidence: float) -> str:
     if not curve.events:
         return f"No event was seen in {len(curve.observed):,} rows, followed up to {time} {figure(curve.observed[-1])}."
     if math.isnan(curve.median()):
-        last = pd.Series({name: values[-1] for name, values in curve.figures.items()})
+        last = {name: values[-1] for name, values in curve.figures.items()}
         share = with_interval(last, confidence, percent)
         return f"When {time} reaches {figure(curve.observed[-1])}, {share} are still without the event."
     upper = "beyond the follow-up" if math.isnan(curve.median("upper")) else figure(curve.median("upper"))
@@ -118,7 +118,7 @@ def _comparison(follow_up: FollowUp, curves: list[Curve], by: str, confidence: f
 def _ratio_text(fit: CoxFit, term: int, confidence: float, step: float = 1) -> str:
     margin = z_for(confidence) * fit.se[term]
     logs = (fit.estimate[term] + np.array([0, -margin, margin])) * step
-    ratios = pd.Series(np.exp(np.minimum(logs, 700)), index=["estimate", "lower", "upper"])
+    ratios = dict(zip(["estimate", "lower", "upper"], np.exp(np.minimum(logs, 700)), strict=True))
     return with_interval(ratios, confidence, partial(figure, digits=3, beside=ratios["upper"] - ratios["lower"]))
 
 

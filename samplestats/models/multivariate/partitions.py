@@ -65,15 +65,18 @@ def _best_of_few_rows(x: Floats, k: int, rng: np.random.Generator) -> list[Codes
 def _best_of_many_rows(x: Floats, k: int, rng: np.random.Generator) -> list[Codes]:
     """25 starts, on a weighted sample where there are very many rows. The two best are finished on all rows."""
     from sklearn.cluster import KMeans
+    from threadpoolctl import threadpool_limits
 
     (searched, weights), fits = _stand_in(x, k, rng), []
-    for done in range(5):
-        report(done / 5, f"Looking for {k} clusters")
-        search = KMeans(k, n_init=5, tol=1e-5, random_state=rng.integers(2**32))
-        fits.append(search.fit(searched, sample_weight=weights))
-    fits.sort(key=lambda fit: fit.inertia_)
-    tolerance = 0 if weights is None else 1e-6
-    return [KMeans(k, init=fit.cluster_centers_, n_init=1, tol=tolerance).fit(x).labels_ for fit in fits[:2]]
+    # On a busy machine, threads that wait for each other at every short step take many times as long as one.
+    with threadpool_limits(1):
+        for done in range(5):
+            report(done / 5, f"Looking for {k} clusters")
+            search = KMeans(k, n_init=5, tol=1e-5, random_state=rng.integers(2**32))
+            fits.append(search.fit(searched, sample_weight=weights))
+        fits.sort(key=lambda fit: fit.inertia_)
+        tolerance = 0 if weights is None else 1e-6
+        return [KMeans(k, init=fit.cluster_centers_, n_init=1, tol=tolerance).fit(x).labels_ for fit in fits[:2]]
 
 
 def _stand_in(x: Floats, k: int, rng: np.random.Generator) -> tuple[Floats, Floats | None]:

@@ -48,14 +48,14 @@ def screen(
 
 def codes_at(series: Series, rows: Codes) -> Codes:
     """A number for each distinct value in these rows, and -1 for a blank. Some numbers may go unused."""
-    values = series.values
+    values = series.array
     if isinstance(values, ArrowStringArray):
         return _text_codes([values], rows).ravel()
     if series.dtype == object:  # Its cells may be lists, which cannot be hashed.
         return pd.factorize(series.take(rows).map(str, na_action="ignore"))[0]
-    if not isinstance(values, np.ndarray):
+    if not isinstance(series.dtype, np.dtype):
         return values.take(rows).factorize()[0]
-    taken = values[rows]
+    taken = np.asarray(values)[rows]
     if taken.dtype.kind == "i" and 0 <= taken.min() <= taken.max() < len(rows):
         return np.asarray(taken, dtype=np.intp)
     return pd.factorize(taken)[0]
@@ -70,14 +70,16 @@ def _text_codes(texts: Sequence[ArrowStringArray], rows: Codes) -> Codes:
 
 def _keys(columns: Sequence[Series], rows: Codes) -> tuple[list[Series], Floats]:
     """The columns without fractions. Each gets numbers that are equal where its values are, and infinite if blank."""
-    texts = {at: values for at, series in enumerate(columns) if isinstance(values := series.values, ArrowStringArray)}
+    texts = {at: values for at, series in enumerate(columns) if isinstance(values := series.array, ArrowStringArray)}
     coded = dict(zip(texts, _text_codes([*texts.values()], rows), strict=True)) if texts else {}
     keys, numeric = np.empty((len(columns), len(rows))), [series.dtype.kind in "iuf" for series in columns]
     for at, series in enumerate(columns):
-        if numeric[at]:
-            keys[at] = np.asarray(series.values[rows], dtype=np.float64)
-        else:
+        if not numeric[at]:
             keys[at] = coded[at] if at in coded else codes_at(series, rows)
+        elif isinstance(series.dtype, np.dtype):
+            keys[at] = np.asarray(series.values)[rows]
+        else:
+            keys[at] = series.array.take(rows).to_numpy(np.float64, na_value=np.nan)
     keys[np.isnan(keys) | (keys < 0) & ~np.array(numeric)[:, None]] = np.inf
     whole = np.flatnonzero((keys == np.floor(keys)).all(axis=1))
     return [columns[at] for at in whole.tolist()], keys[whole]

@@ -106,6 +106,12 @@ def test_unequal_variances_are_reported_only_where_they_are():
     assert "the scatter changes with b" in uneven[0]
 
 
+def test_a_covariate_is_pointed_to_regression():
+    result = anova(data=grid(a=2, repeat=15).assign(age=np.arange(30) // 1.4), formula="y ~ a + age")
+
+    assert result.notes[0].startswith("age looks like a measurement")
+
+
 def test_a_design_without_repeats_has_sums_of_squares_and_no_tests():
     result = anova(data=grid(a=2, b=3), formula="y ~ a * b")
 

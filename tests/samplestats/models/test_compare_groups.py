@@ -96,7 +96,7 @@ def test_each_note_fires_for_its_own_fault_and_seldom_for_none():
     assert sum(bool(compared(*rng.normal(size=(2, 25))).notes) for _ in range(60)) <= 4
 
 
-@pytest.mark.parametrize("dtype", ["int64", "Int64", "str", "category", object])
+@pytest.mark.parametrize("dtype", ["int64", "Int64", "str", "category", object, "datetime64[ns, UTC]"])
 def test_a_repeated_unit_is_found_among_many_rows_and_columns(dtype):
     rng, n = np.random.default_rng(5), 24_000
     oven, noise = rng.integers(n // 4, size=n), rng.normal(size=n)
