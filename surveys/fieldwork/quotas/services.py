@@ -81,8 +81,13 @@ def quotas_fitting(response: Response, answers: Mapping[str, object]) -> list[Qu
 
 def first_full(quotas: Iterable[Quota]) -> Quota | None:
     """One that screens out comes before any other."""
-    in_order = sorted(quotas, key=lambda quota: quota.limit)
-    return next((quota for quota in in_order if quota.members.filter(excluded=False).count() >= quota.limit), None)
+    if not (in_order := sorted(quotas, key=lambda quota: quota.limit)):
+        return None
+    # An index alone gives these counts. Those that were left out are told apart only near the limit.
+    members = Quota.members.through.objects.filter(quota__in=in_order)
+    placed = dict(members.values_list("quota").annotate(placed=Count("*")))
+    near = (quota for quota in in_order if placed.get(quota.pk, 0) >= quota.limit)
+    return next((quota for quota in near if quota.members.filter(excluded=False).count() >= quota.limit), None)
 
 
 def place_corrected(instance: Revision, **signal: object) -> None:
