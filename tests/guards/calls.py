@@ -3,6 +3,7 @@
 import json
 import re
 import traceback
+from collections import Counter
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -28,6 +29,16 @@ class Call:
 
     def path(self, ids):
         return Template(self.address).substitute(ids)
+
+    @property
+    def caller(self):
+        """The name of one whom it lets through."""
+        return {"collector": "collector", "anyone": "visitor"}.get(self.who, "admin")
+
+    @property
+    def is_printed(self):
+        """Whether the reply is a PDF or a workbook."""
+        return bool(re.search("pdf|xlsx|/record/|/tally-sheet/", self.address))
 
     def match(self, ids):
         return resolve(urlsplit(self.path(ids)).path)
@@ -63,12 +74,34 @@ def undone():
         transaction.set_rollback(True)
 
 
+@contextmanager
+def statements():
+    """Gives a count of each statement that is put to the database, whatever its values."""
+    counts = Counter()
+
+    def note(execute, sql, *rest):
+        if not sql.startswith(("SAVEPOINT", "RELEASE", "ROLLBACK", "BEGIN")):
+            counts[sql] += 1
+        return execute(sql, *rest)
+
+    with connection.execute_wrapper(note):
+        yield counts
+
+
 def _has_file(value):
     return any(map(_has_file, value)) if isinstance(value, list) else hasattr(value, "read")
 
 
 def send(caller, method, path, fields):
-    """The reply, with its whole `body` and its `writes`. The caller's cookies stay as they were."""
+    """As `ask`, but undone. The reply also has its `writes`."""
+    with undone() as writes:
+        reply = ask(caller, method, path, fields)
+    reply.writes = writes
+    return reply
+
+
+def ask(caller, method, path, fields):
+    """The reply, with its whole `body`. The caller's cookies stay as they were."""
     is_api = path.startswith("/api/")
     client = caller.api if is_api else caller.pages
     if method in ("GET", "DELETE"):
@@ -79,9 +112,8 @@ def send(caller, method, path, fields):
         content = (encode_multipart("BoUnDaRyStRiNg", fields), MULTIPART_CONTENT)
     cookies = {name: each.value for name, each in client.cookies.items()}
     client.raise_request_exception = False
-    with undone() as writes:
-        reply = client.generic(method, path, *content)
-        reply.body, reply.writes = reply.getvalue(), writes
+    reply = client.generic(method, path, *content)
+    reply.body = reply.getvalue()
     client.cookies = type(client.cookies)(cookies)
     return reply
 

@@ -1,10 +1,12 @@
-"""Every route and method, for each role, for an admin of another team and for a visitor."""
+"""Every route and method, for each role, for an admin of another team and for a visitor, and what a read costs."""
 
 import re
+from copy import copy
 
 import pytest
 
-from tests.guards.calls import CALLS, fault_in, send
+from tests.guards.calls import CALLS, ask, fault_in, send, statements, undone
+from tests.guards.growing import Sizes, grow
 from tests.guards.world import MARK
 from tests.routes import methods_of, routes
 
@@ -107,3 +109,25 @@ def test_a_wrong_or_revoked_secret_opens_nothing_even_for_the_admin(world):
             reply = send(world.callers[who], call.method, call.path(secrets), call.fields(ids))
             assert (reply.status_code in (403, 404, 409), reply.writes) == (True, []), call
             assert MARK.encode() not in reply.body, call
+
+
+def most_repeated(world, call):
+    with statements() as counts:
+        ask(world.callers[call.caller], "GET", call.path(world.ids), {})
+    return max(((count, sql) for sql, count in counts.items()), default=(0, ""))
+
+
+def test_no_page_or_list_puts_a_query_for_each_of_its_rows(world):
+    """With three more of everything, it would put that query three times more. A first visit may fill caches."""
+    more, grown = 3, copy(world)
+    grown.ids = dict(world.ids)
+    reads = [each for each in CALLS if each.method == "GET" and not each.is_printed and "/schema/" not in each.address]
+    with undone():
+        grow(grown, Sizes(few=more, many=more, rows=12))
+        suspects = [call for call in reads if most_repeated(grown, call)[0] >= more]
+        after = {call: most_repeated(grown, call) for call in suspects}
+
+    def before(call):
+        return min(most_repeated(world, call)[0] for _ in range(2))
+
+    assert [(str(call), sql) for call, (count, sql) in after.items() if count >= before(call) + more] == []

@@ -53,7 +53,9 @@ class Caller:
 class World:
     """`ids` holds what the table of routes fills its addresses and bodies with."""
 
-    def __init__(self):
+    def __init__(self, more_questions=0, more_cases=0):
+        self.more_questions = [f"q{at}" for at in range(more_questions)]
+        self.more_cases = [f"p{at}" for at in range(more_cases)]
         places = {role.value: add_member(username=role.value, team_name=LINE, role=role) for role in Role}
         places["stranger"] = add_member(username="stranger", team_name="Others", role=Role.ADMIN)
         self.callers = {name: Caller(place.user) for name, place in places.items()} | {"visitor": Caller()}
@@ -123,7 +125,7 @@ def _poll(world, ids):
     world.call("waves/{poll_wave}/releases/", reason=TEXT)
 
 
-def questionnaire():
+def questionnaire(more=()):
     said = {"label": {"": LINE}, "hint": {"": LINE}}
     items = [
         {"name": "trust", "type": "select_one", "choices": "yes_no", "media": {"image": {"": "plan.svg"}}, **said},
@@ -131,6 +133,7 @@ def questionnaire():
         {"name": "balance", "type": "integer", **said},
         {"name": "photo", "type": "image", **said},
         {"name": "case_id", "type": "hidden"},
+        *({"name": name, "type": "select_one", "choices": "yes_no", "label": {"": f"Is {name} so?"}} for name in more),
     ]
     choices = [{"name": code, "label": {"": f"{LINE} {code}"}} for code in ("yes", "no")]
     document = {"settings": {"title": LINE}, "items": items, "choice_lists": {"yes_no": choices}}
@@ -141,7 +144,7 @@ ANSWERS = {"trust": "no", "why": TEXT, "balance": -5}
 
 
 def _survey(world, ids):
-    xlsform = file_of(logic.write_xlsform(questionnaire()), f"{FILE}.xlsx")
+    xlsform = file_of(logic.write_xlsform(questionnaire(world.more_questions)), f"{FILE}.xlsx")
     world.make("survey", "surveys/", name=f"{TEXT} 2", xlsform=xlsform)
     world.call("surveys/{survey}/questionnaire/media/", files=file_of("<svg><script>zq</script></svg>", "plan.svg"))
     towns = file_of(pd.DataFrame({"name": ["a"], "label": [LINE]}), "towns.csv")
@@ -151,9 +154,11 @@ def _survey(world, ids):
     ids["revision"] = world.call("surveys/{survey}/questionnaire/versions/draft/", "get")["revision"]
     shown = MediaFile.objects.get()
     ids |= {"media": shown.pk, "media_secret": media._secret(shown)}
-    people = pd.DataFrame({"id": ["a", "b", "c"], "name": LINE, "email": "p@example.org", "area": LINE, LINE: LINE})
+    codes = ["a", "b", "c", *world.more_cases]
+    people = pd.DataFrame({"id": codes, "name": LINE, "email": "p@example.org", "area": LINE, LINE: LINE})
+    people.loc[(people.index >= 3) & (people.index % 20 > 0), "email"] = ""  # Mail is slow to send.
     world.make("frame", "waves/{wave}/frames/", file=file_of(people, f"{FILE}.csv"))
-    plan = {"n": 3, "id": "id", "strata": "area", "name": "name", "email": "email", "address": "area"}
+    plan = {"n": len(codes), "id": "id", "strata": "area", "name": "name", "email": "email", "address": "area"}
     world.make("sample", "waves/{wave}/samples/", frame=ids["frame"], **plan)
 
 
@@ -182,7 +187,7 @@ def _interviews(world, ids):
 
 
 def _fieldwork(world, ids):
-    ids["case"], ids["others_case"], invited = (case["id"] for case in world.rows("waves/{wave}/cases/"))
+    ids["case"], ids["others_case"], invited = (case["id"] for case in world.rows("waves/{wave}/cases/")[:3])
     world.call("waves/{wave}/assignments/", interviewers=["collector"], cases=[ids["case"]])
     world.call("cases/{case}/attempts/", key=uuid4(), outcome="no_answer", note=TEXT)
     selection = Selection.objects.get(pk=invited)
