@@ -5,7 +5,7 @@ UV := $(or $(shell command -v uv),.uv/bin/uv)
 # Every process of the site and the tests would otherwise compile the source again as it starts.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test check tools test-sqlite test-postgres
+.PHONY: run test check bench tools test-sqlite test-postgres
 
 # Pass options like this: make run ARGS="--port 8080"
 run: $(UV)
@@ -33,6 +33,11 @@ check: tools
 	.venv/bin/mypy
 	.venv/bin/lint-imports
 	.venv/bin/python manage.py makemigrations --check --dry-run --settings tests.settings
+
+# Rewrites docs/benchmarks.md. For some of it: make bench PARTS="load plans", or PARTS=speed
+bench: $(UV)
+	@$(UV) sync --frozen --inexact --quiet --group bench
+	.venv/bin/python -m benchmarks $(PARTS)
 
 .uv/bin/uv:
 	$(PYTHON) -m venv .uv

@@ -5,14 +5,23 @@ import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
+from benchmarks.verdicts import verdict
 
-def seconds(work: Callable[[], object], *, budget: float = 2.0) -> float:
+SLOW = 2.0
+"""Work that takes more seconds than this is not run again to leave out its first run."""
+
+
+def once(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def seconds(work: Callable[[], object], *, budget: float = 0.7) -> float:
     """The median wall time of as many runs as fit the budget. The first run warms up, unless it is the only one."""
-    times: list[float] = []
-    while sum(times) < budget and len(times) < 50:
-        start = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - start)
+    times = [once(work)]
+    while (sum(times) < budget and len(times) < 50) or (len(times) == 1 and times[0] < SLOW):
+        times.append(once(work))
     return statistics.median(times[1:] or times)
 
 
@@ -26,15 +35,15 @@ class Comparison:
     """How many times as fast as the peer we aim to be."""
 
 
-def _duration(value: float) -> str:
-    return f"{value:.3g} s" if value >= 1 else f"{value * 1000:.3g} ms"
+def duration(value: float) -> str:
+    return f"{value:.3g} s" if value >= 0.9995 else f"{value * 1000:.3g} ms"
 
 
 def print_table(comparisons: Iterable[Comparison]) -> None:
     print("| Work | Samplewise | Peer or baseline | Its time | Times as fast | Target |\n|---|--:|---|--:|--:|---|")
     for row in comparisons:
         ratio = row.peer / row.ours
-        target = "" if row.target is None else f"{row.target:g}, {'met' if ratio >= row.target else '**missed**'}"
+        target = "" if row.target is None else verdict(f"{row.target:g}", row.target / ratio)
         speed = f"{ratio:,.0f}" if ratio >= 100 else f"{ratio:.3g}"
-        cells = [row.work, _duration(row.ours), row.peer_name, _duration(row.peer), speed, target]
+        cells = [row.work, duration(row.ours), row.peer_name, duration(row.peer), speed, target]
         print(f"| {' | '.join(cells)} |", flush=True)

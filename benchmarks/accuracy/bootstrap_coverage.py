@@ -13,6 +13,7 @@ import pandas as pd
 from scipy import stats
 
 import samplestats
+from benchmarks.verdicts import verdict
 
 SAMPLES = 5_000
 RESAMPLES = 999
@@ -66,8 +67,8 @@ def main() -> None:
     print("| Data | n | Default covers | Its standard error | BCa covers | Target |\n|---|--:|--:|--:|--:|---|")
     for case in CASES:
         (default, se), (bca, _) = coverage(case, samples=SAMPLES), coverage(case, samples=SAMPLES // 5, interval="bca")
-        verdict = f"{case.target:.0%}, {'met' if default >= case.target else '**missed**'}"
-        print(f"| {case.population} | {case.n} | {default:.2%} | {se:.2%} | {bca:.1%} | {verdict} |", flush=True)
+        judged = verdict(f"{case.target:.0%}", (1 - default) / (1 - case.target))
+        print(f"| {case.population} | {case.n} | {default:.2%} | {se:.2%} | {bca:.1%} | {judged} |", flush=True)
 
 
 if __name__ == "__main__":

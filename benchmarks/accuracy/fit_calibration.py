@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 import samplestats
+from benchmarks.verdicts import verdict
 from samplestats.distributions.notation import parse_family
 from samplestats.inference.fitting.comparison import compare
 from samplestats.inference.fitting.model import Model
@@ -63,8 +64,8 @@ def print_calibration() -> None:
     for model in TRUE_MODELS:
         found = p_values(model, REPETITIONS)
         shares, se = (found <= 0.05).mean(axis=0), np.sqrt(0.05 * 0.95 / len(found))
-        verdict = "met" if ((shares >= 0.04) & (shares <= 0.06)).all() else "**missed**"
-        figures = f"{shares[0]:.1%} | {shares[1]:.1%} | {se:.2%} | 4 to 6%, {verdict}"
+        judged = verdict("4 to 6%", round(np.abs(shares - 0.05).max() / 0.01, 9))
+        figures = f"{shares[0]:.1%} | {shares[1]:.1%} | {se:.2%} | {judged}"
         print(f"| `{model.notation}` | {model.n:,} | {model.step or ''} | {figures} |", flush=True)
 
 

@@ -14,6 +14,7 @@ import pandas as pd
 from scipy import integrate, stats
 
 import samplestats
+from benchmarks.verdicts import verdict
 
 TARGET = 0.05
 STANDARD_ERROR = TARGET / 4
@@ -180,7 +181,6 @@ CASES = [
 
 
 def main() -> None:
-    print("Errors of the median and the limits, in posterior standard deviations.\n")
     print("| Posterior | Interval | Seeds | Largest mean error | Largest standard error | Target |")
     print("|---|--:|--:|--:|--:|---|")
     for case in CASES:
@@ -189,8 +189,8 @@ def main() -> None:
             while stats.sem(errors).max() > STANDARD_ERROR and len(errors) < MOST_SEEDS:
                 errors = np.concatenate([errors, case.errors(confidence, range(len(errors), len(errors) + 10))])
             bias, se = np.abs(errors.mean(axis=0)).max(), stats.sem(errors).max()
-            verdict = f"{TARGET}, {'met' if bias <= TARGET else '**missed**'}"
-            print(f"| {case.name} | {confidence:.0%} | {len(errors)} | {bias:.3f} | {se:.3f} | {verdict} |", flush=True)
+            judged = verdict(str(TARGET), bias / TARGET)
+            print(f"| {case.name} | {confidence:.0%} | {len(errors)} | {bias:.3f} | {se:.3f} | {judged} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ from functools import cache
 import numpy as np
 
 import samplestats
+from benchmarks.verdicts import verdict
 from samplestats.quality.limits import Limits
 from samplestats.quality.suppliers import drift
 from samplestats.quality.suppliers.rates import gaffke_interval, mean_rate, pooled_interval
@@ -90,8 +91,8 @@ def against_the_promise(mix: dict[float, float]) -> str:
     """By the exact run length, which the simulated rate beside it checks."""
     if not watch().covers(mix):
         return "None, as some lots are worse"
-    kept = watch().lots_to_signal(plan(), mix) >= drift.LOTS_PER_FALSE_ALARM
-    return f"At most {1 / drift.LOTS_PER_FALSE_ALARM:.2%}, {'met' if kept else 'missed'}"
+    distance = drift.LOTS_PER_FALSE_ALARM / watch().lots_to_signal(plan(), mix)
+    return verdict(f"At most {1 / drift.LOTS_PER_FALSE_ALARM:.2%}", distance)
 
 
 def main() -> None:

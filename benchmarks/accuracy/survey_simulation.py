@@ -145,7 +145,6 @@ def _rate(outcomes: list[bool]) -> str:
 
 
 def main(polls: int) -> None:
-    print("Each rate is given with its standard error. A poll is two waves of ten yes-or-no questions.\n")
     print(
         "| Design | Polls | Shares covered | Changes covered | False alarms | Shift found |\n|---|--:|--:|--:|--:|--:|"
     )

@@ -35,7 +35,7 @@ def beside_scipy(
     peer = partial(stats.bootstrap, arrays, compute, paired=paired, vectorized=True, rng=1)
     batches = {min(max(values // len(data), 1), RESAMPLES) for values in VALUES_A_BATCH}
     trial = partial(peer, method="percentile", n_resamples=min(max(10**7 // len(data), 100), RESAMPLES))
-    best = min(batches, key=lambda batch: seconds(partial(trial, batch=batch), budget=0.3))
+    best = min(batches, key=lambda batch: seconds(partial(trial, batch=batch), budget=0.15))
     ours = partial(samplestats.bootstrap, data=data, resamples=RESAMPLES, seed=1, **{"interval": "bca", **params})
     theirs = partial(peer, method="BCa", n_resamples=RESAMPLES, batch=best)
     return Comparison(f"{work}, n = {len(data):,}", seconds(ours), f"SciPy BCa, batch {best}", seconds(theirs), target)

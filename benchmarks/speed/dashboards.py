@@ -51,7 +51,7 @@ def main() -> None:
         pages = {"Home page": "/"} | {f"“{each['name']}”, all tiles": f"/dashboards/{each['id']}/" for each in boards}
 
         def timed() -> list[float]:
-            return [seconds(partial(load, web, path), budget=4) for path in pages.values()]
+            return [seconds(partial(load, web, path), budget=1.5) for path in pages.values()]
 
         timed()  # Each of the web server's processes has its first request, and the estimates are cached.
         idle, jobs = timed(), fill_the_workers(api)

@@ -1,4 +1,4 @@
-"""Times a step of an interview in a short form and a long one. Run as `python -m benchmarks.speed.form_logic`."""
+"""Times a step of an interview in a short form and a long one."""
 
 import json
 import tempfile

@@ -1,4 +1,4 @@
-"""Logging an item beside a bare one-row DRF insert. Run `python -m benchmarks.speed.inspection`.
+"""Logging an item beside a bare one-row DRF insert.
 
 Both go through the site's whole WSGI application and its token check, and commit to the same database: a scratch
 SQLite file, and then a PostgreSQL server of its own with fsync on.

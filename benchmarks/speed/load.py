@@ -1,4 +1,4 @@
-"""200 respondents and 20 inspectors at once, beside a bare one-row DRF insert. Run `python -m benchmarks.speed.load`.
+"""200 respondents and 20 inspectors at once, beside a bare one-row DRF insert.
 
 Every client sends again as soon as it has its reply. Both stacks sync each commit to disk, and the bare insert is a
 route added to the same web server. The clients share the machine with the site.
@@ -21,6 +21,7 @@ import httpx
 import psycopg
 
 from benchmarks.speed.load_clients import Client, Tally, Task, under_load
+from benchmarks.verdicts import verdict
 from tests.live import SAMPLEWISE, Site, finished
 from tests.postgres import postgres_server
 from tests.programs import eventually, kill_family
@@ -160,17 +161,23 @@ def measure(stack: str, **settings: str) -> None:
         add_a_worker(2)
         two = batch_seconds(api, JOBS)
 
-    print(f"\n{stack}\n\n| Load | Requests a second | 99th percentile | Share of the bare rate |\n|---|--:|--:|--:|")
-    loads = {"A bare one-row insert": bare, "Responses by API, and items": by_api, "Web pages, and items": on_the_web}
+    print(
+        f"| On {stack} | Requests a second | 99th percentile | Against the baseline | Target |\n|---|--:|--:|--:|---|"
+    )
+    loads = {
+        "A bare one-row DRF insert": bare,
+        "Responses by API, and items": by_api,
+        "Web pages, and items": on_the_web,
+    }
     for name, tally in loads.items():
-        print(f"| {name} | {tally.rate:,.0f} | {tally.p99 * 1000:,.0f} ms | {tally.rate / bare.rate:.2f} |")
-    print(f"\nAll {len(field.responses):,} responses and {len(field.items):,} items are stored once.")
-    print(f"A response of {len(NAMES)} answers takes {per_response:,.0f} bytes, and {snapshot:.0f} in the snapshot.")
-    print(f"{JOBS} jobs take {one:.1f} s on one worker and {two:.1f} s on two: {one / two:.2f} times as fast.")
+        share = tally.rate / bare.rate
+        judged = " | " if tally is bare else f"{share:.2f} | {verdict('0.5', 0.5 / share)}"
+        print(f"| {name}, on {stack} | {tally.rate:,.0f} | {tally.p99 * 1000:,.0f} ms | {judged} |")
+    print(f"| Two workers against one, on {stack} | | | {one / two:.2f} | {verdict('1.7', 1.7 * two / one)} |\n")
+    print(f"A response of {len(NAMES)} answers takes {per_response:,.0f} bytes, and {snapshot:.0f} in its snapshot.\n")
 
 
 def main() -> None:
-    print("Targets: half the bare rate for responses and items, and 1.7 times as fast on two workers.")
     measure("SQLite", DATABASE_URL="", REDIS_URL="")
     with postgres_server(fsync=True) as database, redis_server() as queue:
         measure("PostgreSQL and Redis", DATABASE_URL=database, REDIS_URL=queue)

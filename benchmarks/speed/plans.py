@@ -6,6 +6,7 @@ from itertools import product
 from typing import NamedTuple
 
 from benchmarks.timing import seconds
+from benchmarks.verdicts import verdict
 from samplestats.quality.sequential_plan import sequential_plan
 
 LEVELS = [(0.001, 0.005), (0.005, 0.02), (0.01, 0.03), (0.01, 0.06), (0.025, 0.1), (0.05, 0.1), (0.1, 0.2)]
@@ -39,25 +40,27 @@ def trial(p1: float, p2: float, alpha: float = 0.05, beta: float = 0.10, model: 
 
 def print_grid() -> None:
     trials = [trial(*levels, *risks, model) for levels, risks, model in product(LEVELS, RISKS, MODELS)]
-    print(f"| Over {len(trials)} large-lot settings | Least | Median | Most |\n|---|--:|--:|--:|")
-    for label, values, form in [
-        ("Items in the single plan", [each.single_n for each in trials], ",.0f"),
-        ("Items saved by the optimal plan", [each.saved for each in trials], ".1%"),
-        ("Above the dual bound (target: 2%)", [each.gap for each in trials], ".2%"),
-        ("Seconds to design", [each.time for each in trials], ".3f"),
+    print(f"| Over {len(trials)} large-lot settings | Least | Median | Most | Target |\n|---|--:|--:|--:|---|")
+    for label, values, form, target in [
+        ("Items in the single plan", [each.single_n for each in trials], ",.0f", None),
+        ("Items saved by the optimal plan", [each.saved for each in trials], ".1%", None),
+        ("Above the dual bound", [each.gap for each in trials], ".2%", 0.02),
+        ("Seconds to design", [each.time for each in trials], ".3f", None),
     ]:
-        print(f"| {label} | {min(values):{form}} | {statistics.median(values):{form}} | {max(values):{form}} |")
+        cells = " | ".join(f"{pick(values):{form}}" for pick in (min, statistics.median, max))
+        print(f"| {label} | {cells} | {verdict(f'{target:.0%}', max(values) / target) if target else ''} |")
     optimal, wald = sum(each.keeps_risks for each in trials), sum(each.wald_keeps_risks for each in trials)
     print(f"\nBoth risks hold in {optimal} optimal plans and in {wald} of Wald's.\n")
 
 
 def print_sizes() -> None:
-    print("| Good lot | Bad lot | Single sample | Items saved | Above the bound | Seconds (target at 500: 1) |")
-    print("|--:|--:|--:|--:|--:|--:|")
+    print("| Good and bad lot | Single sample | Items saved | Above the bound | Seconds | Target |")
+    print("|---|--:|--:|--:|--:|---|")
     for p1, p2 in SIZES:
         found = trial(p1, p2)
         cells = f"{found.single_n:,} | {found.saved:.1%} | {found.gap:.2%} | {found.time:.2f}"
-        print(f"| {p1:.2%} | {p2:.2%} | {cells} |", flush=True)
+        judged = verdict("1 s", found.time) if found.single_n < 1000 else ""
+        print(f"| {p1:.2%} and {p2:.2%} | {cells} | {judged} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -14,7 +14,7 @@ os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"  # They keep the data in
 django.setup()
 
 from django.core.management import call_command
-from django.db import transaction
+from django.db import connection, transaction
 from django.test import Client
 from django.utils import timezone
 
@@ -30,6 +30,7 @@ from samplewise.accounts.models import Membership
 from samplewise.accounts.roles import Role
 from samplewise.accounts.teams import add_member
 from samplewise.jobs.running import run_queued_jobs
+from samplewise.statements import insertion
 
 SUPPLIERS, PARTS, DEFECTS = 8, 3, ("Porosity", "Flash", "Misrun", "Crack", "Burr")
 
@@ -49,10 +50,16 @@ def deliveries(place: Membership, items: int) -> Iterator[Lot]:
 
 
 def store_items(lots: list[Lot]) -> None:
-    for lot in lots:
-        Item.objects.bulk_create(
-            Item(lot=lot, key=uuid4(), number=at + 1, defects=at < lot.defects, by=lot.opened_by) for at in range(lot.n)
-        )
+    """By one statement that is built once, as the ORM would take a minute longer."""
+    sql, values = insertion(Item(lot=lots[0], key=uuid4(), number=1, defects=0, by=lots[0].opened_by))
+    row = dict(zip((field.name for field in Item._meta.fields[1:]), values, strict=True))
+    own = (
+        {"lot": lot.pk, "key": f"{lot.pk:016x}{at:016x}", "number": at + 1, "defects": int(at < lot.defects)}
+        for lot in lots
+        for at in range(lot.n)
+    )
+    with connection.cursor() as cursor:
+        cursor.executemany(sql, (list((row | each).values()) for each in own))
 
 
 def pages(items: int) -> dict[str, float]:

@@ -50,7 +50,7 @@ def estimates(poll: pd.DataFrame, written: str) -> Comparison:
 
     np.testing.assert_allclose(np.sort(ours()["se"]), np.sort([each.se for each in peer().estimates]), rtol=1e-6)
     work = f"`survey_estimate`, {LEVELS} levels by wave, {len(poll):,} rows of {written}"
-    return Comparison(work, seconds(ours), "svy", seconds(peer, budget=8), target=10)
+    return Comparison(work, seconds(ours), "svy", seconds(peer, budget=3), target=10)
 
 
 def weights(poll: pd.DataFrame) -> Comparison:
@@ -65,7 +65,7 @@ def weights(poll: pd.DataFrame) -> Comparison:
 
     np.testing.assert_allclose(ours(), peer(), rtol=1e-3)
     work = f"`survey_weights`, {len(TARGETS)} margins, {len(poll):,} rows"
-    return Comparison(work, seconds(ours), "weightipy", seconds(peer, budget=4), target=5)
+    return Comparison(work, seconds(ours), "weightipy", seconds(peer, budget=1.5), target=5)
 
 
 def comparisons(rows: int) -> Iterator[Comparison]:
