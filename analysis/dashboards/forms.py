@@ -1,7 +1,8 @@
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from django import forms
+from django.db.models import QuerySet
 from django.http import Http404, QueryDict
 
 from analysis.dashboards.models import Dashboard, Pin
@@ -61,11 +62,14 @@ class PinForm(TileForm):
     field_order = ["dashboard", "name"]
 
     def __init__(
-        self, data: QueryDict | None, *, dashboards: Iterable[Dashboard], title: str, charts: Mapping[str, Spec]
+        self, data: QueryDict | None, *, dashboards: QuerySet[Dashboard], title: str, charts: Mapping[str, Spec]
     ) -> None:
         super().__init__(data, initial={"title": title[:200]})
-        if offered := {str(each.pk): each.name for each in dashboards}:
-            self.fields["dashboard"] = forms.ChoiceField(choices=offered | {_NEW: "A new dashboard…"})
+        shared = set(dashboards.filter(links__isnull=False, links__revoked_at=None).values_list("pk", flat=True))
+        if offered := {str(each.pk): each.name + " (shared by link)" * (each.pk in shared) for each in dashboards}:
+            # What lands on a shared dashboard is public at once, so then none is chosen beforehand.
+            blank = {"": "Choose…"} if shared else {}
+            self.fields["dashboard"] = forms.ChoiceField(choices=blank | offered | {_NEW: "A new dashboard…"})
             self.fields["name"].required = self["dashboard"].data in (None, _NEW)
             self.fields["name"].widget.attrs["data-for-new"] = True
         else:

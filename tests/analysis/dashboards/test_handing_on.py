@@ -144,6 +144,21 @@ def test_a_waves_report_states_its_design_and_withholds_small_cells_from_whoever
     assert not planted_in(text + text_of(report(plant.api, "wave", wave["id"], "xlsx")))
 
 
+def test_a_link_gives_away_neither_the_largest_uploaded_value_nor_a_group_of_one(
+    plant, run, board, pin, editor, pages_as
+):
+    """The last delivery took 4,321 hours, and is the only one from its depot."""
+    tile = pin("analysis", analysis=run.pk)()
+    link = plant.call(f"dashboards/{board}/links/", {"name": "Client"})["url"]
+    served = [json.dumps(tile), Client().get(f"{link}pins/{tile['id']}/").text]
+
+    pinning = pages_as(editor).get(f"/dashboards/pin/?team={run.team_id}&kind=scorecard").text
+    assert re.search(r"Choose….*Board \(shared by link\)", pinning, re.DOTALL)
+    assert re.search("4,?321", pages_as(editor).get(run.get_absolute_url()).text)
+    assert (tile["result"]["values"]["n"], list(tile["charts"])) == (8, ["histogram"])
+    assert [text for text in served if re.search(r"(?<![\w.])4,?321(?!\w)|West", text)] == []
+
+
 def test_a_viewer_fetches_only_their_own_reports_and_no_row_level_chart(plant, run, report, viewer, collector, api_as):
     asked, api = {"kind": "analysis", "id": run.pk}, api_as(viewer)
     editors = plant.call("reports/", asked | {"format": "xlsx"})

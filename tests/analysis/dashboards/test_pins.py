@@ -70,7 +70,7 @@ def test_the_period_narrows_a_chart_with_dates_and_a_tile_that_it_cannot_narrow_
     assert "beyond the limits at point 15" in april["summary"]
     assert [each["values"]["n_beyond"] for each in (march, april)] == [0, 1]
     assert march["values"]["center"] == april["values"]["center"] == 10
-    assert [row["mean"] for row in april["tables"]["stretches"]] == [20, 10]
+    assert [(row["last_point"], row["mean"]) for row in april["tables"]["stretches"]] == [(15, 20), (10, 10)]
     assert list(april["tables"]) == ["stretches"]
     assert single("2019")["result"]["summary"] == "The chart has no point in 2019."
     drawn = pages_as(editor).get(f"/dashboards/pins/{single()['id']}/?period=2020-04").text
