@@ -26,7 +26,7 @@ from surveys.trends.movements import what_changed
 from surveys.trends.services import read_survey
 from surveys.waves.periods import period_of
 
-_SURVEYS, _OF_A_RANK, _NAMED_LOTS = 5, 3, 3
+_SURVEYS, _OF_A_RANK, _NAMED_LOTS = 5, 3, 5
 _NEWS_FOR = timedelta(days=120)
 
 
@@ -130,9 +130,12 @@ def _of_alert(rank: Rank, alert: Alert) -> Item:
 
 def _awaiting(lots: QuerySet[Lot], count: int) -> Item:
     oldest = list(lots.select_related("part", "supplier").order_by("opened_at")[:_NAMED_LOTS])
-    named = "; ".join(f"{lot} ({lot.part} from {lot.supplier})" for lot in oldest) + "; …" * (count > _NAMED_LOTS)
-    text = f"{counted(count, 'lot')} {'awaits' if count == 1 else 'await'} a supervisor: {named}"
-    page = oldest[0].get_absolute_url() if count == 1 else reverse("lots:list", query={"show": "attention"})
+    if count == 1:
+        lot = oldest[0]
+        text, page = f"Lot {lot} of {lot.part} from {lot.supplier} awaits a supervisor.", lot.get_absolute_url()
+    else:
+        named = ", ".join(map(str, oldest)) + (", …" if count > _NAMED_LOTS else ".")
+        text, page = f"{count:,} lots await a supervisor: {named}", reverse("lots:list", query={"show": "attention"})
     return Item(Rank.AWAITING, "Needs a decision", f"open since {_day(oldest[0].opened_at)}", text, page)
 
 
@@ -157,8 +160,10 @@ def _drifting(team: Team, alerts: QuerySet[Alert]) -> tuple[list[Item], Tally]:
         )
         for s, way in card.watched.items()
     ]
-    hint = f"{counted(len(streams), 'supplied part')}, {counted(len(charts), 'control chart')}"
-    hint += f"; {len(card.watched):,} to watch" if card.watched else ""
+    kinds = [
+        counted(len(each), noun) for noun, each in {"supplied part": streams, "control chart": charts}.items() if each
+    ]
+    hint = ", ".join(kinds or ["no signal"]) + (f"; {len(card.watched):,} to watch" if card.watched else "")
     page = reverse("studies:list" if len(charts) > len(streams) else "scorecards:suppliers")
     return items, Tally("Drifting", len(said), hint, page)
 

@@ -11,7 +11,7 @@ from samplewise.accounts.roles import MEMBERS, READERS
 from samplewise.ui.panels import panels_for
 
 _DASHBOARDS = 6
-_EMPTY_STATE = '<div class="empty">'
+_EMPTY_STATE, _BUTTON = '<div class="empty">', 'class="btn '
 
 
 def home(request: PageRequest) -> HttpResponse:
@@ -21,8 +21,13 @@ def home(request: PageRequest) -> HttpResponse:
         render_to_string(panel.template, {"team": team, **panel.context(request.user, team)}, request)
         for panel in panels_for(role)
     ]
-    # An area that the team does not use must not stand above those that it does.
-    context: dict[str, Any] = {"team": team, "panels": sorted(panels, key=lambda panel: _EMPTY_STATE in panel)}
+    # Areas that the team does not use go last and share a row, led by those in which this user can make a start.
+    unused = sorted((panel for panel in panels if _EMPTY_STATE in panel), key=lambda panel: _BUTTON not in panel)
+    context: dict[str, Any] = {
+        "team": team,
+        "panels": [each for each in panels if each not in unused],
+        "unused": unused,
+    }
     if role in READERS:
         context["briefing"] = briefing_for(request.user, team)
         context["dashboards"] = dashboards_of(request.user, team.pk)[:_DASHBOARDS]

@@ -24,7 +24,7 @@ def fill(admin: User, team: Team) -> None:
 
     chart = Study.objects.filter(team=team, method=Study.Method.CHART).earliest("pk")
     capability = Study.objects.filter(team=team, method=Study.Method.CAPABILITY).earliest("pk")
-    lives = Run.objects.filter(team=team, method="fit").earliest("pk")
+    lives = Run.objects.filter(team=team, method="fit", dataset__name__startswith="Pump bearing").earliest("pk")
     review = create_dashboard(team_id=team.pk, by=admin, name="Monthly quality review", period="12")
     pin = partial(add_pin, dashboard_id=review.pk, by=admin)
     pin(wanted=Wanted(kind=Pin.Kind.SCORECARD))

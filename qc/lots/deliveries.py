@@ -10,7 +10,7 @@ from qc.lots.models import Inspection, Lot
 from qc.plans.models import Assignment
 from samplewise.accounts.models import User
 
-_OFFERED, _LOOKED_AT = 6, 60
+_OFFERED, _LOOKED_AT = 6, 200
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,8 @@ def recent_deliveries(by: User, team_id: int, *, first: Lot | None = None) -> li
     )
     rows = lots.values_list("part__name", "supplier__name", "size", "chosen", "assigned")
     leading = rows.filter(pk=first.pk) if first else rows.none()
+    latest = Lot.objects.filter(team=team_id).order_by("-id").values("pk")[:_LOOKED_AT]
     found: dict[tuple[str, str], Delivery] = {}
-    for part, supplier, size, chosen, assigned in [*leading, *rows.filter(attempt=1)[:_LOOKED_AT]]:
+    for part, supplier, size, chosen, assigned in [*leading, *rows.filter(pk__in=latest, attempt=1)]:
         found.setdefault((part, supplier), Delivery(part, supplier, size, None if assigned else chosen))
     return list(found.values())[:_OFFERED]

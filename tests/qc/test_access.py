@@ -61,7 +61,7 @@ def test_no_pages_query_count_grows_with_its_rows(plant, pages_as, editor):
         plant.call(f"lots/{lot['id']}/items/{plant.items(lot)[-1]['key']}/undo/", {})
         for _ in range(2):  # The first visit also fills caches.
             with CaptureQueriesContext(connection) as queries:
-                for path in ("/", "/lots/", "/plans/", "/parts/", "/suppliers/", f"/parts/{part}/", *own):
+                for path in ("/", "/lots/", "/lots/new/", "/plans/", "/parts/", "/suppliers/", f"/parts/{part}/", *own):
                     assert pages.get(path).status_code == 200
         return len(queries)
 

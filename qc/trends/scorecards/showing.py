@@ -21,8 +21,10 @@ def finding(card: Card) -> str:
     if totals.rate is None or totals.interval is None:
         return f"No lot was decided {card.period.words}."
     lower, upper = map(percent, totals.interval)
+    # After a supplier's name, the figure must not be taken for that supplier's.
+    about = "Over all lots, about" if (drift := _drift(card)) and len(card.streams) > 1 else "About"
     return (
-        f"{_drift(card)}About {percent(totals.rate)} of items were defective {card.period.words} "
+        f"{drift}{about} {percent(totals.rate)} of items were defective {card.period.words} "
         f"(95% interval {lower} to {upper}), and {totals.accepted:,} of {counted(totals.lots, 'lot')} passed."
     )
 

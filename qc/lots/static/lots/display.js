@@ -63,7 +63,7 @@ function showRecent(outbox) {
   const saved = outbox.state.recent.filter((item) => !undone.has(item.key));
   const last = saved.at(-1)?.number ?? 0;
   const waiting = coming.map((step, at) => ({ ...step, number: last + at + 1, unsaved: !step.saved }));
-  const shown = [...saved, ...waiting].slice(-RECENT);
+  const shown = [...saved, ...waiting].slice(-RECENT).map((item) => (outbox.offline ? { ...item, page: null } : item));
   // Redrawn at every poll, a link would go from under a finger, and lose the focus.
   if (listed === JSON.stringify(shown)) return;
   listed = JSON.stringify(shown);
