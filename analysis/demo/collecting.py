@@ -76,9 +76,11 @@ def fill(admin: User, team: Team) -> None:
     file = ContentFile(cards.to_csv(index=False).encode(), name="reply_cards.csv")
     import_responses(wave_id=wave.pk, by=admin, file=file, options={}, settings=Settings(mode="paper"))
     run_queued_jobs(team_id=team.pk)
-    # The next draft has a poor question, for the designer to advise on.
+    # The next draft has a poor question and a rewording that Spanish lacks, for the designer to advise on.
     poor = {"label": {"": "Don't you agree that the staff are friendly and the rooms are clean?"}}
     _edit(survey, admin, "update", item=_edit(survey, admin, "add", kind="text", item="rating"), fields=poor)
+    reworded = {"English (en)": "Did you find everything that you came for?", _SPANISH_NAME: _SPANISH["found/label"]}
+    _edit(survey, admin, "update", item="found", fields={"label": reworded})
 
 
 def _edit(survey: Survey, by: User, action: str, **fields: object) -> str:
@@ -99,6 +101,7 @@ def _redraft(survey: Survey, by: User) -> None:
     edit("add_language", language=_SPANISH_NAME, written_in="English (en)")
     choices = {f"{name}/choice/{code}": text for name, each in _SPANISH_CHOICES.items() for code, text in each.items()}
     edit("translate", language=_SPANISH_NAME, texts=_SPANISH | choices)
+    edit("retitle", titles={_SPANISH_NAME: "Encuesta a visitantes de la biblioteca"})
     plan = ContentFile(_floor_plan().encode(), name=_PLAN)
     add_media(survey_id=survey.pk, by=by, files=[plan], named=[_PLAN])
 

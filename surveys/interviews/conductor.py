@@ -23,6 +23,7 @@ from surveys.interviews.services import PAPER, finish_interview
 from surveys.interviews.statements import progress_of
 from surveys.interviews.turning import turn
 from surveys.interviews.words import words_for
+from surveys.logic.translations import title_in
 from surveys.questionnaire.engine import form_of
 
 S = TypeVar("S", bound=Sitting)
@@ -35,7 +36,8 @@ def language_of(form: logic.Form, name: str) -> logic.Language:
 
 def in_language(form: logic.Form, name: str) -> dict[str, Any]:
     language = language_of(form, name)
-    return {"languages": form.languages, "language": language, "words": words_for(language)}
+    title = title_in(form.questionnaire, language)
+    return {"languages": form.languages, "language": language, "words": words_for(language), "translated_title": title}
 
 
 def sheet_of(interview: logic.Interview, version_id: int) -> dict[str, Any]:

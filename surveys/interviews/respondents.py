@@ -1,6 +1,7 @@
 """The secret address at which a respondent fills in their own interview."""
 
 from typing import Any
+from urllib.parse import urlsplit
 
 from django.contrib.auth.decorators import login_not_required
 from django.http import Http404, HttpRequest, HttpResponse
@@ -76,6 +77,11 @@ def preferred_language(request: HttpRequest, form: logic.Form) -> str:
         code.partition("-")[0] for code, _ in parse_accept_lang_header(request.headers.get("Accept-Language", ""))
     )
     return next((offered[code] for code in wanted if code in offered), "")
+
+
+def is_local(request: HttpRequest) -> bool:
+    """Whether an address made from this request would work on this computer alone."""
+    return urlsplit(request.build_absolute_uri()).hostname in ("127.0.0.1", "localhost", "::1")
 
 
 def heading_of(form: logic.Form, survey: Survey) -> str:

@@ -1,4 +1,3 @@
-from urllib.parse import urlsplit
 from uuid import uuid4
 
 from django import forms
@@ -18,7 +17,7 @@ from samplewise.ui.paging import page_of
 from surveys.interviews.conductor import in_language
 from surveys.interviews.models import Response
 from surveys.interviews.posted import device_time_in
-from surveys.interviews.respondents import address_of, heading_of, preferred_language
+from surveys.interviews.respondents import address_of, heading_of, is_local, preferred_language
 from surveys.interviews.views import key_in
 from surveys.links import services
 from surveys.links.access import link_at, link_to_edit, links_of
@@ -43,10 +42,11 @@ def links(request: PageRequest, wave_id: int) -> HttpResponse:
             services.create_link(wave_id=wave_id, by=request.user, **form.cleaned_data)
             return redirect("surveys:links", wave_id)
     page = page_of(request, links_of(request.user, wave_id), 10)
+    if not page:
+        form.initial["name"] = "Web"
     shown = [(link, request.build_absolute_uri(link.get_absolute_url())) for link in page]
     context = {"wave": wave, "survey": wave.survey, "form": form, "page": page, "links": shown}
-    local = urlsplit(request.build_absolute_uri()).hostname in ("127.0.0.1", "localhost", "::1")
-    return render(request, "surveys/links/links.html", context | {"local": local})
+    return render(request, "surveys/links/links.html", context | {"local": is_local(request)})
 
 
 @require_POST

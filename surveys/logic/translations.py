@@ -57,6 +57,16 @@ def phrases_in(questionnaire: Questionnaire) -> Iterator[Phrase]:
                     yield Phrase(f"{item.choices}/choice/{choice.name}", key, "choice", choice.label)
 
 
+def title_column(language: Language) -> str:
+    """XLSForm has one title. Its translations are kept as further settings, which other tools pass over."""
+    return "form_title_" + re.sub(r"\W+", "_", (language.code or language.label).lower())
+
+
+def title_in(questionnaire: Questionnaire, language: Language) -> str:
+    """Empty if the title has no translation into this language."""
+    return questionnaire.settings.extra.get(title_column(language), "")
+
+
 def lend_translations(questionnaire: Questionnaire, borrowers: Iterable[Choice], languages: Iterable[str]) -> None:
     """A choice that lacks a language takes it from the first that is worded alike, so "Yes" is translated once."""
     default, wanted = languages_of(questionnaire)[0].name, set(languages)

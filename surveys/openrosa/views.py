@@ -1,5 +1,4 @@
 from typing import Any
-from urllib.parse import urlsplit
 
 from django import forms
 from django.contrib import messages
@@ -14,6 +13,7 @@ from samplewise.accounts.roles import EDITORS
 from samplewise.ui.forms import errors_on, posted
 from samplewise.ui.paging import page_of
 from samplewise.ui.shown_once import secret_to_show, show_once, shown_once
+from surveys.interviews.respondents import is_local
 from surveys.openrosa import protocol
 from surveys.openrosa.access import devices_in, submission_to_review, submissions_in
 from surveys.openrosa.comparison import compared
@@ -68,8 +68,7 @@ def _set_up(request: PageRequest, wave: Wave) -> dict[str, object] | None:
         return None
     address = address_of(request, secret)
     code = segno.make_qr(settings_code(device, address)).svg_data_uri(scale=4, light="#fff")
-    local = urlsplit(address).hostname in ("127.0.0.1", "localhost", "::1")
-    return {"device": device, "address": address, "code": code, "local": local}
+    return {"device": device, "address": address, "code": code, "local": is_local(request)}
 
 
 @require_POST

@@ -54,7 +54,8 @@ def entries_of(questionnaire: logic.Questionnaire, language: str) -> list[Entry]
 
 
 def _entry(variable: logic.Variable, node: Node, subjects: Subjects) -> Entry:
-    labels = dict.fromkeys(variable.missing, "") | {each.name: subjects.say(each.label) for each in variable.choices}
+    labels = {each.name: subjects.say(each.label) for each in variable.choices}
+    labels |= {code: "" for code in variable.missing if code not in labels}
     return Entry(
         name=variable.name,
         number=subjects.number(node.item),

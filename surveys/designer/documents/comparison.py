@@ -11,9 +11,9 @@ from surveys.designer.rules import Subjects
 from surveys.logic import Choice, Group, Question, Questionnaire, walk, wording
 from surveys.logic.conditions import tree_of
 from surveys.logic.document import Text
-from surveys.logic.form.texts import OUTPUT, texts_of
+from surveys.logic.form.texts import OUTPUT, languages_of, texts_of
 from surveys.logic.renaming import rename_everywhere
-from surveys.logic.translations import keyed
+from surveys.logic.translations import keyed, title_in
 from surveys.questionnaire.drafts import Work
 from surveys.waves.spelling import plain_text
 
@@ -130,6 +130,8 @@ def _changed(sort: Sort, what: str, before: object, after: object) -> Iterator[D
 
 def _overall(old: Questionnaire, new: Questionnaire) -> Iterator[Detail]:
     yield from _changed("settings", "Title", old.settings.title, new.settings.title)
+    for language in languages_of(new)[1:]:
+        yield from _changed("settings", f"Title in {language.label}", title_in(old, language), title_in(new, language))
     yield from _changed("settings", "Languages", ", ".join(old.languages), ", ".join(new.languages))
     yield from _changed("settings", "Default language", old.settings.default_language, new.settings.default_language)
     for name in sorted(old.lookups.keys() | new.lookups.keys()):

@@ -12,6 +12,7 @@ from surveys.designer.rules import Subjects
 from surveys.logic import Group, Item, Question
 from surveys.logic.document import Text
 from surveys.logic.renaming import cascade_of
+from surveys.logic.translations import title_in
 from surveys.questionnaire.drafts import Work
 
 Block = dict[str, Any]
@@ -28,7 +29,7 @@ def questionnaire_pdf(work: Work, language: str) -> bytes:
     subjects, found = subjects_in(questionnaire, language)
     edition = [str(work.version or "Draft"), found.label if found.name else ""]
     data = {
-        "title": questionnaire.settings.title or work.survey.name,
+        "title": title_in(questionnaire, found) or questionnaire.settings.title or work.survey.name,
         "edition": " · ".join(filter(None, edition)),
         "rtl": found.right_to_left,
         "blocks": list(_blocks(questionnaire.items, subjects)),

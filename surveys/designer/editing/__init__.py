@@ -7,13 +7,13 @@ from pydantic import Field, TypeAdapter, ValidationError
 from samplestats import InputError
 from surveys.designer.editing.choices import UseChoices
 from surveys.designer.editing.content import Dismiss, RemoveLookup, Update
-from surveys.designer.editing.languages import AddLanguage, DefaultLanguage, RemoveLanguage, Translate
+from surveys.designer.editing.languages import AddLanguage, DefaultLanguage, RemoveLanguage, Retitle, Translate
 from surveys.designer.editing.media import RemoveMedia, ShowMedia
 from surveys.designer.editing.structure import Add, Delete, Duplicate, Move, Ungroup, Wrap
 
 Edit = (
     Add | Update | Move | Duplicate | Delete | Wrap | Ungroup | UseChoices | Dismiss | RemoveLookup
-    | AddLanguage | DefaultLanguage | RemoveLanguage | Translate | ShowMedia | RemoveMedia
+    | AddLanguage | DefaultLanguage | RemoveLanguage | Translate | Retitle | ShowMedia | RemoveMedia
 )  # fmt: skip
 _EDIT: TypeAdapter[Edit] = TypeAdapter(Annotated[Edit, Field(discriminator="action")])
 

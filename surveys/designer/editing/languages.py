@@ -10,7 +10,7 @@ from surveys.designer.editing.bench import Bench, Command
 from surveys.logic import Questionnaire, walk
 from surveys.logic.document import Cell, Text
 from surveys.logic.form.texts import languages_of, texts_of
-from surveys.logic.translations import lend_translations, phrases_in
+from surveys.logic.translations import lend_translations, phrases_in, title_column
 
 
 class AddLanguage(Command):
@@ -44,7 +44,12 @@ class DefaultLanguage(Command):
             if "" in text:
                 text.setdefault(earlier, text.pop(""))
         bench.questionnaire.languages = list(dict.fromkeys([self.language, earlier, *bench.questionnaire.languages]))
-        bench.questionnaire.settings.default_language = self.language
+        settings = bench.questionnaire.settings
+        settings.default_language = self.language
+        new, *others = languages_of(bench.questionnaire)
+        if title := settings.extra.pop(title_column(new), ""):
+            settings.extra[title_column(next((each for each in others if each.name == earlier), new))] = settings.title
+            settings.title = title
         return f"Make {self.language} the default"
 
 
@@ -60,6 +65,24 @@ class RemoveLanguage(Command):
         for text in _texts(bench.questionnaire):
             text.pop(self.language, None)
         return f"Remove {self.language}"
+
+
+class Retitle(Command):
+    action: Literal["retitle"]
+    titles: dict[str, Cell]
+    """What respondents see above each page, by language. An empty one gives way to the default language's."""
+
+    def apply(self, bench: Bench) -> str:
+        settings, languages = bench.questionnaire.settings, languages_of(bench.questionnaire)
+        for name, typed in self.titles.items():
+            title = " ".join(typed.split())
+            if name in ("", languages[0].name):
+                settings.title = title
+                continue
+            check_known(bench.questionnaire, name)
+            column = title_column(next(each for each in languages if each.name == name))
+            settings.extra = {key: cell for key, cell in (settings.extra | {column: title}).items() if cell}
+        return "Change the title"
 
 
 class Translate(Command):

@@ -19,7 +19,7 @@ from surveys.designer.rules import Subjects
 from surveys.designer.services import edit_draft
 from surveys.designer.views.designing import revision_in
 from surveys.logic.form.texts import Language, languages_of
-from surveys.logic.translations import Phrase, phrases_in
+from surveys.logic.translations import Phrase, phrases_in, title_in
 
 _PARTS = {
     "hint": "Hint", "guidance_hint": "Interviewer's note", "required_message": "If left blank",
@@ -65,8 +65,12 @@ def translations(request: PageRequest, survey_id: int) -> HttpResponse:
             given = adding.cleaned_data if adding.is_bound else _posted(request)
             edit = read_edit({"action": action, **given})
             edit_draft(survey_id=survey_id, by=request.user, revision=revision_in(request.POST), edit=edit)
-            messages.success(request, _DONE.get(action, "The change is saved.").format(given["language"]))
-            return redirect(f"{request.path}?{urlencode(request.GET.dict() | {'language': given['language']})}")
+            messages.success(
+                request, _DONE.get(action, "The change is saved.").format(language := given.get("language"))
+            )
+            return redirect(
+                f"{request.path}?{urlencode(request.GET.dict() | ({'language': language} if language else {}))}"
+            )
     languages = languages_of(questionnaire)
     source = languages[0]
     target = next((each for each in languages[1:] if each.name == request.GET.get("language")), languages[-1])
@@ -91,6 +95,10 @@ def translations(request: PageRequest, survey_id: int) -> HttpResponse:
         "known_languages": sorted(_KNOWN, key=lambda spellings: spellings[1]),
         "outdated": len(outdated),
         "source": source,
+        "titles": [
+            (source, questionnaire.settings.title),
+            *((each, title_in(questionnaire, each)) for each in languages[1:]),
+        ],
         "target": target if target != source else None,
         "page": page,
         "rows": [
@@ -114,6 +122,8 @@ def _each_once(phrases: list[Phrase], source: Language, target: Language) -> Ite
 
 def _posted(request: PageRequest) -> dict[str, object]:
     """Only the texts that were changed, so that translators of different questions do not clash."""
+    if request.POST["action"] == "retitle":
+        return {"titles": {name[6:]: text for name, text in request.POST.items() if name.startswith("title:")}}
     given: dict[str, object] = {"language": request.POST.get("language", "")}
     if request.POST["action"] == "translate":
         given["texts"] = {

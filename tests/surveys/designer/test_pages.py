@@ -194,3 +194,14 @@ def test_all_rows_of_a_table_are_made_required_at_once(ada, save):
     save(table, must="yes")
 
     assert [ada.items[row].required for row in ("quick", "cheap")] == ["yes", "yes"]
+
+
+def test_respondents_see_the_title_in_their_language_whichever_is_the_default(ada, api, client, survey):
+    ada.edit("add_language", written_in="English (en)", language="Español (es)")
+    ada.edit("retitle", titles={"English (en)": "Our town", "Español (es)": "Nuestra ciudad"})
+    ada.edit("default_language", language="Español (es)")
+    wave = api.post(f"/api/v1/surveys/{survey}/waves/", {"name": "One"}, format="json").json()["id"]
+    link = api.post(f"/api/v1/waves/{wave}/public-links/", {"name": "Web"}, format="json").json()["url"]
+
+    for code, title in {"en": "Our town", "es": "Nuestra ciudad"}.items():
+        assert f"<title>{title}</title>" in client.get(link, headers={"Accept-Language": code}).text
