@@ -18,7 +18,7 @@ def move_site(url: str) -> Manifest:
     """The SQLite file is set aside, where no start can serve it by mistake and the next erasure deletes it."""
     if holds_a_site():
         raise Conflict("That database holds a site already, and nothing was changed. Give an empty one.")
-    _require_unused(present := folder.sqlite_file())
+    require_unused(present := folder.sqlite_file())
     with tempfile.TemporaryDirectory(dir=folder.data_dir(), prefix="moving-") as scratch:
         backup = Path(scratch, "site.zip")
         # A process has one database, so another reads the old one.
@@ -26,14 +26,14 @@ def move_site(url: str) -> Manifest:
         making = subprocess.run(command, env=os.environ | {"DATABASE_URL": ""}, capture_output=True, text=True)
         if not backup.exists():
             raise Conflict(making.stderr.strip().removeprefix("Error: "))
-        _require_unused(present)
+        require_unused(present)
         moved = restore_backup(backup, overwrite=False)
     folder.remember_database(url)
     present.replace(folder.upgrade_copy())
     return moved.manifest
 
 
-def _require_unused(database: Path) -> None:
+def require_unused(database: Path) -> None:
     """Leaving WAL mode needs the only connection, and puts all that was written into the one file."""
     try:
         with closing(sqlite3.connect(database, timeout=0)) as alone:

@@ -50,9 +50,8 @@ def restore(file: Path, overwrite: bool) -> None:
     if restored.not_erased:
         click.echo("These erasures came after the backup and could not be repeated. Erase those people again:")
         for entry in restored.not_erased:
-            click.echo(
-                f"  {entry.subject}, in the team {entry.team or 'of another site'}, {entry.at:%Y-%m-%d %H:%M} UTC"
-            )
+            named = filter(None, [entry.subject, entry.team, entry.by, f"{entry.at:%Y-%m-%d %H:%M} UTC"])
+            click.echo(f"  {', '.join(map(str, named))}")
 
 
 @click.command()

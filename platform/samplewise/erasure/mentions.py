@@ -39,8 +39,11 @@ class Mentions:
         return {text for text in self.texts if _pattern(text).search(strings)}
 
     def found_in_table(self, frame: pd.DataFrame) -> set[str]:
-        columns = ([name, *map(level_text, cells.dropna().unique().tolist())] for name, cells in frame.items())
-        return set().union(*map(self.found_in, columns)) if self else set()
+        found = self.found_in(list(frame.columns))
+        for _, cells in frame.items():
+            if cells.dtype.kind in "Oiu":  # Text, and whole numbers such as a phone's.
+                found |= self.found_in(list(map(level_text, cells.dropna().unique().tolist())))
+        return found
 
     def scrubbed(self, document: Any) -> Any:
         if isinstance(document, dict):

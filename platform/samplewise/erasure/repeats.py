@@ -14,7 +14,7 @@ REPEATERS: list[Callable[[Entry], bool]] = []
 
 
 def erasures_in_trail() -> list[Entry]:
-    return list(Entry.objects.filter(action__in=[ERASED, UNDONE]).select_related("team").order_by("id"))
+    return list(Entry.objects.filter(action__in=[ERASED, UNDONE]).select_related("team", "by").order_by("id"))
 
 
 def repeat_erasures(earlier: Sequence[Entry], *, same_history: bool) -> tuple[int, list[Entry]]:

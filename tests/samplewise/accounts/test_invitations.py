@@ -26,7 +26,9 @@ def test_the_link_is_shown_once_and_stored_only_as_a_hash(admin, pages_as):
     assert link.split("/")[-2] not in str(list(Invitation.objects.values()))
 
 
-def test_a_pasted_list_is_mailed_where_it_has_addresses_and_a_refusal_is_shown(admin, pages_as, inbox, run_jobs):
+def test_a_pasted_list_is_mailed_where_it_has_addresses_and_a_refusal_is_shown(
+    admin, pages_as, inbox, run_jobs, django_assert_max_num_queries
+):
     pages = pages_as(admin)
     people = '"Berg, Ada" <ada@example.org>; bo@example.org\n\nCy Young\nDee\trefused@example.org\nbo@example.org'
 
@@ -37,7 +39,8 @@ def test_a_pasted_list_is_mailed_where_it_has_addresses_and_a_refusal_is_shown(a
     assert [each.note for each, _ in links] == ["Cy Young"]
     assert [message["To"] for message in inbox] == ["ada@example.org", "bo@example.org"]
     assert [each.note for each in Invitation.objects.order_by("id")] == ["Berg, Ada", "", "Cy Young", "Dee"]
-    assert "No such user" in pages.get("/members/").text
+    with django_assert_max_num_queries(5):  # The session, the user, their teams, the members and the invitations.
+        assert "No such user" in pages.get("/members/").text
     Client().post(re.search(r"/join/\S+", inbox[0].get_content())[0], NEWCOMER)
     assert User.objects.get(username="ingrid").email == "ada@example.org"
 

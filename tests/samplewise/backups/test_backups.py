@@ -13,6 +13,8 @@ import httpx
 import psycopg
 import pytest
 
+from samplewise.backups.moving import require_unused
+from samplewise.errors import Conflict
 from tests.live import Site
 from tests.programs import eventually
 from tests.released.record import HERE, admins_api
@@ -134,3 +136,11 @@ def test_sqlite_is_copied_before_it_is_migrated_and_refused_if_from_a_newer_rele
 
     sql(old, "INSERT INTO django_migrations VALUES (9999, 'lots', '9999_to_come', '2099-01-01')")
     assert "newer release" in old.ask("token", "admin")
+
+
+def test_a_database_that_another_process_has_open_is_not_moved(tmp_path):
+    with closing(sqlite3.connect(database := tmp_path / "site.sqlite3")) as web_server:
+        web_server.executescript("PRAGMA journal_mode=WAL; CREATE TABLE answers (text)")
+        with pytest.raises(Conflict, match="in use"):
+            require_unused(database)
+    require_unused(database)
