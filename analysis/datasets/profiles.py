@@ -55,9 +55,8 @@ def _span(cells: "pd.Series[Any]") -> list[str]:
     if scale_of(cells) == "time":
         return [f"{end:%Y-%m-%d}" for end in (low, cells.max())]
     ends = float(low), float(cells.max())
-    return [
-        level_text(end) if end % 1 == 0 and abs(end) < 1e4 else figure(end, beside=ends[1] - ends[0]) for end in ends
-    ]
+    like_years = all(end % 1 == 0 and abs(end) < 1e4 for end in ends)
+    return [level_text(end) if like_years else figure(end, beside=ends[1] - ends[0]) for end in ends]
 
 
 def preview_rows(table: Table) -> list[list[str]]:

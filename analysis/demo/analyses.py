@@ -136,23 +136,20 @@ def _everyday(analyst: Analyst) -> None:
     [mean] = analyst.analyse("Spring deliveries", _deliveries(rng), bootstrap=by_van)
     analyst.run("describe", mean.dataset_id, column="Hours", by="Depot")
     analyst.run("bootstrap", mean.dataset_id, column="Hours", **north_less_east)
-    hours = (9000 * rng.weibull(2.2, 12)).round()
-    analyst.analyse(
-        "Seal life test",
-        pd.DataFrame({"Hours": np.minimum(hours, 10_000), "Still running": (hours > 10_000).astype(int)}),
-        bayes_fit={
-            "column": "Hours",
-            "right_censored": "Still running",
-            "distribution": "weibull",
-            "priors": {"shape": "lognormal(log_mean=0.7, log_sd=0.4)"},
-            "quantiles": [0.1],
-            "seed": 1,
-        },
-    )
+    _seals(analyst, rng)
     analyst.analyse(
         "River floods by year",
         pd.DataFrame({"Year": np.arange(1965, 2025), "Peak flow (m³/s)": rng.gumbel(310, 85, 60).round()}),
         extremes={"column": "Peak flow (m³/s)", "seed": 1},
+    )
+
+
+def _seals(analyst: Analyst, rng: np.random.Generator) -> None:
+    """A test that was stopped at 10,000 hours, and an engineer's range for the median life."""
+    cells = [">10000" if hours > 10_000 else f"{hours:.0f}" for hours in 9000 * rng.weibull(2.2, 12)]
+    seals = analyst.dataset("Seal life test", pd.DataFrame({"Hours": cells}), {"kind": "censored", "column": "Hours"})
+    analyst.run(
+        "bayes_fit", seals.pk, column="Hours", distribution="weibull", expert_lower=6000, expert_upper=11_000, seed=1
     )
 
 

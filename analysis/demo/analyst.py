@@ -5,7 +5,8 @@ from typing import Any
 
 import pandas as pd
 
-from analysis.datasets.services import simulated_dataset
+from analysis.datasets.models import Dataset
+from analysis.datasets.services import add_step, simulated_dataset
 from analysis.runs.models import Run
 from analysis.runs.services import known_method, start_run
 from samplewise.accounts.models import Team, User
@@ -22,8 +23,15 @@ class Analyst:
             team_id=self.team.pk, by=self.user, method=known_method(method), params=params, dataset_id=dataset_id
         )
 
-    def analyse(self, name: str, frame: pd.DataFrame, **runs: dict[str, Any]) -> list[Run]:
+    def dataset(self, name: str, frame: pd.DataFrame, *steps: dict[str, Any]) -> Dataset:
         dataset = simulated_dataset(team_id=self.team.pk, by=self.user, name=name, frame=frame)
+        for step in steps:
+            add_step(dataset_id=dataset.pk, by=self.user, step=step)
+            run_queued_jobs(team_id=self.team.pk)
+        return dataset
+
+    def analyse(self, name: str, frame: pd.DataFrame, **runs: dict[str, Any]) -> list[Run]:
+        dataset = self.dataset(name, frame)
         return [self.run(method, dataset.pk, **params) for method, params in runs.items()]
 
     def value_of(self, run: Run, name: str) -> object:

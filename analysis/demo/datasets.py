@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 
 from analysis.datasets.models import Dataset
-from analysis.datasets.services import add_step, simulated_dataset, view_dataset
+from analysis.datasets.services import view_dataset
 from analysis.datasets.sources.inspections import InspectionsView
 from analysis.datasets.sources.waves import WavesView
+from analysis.demo.analyst import Analyst
 from analysis.demo.lots import SHAFT
-from analysis.runs.services import known_method, start_run
 from samplewise.accounts.models import Team, User
 from samplewise.jobs.running import run_queued_jobs
 from surveys.questionnaire.models import Survey
@@ -20,9 +20,11 @@ _OUTAGE = ("2025-03-26 11:00", "2025-03-26 14:00")
 
 
 def fill(admin: User, team: Team) -> None:
+    analyst = Analyst(admin, team)
+
     def analyse(dataset: Dataset, method: str, **params: Any) -> None:
         run_queued_jobs(team_id=team.pk)
-        start_run(team_id=team.pk, by=admin, method=known_method(method), params=params, dataset_id=dataset.pk)
+        analyst.run(method, dataset.pk, **params)
 
     poll = Survey.objects.get(team=team, name__startswith="City opinion poll")
     latest = WavesView(survey=poll.pk, waves=[wave.pk for wave in waves_of(poll)[-2:]])
@@ -32,14 +34,13 @@ def fill(admin: User, team: Team) -> None:
     measured = view_dataset(team_id=team.pk, by=admin, view=shafts, name="Measured shafts (simulated)")
     analyse(measured, "plot_columns", x="supplier", y="Diameter (mm)")
 
-    calls = simulated_dataset(team_id=team.pk, by=admin, name="Help desk calls", frame=_calls())
     hours = {"zone": "Europe/London", "opens": "08:00", "closes": "18:00", "weekdays": [1, 2, 3, 4, 5]}
-    for step in (
+    calls = analyst.dataset(
+        "Help desk calls",
+        _calls(),
         {"kind": "waits", "column": "Received", "gaps": [_OUTAGE], **hours},
         {"kind": "derive", "name": "Shift", "formula": 'if(hour(Received) < 13, "Morning", "Afternoon")'},
-    ):
-        add_step(dataset_id=calls.pk, by=admin, step=step)
-        run_queued_jobs(team_id=team.pk)
+    )
     analyse(calls, "plot_columns", x="Shift", y="wait_minutes")
     run_queued_jobs(team_id=team.pk)
 

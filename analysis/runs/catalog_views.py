@@ -29,7 +29,7 @@ def catalog(request: PageRequest) -> HttpResponse:
     common = {
         question: links
         for question, answers in COMMON_QUESTIONS.items()
-        if _has_all(question, words) and (links := list(_links(answers, usable)))
+        if _has_all(" ".join([question, *answers.values()]), words) and (links := list(_links(answers, usable)))
     }
     methods = [
         each for each in usable.values() if _has_all(f"{each.name} {each.title} {each.question} {each.doc}", words)

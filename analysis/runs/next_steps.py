@@ -19,6 +19,8 @@ from samplewise.accounts.models import User
 
 DRAWS = "draws"
 _PRIOR, _NEXT_PRIOR, _VARIABLE = "prior", "next_prior", "x"
+_FLATTERED = ("uniform", "pareto")
+"""An end that is fitted to the most extreme value flatters their scores."""
 
 
 def next_steps(run: Run, result: Result | None) -> list[Step]:
@@ -45,7 +47,8 @@ def _about_the_column(run: Run, result: Result) -> Iterator[Step]:
         yield same_data_step(run, "column", "bootstrap", "Get an interval for a statistic", advice)
     if run.method != "fit":
         return
-    best = str(result.values["best"])
+    ranked = list(result.tables["fits"]["distribution"])
+    best = next((name for name in ranked if name not in _FLATTERED), ranked[0])
     fixed = run.params.get("fixed") or {}
     if not (quantiles := run.params.get("quantiles")):
         only = {
@@ -56,7 +59,7 @@ def _about_the_column(run: Run, result: Result) -> Iterator[Step]:
         step = same_data_step(run, "intervals", "fit", "Get intervals for its quantiles", "", **only)
         yield replace(step, at_once=True)
     takers = known_method("bayes_fit").parameters["expert_lower"].kind.when["distribution"]
-    if not (best := next((name for name in result.tables["fits"]["distribution"] if name in takers), "")):
+    if not (best := next((name for name in ranked if name in takers), "")):
         return
     advice = "The columns are the same, and the distribution is the best of those that take a range."
     # The posterior's finding starts with any quantiles, so only those that were asked for carry over.

@@ -78,6 +78,6 @@ def test_one_click_gives_a_fits_intervals_and_both_share_a_workbook(editor, team
     export = api.post("/api/v1/reports/", together, "json").json()["id"]
     run_jobs()
 
-    sheets = pd.read_excel(io.BytesIO(pages.get(f"/exports/{export}/file/").getvalue()), None, engine="calamine")
+    sheets = pd.read_excel(io.BytesIO(pages.get(f"/exports/{export}/file/").getvalue()), None, engine="openpyxl")
     assert (len(sheets["1 Distributions compared"]), len(sheets["2 Distributions compared"])) == (2, 1)
     assert "2 Quantiles" in sheets
