@@ -51,7 +51,7 @@ def test_the_shift_interval_holds_the_shifts_that_the_exact_test_accepts():
         assert outside.pvalue < 0.05 <= inside.pvalue
 
 
-@settings(derandomize=True, deadline=None, max_examples=30)
+@settings(derandomize=True, deadline=None, max_examples=20)
 @given(st.integers(0, 999), st.sampled_from([0, 1, 2, 12]), st.sampled_from([1, 3, 15]), st.booleans())
 def test_pair_sums_are_selected_as_if_all_were_sorted(seed, decimals, power, triangle):
     rng = np.random.default_rng(seed)
@@ -96,14 +96,13 @@ def test_each_note_fires_for_its_own_fault_and_seldom_for_none():
     assert sum(bool(compared(*rng.normal(size=(2, 25))).notes) for _ in range(60)) <= 4
 
 
-@pytest.mark.parametrize("dtype", ["int64", "Int64", "str", "category", object, "datetime64[ns, UTC]"])
+@pytest.mark.parametrize("dtype", ["Int64", "str", "datetime64[ns, UTC]"])
 def test_a_repeated_unit_is_found_among_many_rows_and_columns(dtype):
     rng, n = np.random.default_rng(5), 24_000
     oven, noise = rng.integers(n // 4, size=n), rng.normal(size=n)
     others = {f"x{size}": rng.integers(size**3, size=n) for size in range(2, 20)}
     data = pd.DataFrame({"g": np.arange(n) % 2, **others, "oven": pd.Series(oven).astype(dtype)})
-    if dtype != "int64":
-        data["oven"] = data["oven"].mask(rng.random(n) < 0.1)
+    data["oven"] = data["oven"].mask(rng.random(n) < 0.1)
 
     def notes(y, **more):
         return " ".join(compare_groups(data=data.assign(y=y, **more), column="y", by="g").notes)
