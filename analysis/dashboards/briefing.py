@@ -160,9 +160,8 @@ def _drifting(team: Team, alerts: QuerySet[Alert]) -> tuple[list[Item], Tally]:
         )
         for s, way in card.watched.items()
     ]
-    kinds = [
-        counted(len(each), noun) for noun, each in {"supplied part": streams, "control chart": charts}.items() if each
-    ]
+    counts = {"supplied part": len(streams), "control chart": len(charts)}
+    kinds = [counted(count, noun) for noun, count in counts.items() if count]
     hint = ", ".join(kinds or ["no signal"]) + (f"; {len(card.watched):,} to watch" if card.watched else "")
     page = reverse("studies:list" if len(charts) > len(streams) else "scorecards:suppliers")
     return items, Tally("Drifting", len(said), hint, page)
