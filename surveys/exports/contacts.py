@@ -10,11 +10,13 @@ from django.db import transaction
 from samplestats import InputError
 from samplewise.accounts.models import User
 from samplewise.audit import trail
-from surveys.fieldwork.samples.models import ContactMark
+from surveys.fieldwork.samples.models import CONTACT_DETAILS, ContactMark, Sample
+from surveys.fieldwork.samples.panels import CASE_ID
 from surveys.logic.document import yes_or_no
 from surveys.questionnaire.access import survey_to_edit
 from surveys.questionnaire.models import Kind, Question, Survey
 from surveys.waves.items import items_of
+from surveys.waves.models import Case
 
 DEVICE_TYPES = ("phonenumber", "email", "simserial", "subscriberid")
 _APPEARANCES = {"email", "tel", "phone", "telephone", "address"}
@@ -49,6 +51,7 @@ class Candidate:
 def candidates(survey: Survey) -> list[Candidate]:
     marks = dict(ContactMark.objects.filter(variable__survey=survey).values_list("variable", "contact"))
     items = items_of(survey.versions.exclude(number=None))
+    personal_ids = ids_are_contacts(survey)
     found: dict[int, Candidate] = {}
     names: dict[int, set[str]] = {pk: set() for pk in items}
     questions = Question.objects.filter(version__in=list(items)).select_related("variable")
@@ -57,10 +60,18 @@ def candidates(survey: Survey) -> list[Candidate]:
             continue
         pk, item = question.variable_id, items[question.version_id].get(question.name, {})
         plainly = (pk in found and found[pk].contact) or _asks_plainly(question, item, names[question.version_id])
+        plainly = plainly or (question.name == CASE_ID and personal_ids)
         found[pk] = Candidate(question, marks.get(pk, plainly), item.get("type") in DEVICE_TYPES)
         if found[pk].contact:
             names[question.version_id].add(question.name)
     return list(found.values())
+
+
+def ids_are_contacts(survey: Survey) -> bool:
+    """Whether people's ids are themselves contact details, as in a frame that lists only e-mail addresses."""
+    plans = Sample.objects.filter(wave__survey=survey, size__gt=0).exclude(frame=None).values_list("plan", flat=True)
+    named = any(plan["id"] == plan.get(role) for plan in plans for role in CONTACT_DETAILS)
+    return named or Case.objects.filter(wave__survey=survey, code__contains="@").exists()
 
 
 def contact_variables(survey: Survey) -> set[int]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from surveys import logic
-from surveys.exports.contacts import contact_variables
+from surveys.exports.contacts import contact_variables, ids_are_contacts
 from surveys.exports.labels import Wordings
 from surveys.exports.names import Naming
 from surveys.questionnaire.engine import form_of
@@ -98,10 +98,13 @@ def plan_tables(survey: Survey, naming: Naming, *, contacts: bool, waves: Sequen
             answers[path].setdefault(question.variable_id, new).asked[version.pk] = question
     titles = Naming(longest=31, pattern=r"[^\w-]", reserved={"codebook", "history"})
     names = titles.unique([path[-1] if path else "responses" for path in answers])
-    return [
+    tables = [
         _table(name, path, list(columns.values()), naming, wordings, contacts and not path)
         for name, (path, columns) in zip(names, answers.items(), strict=True)
     ]
+    if not contacts and ids_are_contacts(survey):
+        tables[0].columns = [each for each in tables[0].columns if (each.role, each.source) != ("fact", "case_code")]
+    return tables
 
 
 def meanings(question: Question) -> dict[str, str]:

@@ -11,9 +11,10 @@ from samplestats import InputError
 from samplestats.core.parameters import suggest
 from samplewise.accounts.models import User
 from samplewise.accounts.roles import EDITORS
+from surveys.fieldwork.samples.panels import CASE_ID
 from surveys.questionnaire.access import survey_to_read
 from surveys.questionnaire.codebook import Codebook, Entry, codebook_of
-from surveys.questionnaire.models import Survey
+from surveys.questionnaire.models import Kind, Survey
 from surveys.trends.asked import as_asked
 from surveys.trends.breaks import Break, Mark, breaks_in_grouping, changed_within, crosses, find_breaks, unchosen
 from surveys.trends.cache import figures_for
@@ -60,7 +61,8 @@ class Reading:
 
     @property
     def questions(self) -> list[Entry]:
-        return [entry for entry in self.codebook if has_trend(entry, editor=self.editor)]
+        counted = (entry for entry in self.codebook if has_trend(entry, editor=self.editor))
+        return [entry for entry in counted if (entry.name, entry.kind) != (CASE_ID, Kind.TEXT)]
 
     @cached_property
     def groupings(self) -> dict[int, Grouping]:

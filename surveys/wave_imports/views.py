@@ -87,7 +87,7 @@ def one_import(request: PageRequest, import_id: int) -> HttpResponse:
 def blank_workbook(request: PageRequest, wave_id: int) -> FileResponse:
     """The wave's questions as headers, with the codebook."""
     wave = wave_for(request.user, wave_id, EDITORS)
-    tables = plan_tables(wave.survey, ANY, contacts=False)
+    tables = plan_tables(wave.survey, ANY, contacts=True)
     for table in tables:
         answers = [
             each

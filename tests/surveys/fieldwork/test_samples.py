@@ -1,4 +1,6 @@
+from io import BytesIO
 from uuid import uuid4
+from zipfile import ZipFile
 
 import pandas as pd
 import pytest
@@ -9,6 +11,7 @@ from surveys.fieldwork.samples.plan import Plan
 from surveys.interviews.models import Progress
 from surveys.waves.designs import design_of, units_of
 from surveys.waves.models import Wave
+from tests.surveys.household import exported
 from tests.surveys.samples import DESIGN, file_of, poll
 
 
@@ -96,3 +99,14 @@ def test_an_imported_panel_is_carried_over_with_its_design(bring, call, survey):
     then, now = (units_of(design_of(Wave.objects.get(pk=pk))).iloc[:, 1:] for pk in (earlier, wave))
     assert sorted(now["weight"]) == pytest.approx(sorted(then["weight"]))
     assert set(now["stratum"] + now["cluster"]) == set(then["stratum"] + then["cluster"])
+
+
+def test_an_id_that_is_an_address_leaves_only_with_the_contact_details(draw, respond, api, survey, run_jobs):
+    case = draw(n=2, id="email")[0]
+    respond(case)
+
+    def times_exported(**asked):
+        files = ZipFile(BytesIO(exported(api, survey, run_jobs, format="csv", **asked)))
+        return files.read("responses.csv").decode().count(case["code"])
+
+    assert (times_exported(), times_exported(contacts=True)) == (0, 3)
