@@ -1,5 +1,7 @@
 """The job that reads a file and turns it into waves: all of them, or none."""
 
+from django.db.models import F
+
 from samplestats import InputError
 from samplestats.core.progress import stage
 from samplewise.audit import trail
@@ -19,6 +21,7 @@ from surveys.waves.access import waves_of
 from surveys.waves.designs import design_of
 from surveys.waves.models import NOT_HIDDEN, Case, Wave
 from surveys.waves.services import refuse_taken_names
+from surveys.weighting.applying import scheme_of
 
 
 def run_import(claim: Claim) -> None:
@@ -52,9 +55,12 @@ def _import(claim: Claim, batch: Import) -> None:
         version.save()
         write_codebook(version, [(column.question, column.kind) for column in columns])
     with stage(0.15, 1, "Storing the responses"):
-        _write_waves(Writer(claim, batch, sample, columns), version, layout, continued)
+        writer = Writer(claim, batch, sample, columns)
+        _write_waves(writer, version, layout, continued)
     with claim.finishing():
         refuse_taken_names(Survey.objects.select_for_update(no_key=True).get(pk=survey.pk), names)
+        if scheme_of(Wave(survey=survey)) != writer.scheme:  # The targets changed meanwhile.
+            batch.waves.update(revision=F("revision") + 1)
         give_number(version)
         batch.visible, batch.rows = True, len(sample.frame)
         batch.save(update_fields=["visible", "rows", "notes"])

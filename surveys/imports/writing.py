@@ -21,6 +21,7 @@ from surveys.waves.columns import IDS, asked_name, column_name, column_of
 from surveys.waves.designs import new_design
 from surveys.waves.models import Case, Respondent, Wave
 from surveys.waves.snapshots import new_snapshot
+from surveys.weighting.applying import scheme_of
 
 BATCH = 2_000
 _DESIGN = {"weights": "weight", "strata": "stratum", "clusters": "cluster"}
@@ -33,7 +34,11 @@ class Writer:
         self.now = connection.ops.adapt_datetimefield_value(timezone.now())
         self.written = 0
         design = sample.frame[[role for role in _DESIGN if role in sample.columns]]
-        self.units = design.astype({role: str for role in design if role != "weights"}).rename(columns=_DESIGN)
+        self.units = {
+            _DESIGN[str(role)]: pa.array(cells if role == "weights" else cells.astype(str))
+            for role, cells in design.items()
+        }
+        self.scheme = scheme_of(Wave(survey=batch.survey))  # A new wave has no targets of its own.
 
     def write_wave(self, wave: Wave, rows: Rows, respondents: dict[str, int]) -> None:
         """`respondents` has the ids of those known by their codes, and gains the new ones."""
@@ -106,9 +111,13 @@ class Writer:
 
     def _write_files(self, wave: Wave, rows: Rows, columns: Mapping[str, pa.Array]) -> None:
         sources = {name: self.sample.columns[role] for role, name in _DESIGN.items() if role in self.sample.columns}
-        units = self.units.take(rows).reset_index(drop=True)
-        units.insert(0, "response", columns["response"].to_numpy())
-        made = [new_snapshot(wave, columns, units), new_design(wave, units, sources, number=1, by=self.claim.job.by)]
+        units = pa.table(
+            {"response": columns["response"]} | {name: each.take(rows) for name, each in self.units.items()}
+        )
+        made = [
+            new_snapshot(wave, pa.table(dict(columns)), units, self.scheme),
+            new_design(wave, units, sources, number=1, by=self.claim.job.by),
+        ]
         with self.claim.writing():
             for row in made:
                 row.save()

@@ -130,7 +130,7 @@ class Reading:
             names = {entry.variable_id: self.name_of(entry) for entry in query.entries}
             breaks = find_breaks(own, waves, facts, asked[own], marks[own], declared, fewest)
             for pk, name in names.items():
-                if pk != own:
+                if pk != own and len(waves) > 1:
                     breaks += breaks_in_grouping(name, pk, waves, facts, asked[pk], marks[pk], declared, fewest)
             doubts = [self._doubt(query, waves, *each) for each in unchosen(facts, breaks, fewest)]
             trend = self.shown(query, figures, waves, sorted(breaks, key=lambda each: each.after))

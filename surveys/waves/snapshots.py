@@ -3,10 +3,9 @@
 `columns` says what a snapshot holds. A released wave is read from the copy that its latest release froze.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 
-import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
@@ -18,7 +17,7 @@ from pydantic import BaseModel, Field
 
 from samplestats import InputError
 from surveys.waves.columns import DERIVED, margin_name
-from surveys.waves.designs import design_of, units_of
+from surveys.waves.designs import design_of, table_of
 from surveys.waves.gathering import gather_answers
 from surveys.waves.models import Release, Snapshot, Wave
 from surveys.weighting.applying import scheme_of, weigh
@@ -49,22 +48,21 @@ class Facts(BaseModel):
         return [margin for margin in self.scheme.margins if margin_name(margin.variable) in self.targets]
 
 
-def new_snapshot(wave: Wave, columns: Mapping[str, pa.Array], units: pd.DataFrame | None) -> Snapshot:
+def new_snapshot(wave: Wave, table: pa.Table, units: pa.Table | None, scheme: Scheme) -> Snapshot:
     """Store the responses' own columns, joined to the design's `units` and weighted, and return the row, unsaved."""
-    table = pa.table(dict(columns))
-    table = pa.table({**columns, **{name: each for derive in DERIVED for name, each in derive(wave, table).items()}})
-    design = pd.DataFrame(index=range(len(table)))
+    derived = {name: each for derive in DERIVED for name, each in derive(wave, table).items()}
+    table, design = pa.table(dict(zip(table.column_names, table.columns, strict=True)) | derived), pa.table({})
     if units is not None:
-        key = str(units.columns[0])
-        design = units.set_index(key).reindex(table[key].to_numpy())
+        key = units.column_names[0]
+        design = units.take(pc.index_in(table[key], units[key].cast(pa.int64())))
     for name, holds in _DESIGN.items():
-        column = (pa.array(design[name], from_pandas=True) if name in design else pa.nulls(len(table))).cast(holds)
+        column = design[name].cast(holds) if name in design.column_names else pa.nulls(len(table), holds)
         if name == "weight":
             # A response from outside the drawn sample has no weight of its own, and counts as an average one.
             name, column = "base_weight", column.fill_null(pc.mean(column).as_py() or 1)
         table = table.append_column(name, column)
     snapshot = Snapshot(wave_id=wave.pk, revision=wave.revision)
-    snapshot.file.save("snapshot", weighted_file(table, scheme_of(wave)), save=False)
+    snapshot.file.save("snapshot", weighted_file(table, scheme), save=False)
     return snapshot
 
 
@@ -144,10 +142,7 @@ def _rebuild(wave: Wave, outdated: Snapshot | None) -> Snapshot:
     design, rows = design_of(wave), None
     with suppress(FileNotFoundError):
         rows = read_file(outdated.file, None)[1] if outdated else None
-    table = gather_answers(wave, rows)
-    snapshot = new_snapshot(
-        wave, dict(zip(table.column_names, table.columns, strict=True)), units_of(design) if design else None
-    )
+    snapshot = new_snapshot(wave, gather_answers(wave, rows), table_of(design) if design else None, scheme_of(wave))
     with transaction.atomic():
         now = Wave.objects.select_for_update(no_key=True).get(pk=wave.pk)
         earlier = Snapshot.objects.filter(wave=wave).first()

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
+import pyarrow as pa
 from django.db.models import Max
 
 from samplestats import InputError
@@ -111,7 +112,7 @@ def add_cases(sample: Sample, cases: list[Case], selections: list[Selection], so
         if (labels := units.pop(name)).ne("").any():
             units[name], called[name] = labels.where(labels != ""), named.get(name) or sources.get(name) or "draw"
     number = wave.designs.aggregate(last=Max("number", default=0))["last"] + 1
-    new_design(wave, units, called, number=number, by=sample.by).save()
+    new_design(wave, pa.Table.from_pandas(units, preserve_index=False), called, number=number, by=sample.by).save()
     wave.touch()
 
 

@@ -42,6 +42,8 @@ def draw(request: PageRequest, wave_id: int, frame_id: int) -> HttpResponse:
         raise Http404
     form = PlanForm(posted(request), frame=frame)
     form.initial["n"] = request.GET.get("n")
+    if drawn := frame.samples.filter(size__gt=0).order_by("pk").last():
+        form.initial |= {name: drawn.plan[name] for name in (*ROLES, "per_cluster") if name in drawn.plan}
     if (last := wave.samples.filter(frame=frame).order_by("pk").last()) and not last.size:
         form.initial |= last.plan | {"sizes": [f"{name}: {size}" for name, size in last.plan["sizes"].items()]}
     if form.is_valid():
