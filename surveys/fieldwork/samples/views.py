@@ -27,7 +27,7 @@ def sample(request: PageRequest, wave_id: int) -> HttpResponse:
         "pending": samples[-1] if samples and not samples[-1].size else None,
         "cases": wave.cases.exclude(selection=None).count(),
         "frames": wave.survey.frames.select_related("upload").order_by("-pk")[:20],
-        "has_earlier": wave.survey.waves.visible().filter(pk__lt=wave.pk, counted__gt=0).exists(),
+        "has_earlier": wave.survey.waves.visible().filter(pk__lt=wave.pk, counted__gt=0, cases__isnull=False).exists(),
         "attrition": attrition(wave),
     }
     if (pending := samples[-1] if context["pending"] else None) and (job := pending.job):
@@ -43,7 +43,7 @@ def draw(request: PageRequest, wave_id: int, frame_id: int) -> HttpResponse:
     form = PlanForm(posted(request), frame=frame)
     form.initial["n"] = request.GET.get("n")
     if drawn := frame.samples.filter(size__gt=0).order_by("pk").last():
-        form.initial |= {name: drawn.plan[name] for name in (*ROLES, "per_cluster") if name in drawn.plan}
+        form.initial.update({name: drawn.plan[name] for name in (*ROLES, "per_cluster") if name in drawn.plan})
     if (last := wave.samples.filter(frame=frame).order_by("pk").last()) and not last.size:
         form.initial |= last.plan | {"sizes": [f"{name}: {size}" for name, size in last.plan["sizes"].items()]}
     if form.is_valid():
