@@ -9,6 +9,8 @@ from benchmarks.timing import duration
 from benchmarks.verdicts import verdict
 
 TIMES, SHOWN = 10, 12
+WHOLE_TABLES = ("POST /api/v1/surveys/$survey/exports/", "POST /api/v1/datasets/of-survey/")
+"""Their job is every question of every response, and both grow."""
 
 
 @dataclass(frozen=True)
@@ -23,7 +25,8 @@ class Timed:
         usual, large = self.usual, self.large
         targets = {duration(usual.target): usual.seconds / usual.target}
         if large:
-            targets[f"At most {TIMES} times as long"] = large.seconds / usual.seconds / TIMES
+            job = TIMES**2 if self.name in WHOLE_TABLES else TIMES
+            targets[f"At most {job} times as long"] = large.seconds / usual.seconds / job
             if self.name.startswith("GET") and large.queries > usual.queries:
                 targets["No more queries"] = large.queries / max(usual.queries, 1)
         return max(targets.items(), key=lambda each: each[1])

@@ -33,7 +33,7 @@ class Feature:
     fields: Callable[[], dict]
 
 
-def _sent(method: str, address: str, what: str, **fields: object) -> Feature:
+def _sent(method: str, address: str, what: str, /, **fields: object) -> Feature:
     call = Call("editors", method, address if address.startswith("/") else f"/api/v1/{address}", "")
     return Feature(f"{call} ({what})", call, lambda: fields)
 
