@@ -53,8 +53,10 @@ def _smallest_cell(run: Run) -> int:
     categories = grouping | {str(name) for name, cells in rows.items() if _makes_groups(cells)}
     apart = set() if ":" in formula or "*" in formula else categories & terms
     tables = [sorted(categories - apart | {name}) for name in apart] or [sorted(categories)]
-    sizes = [rows.groupby(names, observed=True).size().min() for names in tables if names and len(rows)]
-    return int(min([len(rows), *sizes]))
+    # A view's first column is the response's id, which the rows of a repeat share.
+    ids = table_in(run.table_file, everything[:1]).frame.iloc[:, 0].loc[rows.index]
+    cells = [ids.groupby([rows[name] for name in names], observed=True) for names in tables if names and len(rows)]
+    return int(min([ids.nunique(), *(each.nunique().min() for each in cells)]))
 
 
 def _makes_groups(cells: "pd.Series[Any]") -> bool:

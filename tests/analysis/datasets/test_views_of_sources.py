@@ -5,7 +5,9 @@ import pytest
 
 from analysis.datasets.models import Dataset
 from analysis.runs.models import Run
+from analysis.runs.small_cells import why_withheld
 from surveys.interviews.models import Response
+from surveys.questionnaire.models import Survey
 from tests.qc.inspecting import Plant
 from tests.surveys.fieldwork.test_erasure import MARKER, places  # noqa: F401
 from tests.surveys.household import INTERVIEWS, new_wave, xlsform
@@ -47,6 +49,8 @@ def test_a_view_of_a_repeat_has_its_rows_and_takes_each_response_as_a_cluster(be
 
     # One household has members of 9 and 70 and the other of 2, so their residuals sum to 25 and -25.
     assert mean() == pytest.approx((27, 50 / 3))
+    Survey.objects.update(smallest_cell=3)
+    assert "fewer than 3 respondents" in why_withheld(Run.objects.get())
     bench.step(dataset, "filter", formula=f"{column} < 18")
     assert mean() == pytest.approx((5.5, 3.5))
 
