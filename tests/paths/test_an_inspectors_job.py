@@ -24,7 +24,8 @@ LOTS = [
 @pytest.fixture
 def tablet(browser):
     faults = []
-    with browser.new_context(viewport={"width": 820, "height": 1180}, has_touch=True, is_mobile=True) as context:
+    device = {"viewport": {"width": 820, "height": 1180}, "has_touch": True, "is_mobile": True}
+    with browser.new_context(**device, service_workers="block") as context:
         context.set_default_timeout(60_000)
         context.on("weberror", lambda error: faults.append(str(error.error)))
         context.on("console", lambda message: message.type == "error" and faults.append(message.text))
@@ -87,7 +88,7 @@ def open_the_next(tablet, code, supplier, *, after):
         tablet.get_by_label("Supplier").fill(supplier)
     tap(tablet, "Start inspecting")
     expect(tablet.get_by_text(f"from {supplier} · {'1,200' if supplier == KEEL else '800'} items")).to_be_visible()
-    tablet.wait_for_load_state()
+    tablet.wait_for_load_state("domcontentloaded")
 
 
 def test_ten_lots_with_a_corrected_slip_lead_the_manager_to_the_drifting_supplier(site, page, tablet):
@@ -102,6 +103,8 @@ def test_ten_lots_with_a_corrected_slip_lead_the_manager_to_the_drifting_supplie
     make_the_plan(page)
     tablet.goto(site.member("collector", manager.team).link)
     inspect_the_first_lot_with_a_slip(tablet)
+    # Drawing the same chart for nine more lots would take most of this test's time, so its script never arrives.
+    tablet.route("**/vega.js*", lambda route: None)
     last = HALDEN
     for number, (supplier, results) in enumerate(LOTS, 2):
         if number == 10:  # Two rejections in four lots are a hint, and not yet a signal.
