@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from enum import IntEnum
 from itertools import groupby
 
-from django.db.models import Max, QuerySet
+from django.db.models import Count, Max, QuerySet
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.formats import date_format
@@ -169,10 +169,10 @@ def _drifting(team: Team, alerts: QuerySet[Alert]) -> tuple[list[Item], Tally]:
 
 def _movements(by: User, team: Team) -> Iterator[Item]:
     """Of the surveys with the latest waves, the clearest first. Their estimates are cached."""
-    surveys = surveys_of(by, team.pk).annotate(latest=Max("waves__pk")).exclude(latest=None).order_by("-latest")
+    surveys = surveys_of(by, team.pk).annotate(latest=Max("waves__pk"), held=Count("waves", distinct=True))
     found = [
         (survey, changes, movement)
-        for survey in surveys[:_SURVEYS]
+        for survey in surveys.filter(held__gt=1).order_by("-latest")[:_SURVEYS]
         if (changes := what_changed(read_survey(by, survey.pk)))
         for movement in changes.real
     ]

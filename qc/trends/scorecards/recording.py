@@ -69,12 +69,14 @@ def _rounded(estimate: float) -> float:
 
 def _follow_drift(stream: Stream, since: datetime) -> None:
     before = latest_scores(stream).filter(decided_at__lt=since).first()
-    levels = before.levels if before else {}
+    levels, changed = before.levels if before else {}, []
     for score in stream.scores.filter(decided_at__gte=since).order_by("decided_at", "lot"):
         moved = {plan: advance(levels.get(plan, 0), steps) for plan, steps in score.steps.items()}
         levels, drift = levels | moved, max(moved.values(), default=0)
         if (levels, drift) != (score.levels, score.drift):
-            Score.objects.filter(pk=score.pk).update(levels=levels, drift=drift)
+            score.levels, score.drift = levels, drift
+            changed.append(score)
+    Score.objects.bulk_update(changed, ["levels", "drift"], batch_size=200)
     signal = recent_signal(stream)
     stream.drifted_at = signal.decided_at if signal else None
     stream.save(update_fields=["drifted_at"])
