@@ -53,9 +53,10 @@ def test_each_next_step_opens_a_form_that_runs_as_it_is(bench, data, pages_as, e
     pages = pages_as(editor)
 
     def follow(run, source):
-        (step,) = (each for each in pages.get(f"/analyses/{run}/").context["steps"] if each.source == source)
+        page = pages.get(f"/analyses/{run}/")
+        (step,) = (each for each in page.context["remedies"] + page.context["further"] if each.source == source)
         form = f"/analyses/new/{step.method.name}/?like={run}&use={source}&dataset={data[1]}"
-        assert form in pages.get(f"/analyses/{run}/").text
+        assert form in page.text
         assert pages.post(form, inputs_of(pages.get(form).text)).status_code == 302
         run_jobs()
         made = Run.objects.latest("pk")
@@ -114,6 +115,6 @@ def test_a_question_finds_its_methods_and_a_form_offers_what_suits(data, pages_a
     found = pages.get("/methods/", {"q": "How many do I need?"}).context["common"]
     groups = pages.get(f"/analyses/new/compare_groups/?dataset={data[1]}").context["form"].fields["by"]
 
-    assert [method.name for (answers) in found.values() for method, _ in answers][:2] == ["sample_size", "power"]
+    assert [method.name for answers in found.values() for method, *_ in answers][:2] == ["sample_size", "power"]
     assert list(groups.control.options) == ["the unit"]
     assert 'data-insert="`the unit`"' in pages.get(f"/analyses/new/regression/?dataset={data[1]}").text
