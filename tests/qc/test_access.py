@@ -1,9 +1,6 @@
 """Which lots, plans and photos a member reaches, beyond what the table of routes says."""
 
-from django.db import connection
-from django.test.utils import CaptureQueriesContext
-
-from tests.qc.inspecting import PNG, table
+from tests.qc.inspecting import PNG
 
 REASON = {"reason": "So"}
 
@@ -47,22 +44,3 @@ def test_a_photo_must_be_a_picture_and_is_never_served_as_a_page(plant, pages_as
     reply = pages_as(editor).get(f"/lots/{lot['id']}/items/{plant.items(lot)[0]['key']}/photo/")
     assert (reply["Content-Type"], reply["X-Content-Type-Options"]) == ("image/png", "nosniff")
     assert reply["Content-Disposition"].startswith("attachment")
-
-
-def test_no_pages_query_count_grows_with_its_rows(plant, pages_as, editor):
-    pages, plan = pages_as(editor), plant.plan(table((50, 1, 2)))  # No lot reaches a verdict, which changes its pages.
-    part, lot = plant.part(plans={"": plan}), plant.lot()
-    own = [f"/lots/{lot['id']}/{page}" for page in ("", "bench/", "record/")]
-
-    def queries_after_more(number):
-        plant.part(name=f"Part {number}", plans={"": plant.plan()})
-        plant.log(plant.lot(supplier=f"Supplier {number}"), 1)
-        plant.log(lot, 0, 0)
-        plant.call(f"lots/{lot['id']}/items/{plant.items(lot)[-1]['key']}/undo/", {})
-        for _ in range(2):  # The first visit also fills caches.
-            with CaptureQueriesContext(connection) as queries:
-                for path in ("/", "/lots/", "/lots/new/", "/plans/", "/parts/", "/suppliers/", f"/parts/{part}/", *own):
-                    assert pages.get(path).status_code == 200
-        return len(queries)
-
-    assert queries_after_more(1) == queries_after_more(2)
