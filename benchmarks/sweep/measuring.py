@@ -7,10 +7,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from importlib import import_module
 
-from benchmarks.timing import SLOW
-
 PAGE, ANALYSIS, JOB = 0.1, 0.5, 2.0
 """The seconds that a reply, an analysis, and an import, export or other job may take at the usual size."""
+SLOW = 5.0
+"""More seconds than any one-off work takes, such as making the charts' script for the first page that needs it."""
 
 
 @dataclass(frozen=True)
