@@ -38,8 +38,8 @@ def read(data: bytes, filename: str, options: ReadOptions) -> Table:
     if not re.search(rb"[^\s,;]", data):
         raise InputError(None, "The file is empty.")
     lines = _first_lines(data)
-    named_rows = separator_of_named_rows(lines) if options.header_row != 0 else None
-    if named_rows and SEPARATORS.get(str(options.separator), named_rows) == named_rows:
+    marks = SEPARATORS[options.separator] if options.separator else "\t;, "
+    if options.header_row != 0 and (named_rows := separator_of_named_rows(lines, marks)):
         separator, data = named_rows, f"row_name{named_rows}".encode() + data.lstrip(b"\n")
         lines = _first_lines(data)
         notes.add("The header is one cell short, as R writes it. The rows' own names are in the column row_name.")

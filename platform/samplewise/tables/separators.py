@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 
+from samplestats import InputError
 from samplewise.tables.grid import Row
 from samplewise.tables.header import is_comment, is_names, locate
 from samplewise.tables.notes import shortened
@@ -28,18 +29,23 @@ def split(lines: Sequence[str], separator: str) -> list[Row]:
     return [row for row in rows if row.filled]
 
 
-def separator_of_named_rows(lines: Sequence[str]) -> str | None:
+def separator_of_named_rows(lines: Sequence[str], marks: str) -> str | None:
     """If R's `write.table` wrote the file: each row starts with its own name, which the header has no cell for."""
-    for mark in "\t;, ":
+    for mark in marks:
         rows = split(lines, mark)
         if len(rows) < 2 or rows[0].line != 1 or {len(row.cells) for row in rows[1:]} != {len(rows[0].cells) + 1}:
             continue
         header, names = rows[0], [row.cells[0] for row in rows[1:]]
-        quoted = lines[0].strip() == mark.join(f'"{cell}"' for cell in header.cells) and lines[1].startswith('"')
-        # Without quotes, a comma may be a decimal mark and a space may be part of a name.
-        numbered = mark in "\t " and len(header.cells) > 1 and names == [str(at + 1) for at in range(len(names))]
-        if (quoted or numbered) and len(set(names)) == len(names) and any(row.cells[-1] for row in rows[1:]):
+        if len(set(names)) < len(names) or not any(row.cells[-1] for row in rows[1:]):
+            continue
+        if lines[0].strip() == mark.join(f'"{cell}"' for cell in header.cells) and lines[1].startswith('"'):
             return mark
+        if mark in "\t " and len(header.cells) > 1 and names == [str(at + 1) for at in range(len(names))]:
+            raise InputError(
+                None,
+                f"The header has {len(header.cells)} names, but the rows have {len(header.cells) + 1} cells. "
+                "Add the missing name: at the start if the first cells are R's row numbers, or else where it belongs.",
+            )
     return None
 
 

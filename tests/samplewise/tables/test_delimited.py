@@ -66,7 +66,6 @@ def test_a_lone_sign_is_not_taken_for_a_letter(text, encoding):
         ('"x" "who"\n"Mazda RX4" 1.5 "A B"\n"Fiat" NA "C"\n', ["Mazda RX4", "Fiat"]),
         ('"x","who"\n"3",1.5,"A B"\n"7",NA,"C"\n', [3, 7]),
         ('"x";"who"\r\n"1";1,5;"A B"\r\n"2";NA;"C"\r\n', [1, 2]),
-        ("x\twho\n1\t1.5\tA B\n2\tNA\tC\n", [1, 2]),
     ],
 )
 def test_row_names_from_r_become_a_column_and_shift_no_other(content, names):
@@ -74,6 +73,11 @@ def test_row_names_from_r_become_a_column_and_shift_no_other(content, names):
 
 
 def test_other_rows_that_are_too_long_are_not_taken_for_named_ones():
+    for mark in "\t ":  # The first name may be missing, as in R's files, or else the last.
+        assert "header has 2 names, but the rows have 3 cells" in refusal(
+            "id kg\n1 70 180\n2 65 172\n".replace(" ", mark)
+        )
+    assert values("Box label\n1 big box\n2 red box\n", separator="none") == {"Box label": ["1 big box", "2 red box"]}
     assert "line 2" in refusal("id,weight\n1,2,5\n2,3,5\n").lower()
     assert values('"id","x"\n"1","5",\n"2","6",\n') == {"id": [1, 2], "x": [5, 6]}
 
