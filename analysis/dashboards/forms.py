@@ -56,6 +56,19 @@ class TileForm(forms.Form):
     width = forms.ChoiceField(choices=Pin.Width.choices)
 
 
+class ArrangedForm(TileForm):
+    """A tile's row on the Arrange page. It sends what it first showed, so a colleague's later change is not undone."""
+
+    def __init__(self, data: QueryDict | None, pin: Pin) -> None:
+        on_page = data is not None and f"{pin.pk}-title" in data
+        super().__init__(
+            data if on_page else None, prefix=str(pin.pk), initial={"title": pin.title, "width": pin.width}
+        )
+        self.pin = pin
+        for field in self.fields.values():
+            field.show_hidden_initial = True
+
+
 class PinForm(TileForm):
     dashboard = forms.ChoiceField()
     name = forms.CharField(label="Name of the new dashboard", max_length=100)

@@ -1,12 +1,13 @@
 from django.contrib import messages
+from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path, reverse
 from django.views.decorators.http import require_POST
 
 from analysis.dashboards import access, services
-from analysis.dashboards.forms import NameForm, PeriodForm, PinForm, TileForm, wanted_in
-from analysis.dashboards.models import Dashboard
+from analysis.dashboards.forms import ArrangedForm, NameForm, PeriodForm, PinForm, wanted_in
+from analysis.dashboards.models import Dashboard, Pin
 from analysis.dashboards.tiles import Tile, tile_of
 from analysis.runs.access import sees_rows
 from qc.trends.scorecards.periods import Period
@@ -64,33 +65,35 @@ def new_pin(request: PageRequest) -> HttpResponse:
 
 
 def arrange(request: PageRequest, dashboard_id: int) -> HttpResponse:
-    dashboard = access.dashboard_for(request.user, dashboard_id, EDITORS)
+    """One form, so that whichever button is pressed saves all that was typed."""
+    dashboard, pressed = access.dashboard_for(request.user, dashboard_id, EDITORS), request.POST.get("do", "")
     form = PeriodForm(posted(request), dashboard, name=dashboard.name)
-    if form.is_valid():
-        with errors_on(form):
-            return redirect(services.change_dashboard(dashboard_id=dashboard_id, by=request.user, **form.cleaned_data))
-    rows = [
-        (pin, TileForm(initial={"title": pin.title, "width": pin.width}, auto_id=f"pin-{pin.pk}-%s"))
-        for pin in dashboard.pins.all()
-    ]
-    context = {"dashboard": dashboard, "form": form, "rows": rows, "last": request.GET.get("last", "")}
+    rows = [ArrangedForm(posted(request), pin) for pin in dashboard.pins.all()]
+    edited = [row for row in rows if row.is_bound and row.has_changed() and pressed != f"{row.prefix}-remove"]
+    if form.is_valid() and all(row.is_valid() for row in edited):
+        with errors_on(form), transaction.atomic():
+            services.change_dashboard(dashboard_id=dashboard_id, by=request.user, **form.cleaned_data)
+            for row in edited:
+                changes = {name: row.cleaned_data[name] for name in row.changed_data}
+                services.change_pin(pin_id=row.pin.pk, by=request.user, **changes)
+            if not pressed:
+                return redirect(dashboard)
+            for row in rows:
+                _move_or_remove(request, row.pin, pressed.removeprefix(f"{row.prefix}-"))
+            # The button that was pressed gets the focus back, so that a tile can be walked up the list by keyboard.
+            return redirect(reverse("dashboards:arrange", args=[dashboard_id], query={"last": pressed}))
+    last = "" if form.is_bound else request.GET.get("last", "")
+    context = {"dashboard": dashboard, "form": form, "rows": rows, "last": last}
     return render(request, "analysis/dashboards/arrange.html", context)
 
 
-@require_POST
-def change_pin(request: PageRequest, pin_id: int) -> HttpResponse:
-    pin, form, pressed = access.pin_for(request.user, pin_id, EDITORS), TileForm(request.POST), request.POST.get("do")
-    if pressed == "remove":
-        services.remove_pin(pin_id=pin_id, by=request.user)
+def _move_or_remove(request: PageRequest, pin: Pin, action: str) -> None:
+    if action == "remove":
+        services.remove_pin(pin_id=pin.pk, by=request.user)
         messages.success(request, f"“{pin}” was taken off this dashboard.")
-    elif form.is_valid():
-        position = pin.position + _MOVES[pressed] if pressed in _MOVES else None
-        pin = services.change_pin(pin_id=pin_id, by=request.user, position=position, **form.cleaned_data)
-        messages.success(request, f"“{pin}” is saved, in place {pin.position}.")
-    else:
-        messages.error(request, "Give the tile a title of at most 200 characters.")
-    # The button that was pressed gets the focus back, so that a tile can be walked up the list from the keyboard.
-    return redirect(reverse("dashboards:arrange", args=[pin.dashboard_id], query={"last": f"{pin_id}-{pressed}"}))
+    elif action in _MOVES:
+        pin = services.change_pin(pin_id=pin.pk, by=request.user, position=pin.position + _MOVES[action])
+        messages.success(request, f"All is saved, and “{pin}” is in place {pin.position}.")
 
 
 @require_POST
@@ -128,6 +131,5 @@ urlpatterns = [
     path("<int:dashboard_id>/share/", share, name="share"),
     path("<int:dashboard_id>/delete/", delete, name="delete"),
     path("pins/<int:pin_id>/", tile, name="tile"),
-    path("pins/<int:pin_id>/change/", change_pin, name="change_pin"),
     path("links/<int:link_id>/revoke/", revoke, name="revoke"),
 ]

@@ -110,15 +110,22 @@ def test_pins_are_made_once_and_arranged_from_pages(plant, run, team, editor, pa
     refused = pages.post(f"{pinning}scorecard", shown | {"dashboard": "new", "name": "WEEKLY", "title": "D"})
     assert "is that of another dashboard" in refused.text
     plant.call(f"dashboards/{board.pk}/pins/", {"kind": "analysis", "analysis": run.pk, "title": "C"})
-    first, _, last = board.pins.all()
+    first, middle, last = board.pins.all()
 
-    reply = pages.post(
-        f"/dashboards/pins/{last.pk}/change/", {"do": "up", "title": "<C>", "width": "full"}, follow=True
-    )
-    assert 'value="up" autofocus' in reply.text
-    pages.post(f"/dashboards/pins/{first.pk}/change/", {"do": "remove"})
+    arranging, typed = f"/dashboards/{board.pk}/arrange/", {"name": "Weekly", "period": "all"}
+    for each, title in [(first, ""), (middle, "B"), (last, "<C>")]:
+        typed |= {f"initial-{each.pk}-title": each.title, f"{each.pk}-title": title}
+        typed |= {f"initial-{each.pk}-width": "half", f"{each.pk}-width": "full" if each == last else "half"}
+    refused = pages.post(arranging, typed).text
+    assert ("is required" in refused, 'value="&lt;C&gt;"' in refused) == (True, True)
+    plant.call(f"pins/{middle.pk}/", {"title": "A colleague's"}, method="patch")
+    pages.post(arranging, typed | {"do": f"{first.pk}-remove"})
+    assert f'{last.pk}-down" autofocus' in pages.post(arranging, typed | {"do": f"{last.pk}-up"}, follow=True).text
     pins = plant.get(f"dashboards/{board.pk}/")["pins"]
-    assert [(each["position"], each["title"], each["width"]) for each in pins] == [(1, "<C>", "full"), (2, "B", "half")]
+    assert [(each["position"], each["title"], each["width"]) for each in pins] == [
+        (1, "<C>", "full"),
+        (2, "A colleague's", "half"),
+    ]
     assert plant.call(f"pins/{last.pk}/", {"position": 99}, method="patch")["position"] == 2
     assert "&lt;C&gt;" in pages.get(board.get_absolute_url()).text
     assert pages.get(f"{board.get_absolute_url()}?period=soon").status_code == 400
