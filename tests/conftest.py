@@ -1,7 +1,5 @@
 """Fixtures for every test: a team with each role, clients for pages and the API, a running site and a browser."""
 
-import gc
-
 import pytest
 from django.db import connection
 from django.db.migrations.loader import MigrationLoader
@@ -17,8 +15,6 @@ from samplewise.jobs.running import run_queued_jobs
 from tests.live import Site
 from tests.looks import chromium
 from tests.mail_server import mail_server
-
-gc.set_threshold(50_000)  # As the `samplewise` command does.
 
 SLOW_FOLDERS = ("tests", "paths", "backups", "failures", "guards")
 SLOW_FILES = ("test_demo.py", "test_serve.py", "test_recorded_interviews.py")

@@ -1,6 +1,5 @@
 """The `samplewise` command, whose subcommands load only when they are called."""
 
-import gc
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -35,8 +34,6 @@ class Commands(click.Group):
 @click.version_option(package_name="samplewise")
 def main() -> None:
     """Surveys, lot inspection and statistical analysis for people who decide from samples."""
-    # At Python's default of 700, collecting takes a fifth of start-up, and frees next to nothing.
-    gc.set_threshold(50_000)
 
 
 def choose_settings() -> None:
