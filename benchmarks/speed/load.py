@@ -148,7 +148,7 @@ def measure(stack: str, **settings: str) -> None:
         eventually(is_up)
         add_a_worker(1)
         field = Field(site, api)
-        for warming in (field.bare, field.by_api):
+        for warming in (field.bare, field.by_api, field.on_the_web):
             field.load(warming, 0.5)
         bare, empty, earlier = field.load(field.bare), field.database_bytes(), len(field.responses)
         by_api = field.load(field.by_api)

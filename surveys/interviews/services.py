@@ -39,23 +39,20 @@ def submit_response(
     device_time: datetime | None = None,
 ) -> tuple[Response, bool]:
     """Store a finished interview, flagging the rules that it breaks. Gives it, and whether it is new."""
-    wave, earlier = statements.wave_to_answer(by, wave_id, key)
+    wave, form = statements.wave_to_answer(by, wave_id)
     sent = json.dumps([answers, mode, interviewed_on, device_time], sort_keys=True, default=str)
     digest = hashlib.sha256(sent.encode()).hexdigest()
-    # A repeat is looked for first: the wave may have closed, or changed its questions, since the reply got lost.
-    if earlier:
-        return _the_same(earlier, digest), False
-    version_id, day = wave.version_id, interviewed_on or (device_time or timezone.localtime()).date()
-    checked = checked_answers(form_of(version_id), answers, day)
-    response = Response(wave=wave, version_id=version_id, key=key, digest=digest, mode=mode, by=by, interviewed_on=day)
+    day = interviewed_on or (device_time or timezone.localtime()).date()
+    response = Response(wave=wave, version_id=wave.version_id, key=key, digest=digest, mode=mode, by=by)
+    response.interviewed_on, response.received_at = day, timezone.now()
     response.paradata = {"device_time": device_time.isoformat()} if device_time else None
-    response.received_at = timezone.now()
     try:
+        checked = checked_answers(form, answers, day)
         with transaction.atomic():
             add_revision(response, checked.answers, checked.flags, by=by)
             require_open(wave)  # Only now is the wave locked.
-    except IntegrityError:
-        # Of simultaneous resends, the key's constraint lets one through.
+    except (IntegrityError, InputError):
+        # A resend breaks the key's constraint or, if the wave has changed its questions since, their rules.
         if not (earlier := wave.responses.filter(key=key).first()):
             raise
         return _the_same(earlier, digest), False

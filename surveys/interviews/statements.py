@@ -1,7 +1,6 @@
 """The statements that every response and every page of an interview needs."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 from uuid import UUID
 
 from django.http import Http404
@@ -9,39 +8,40 @@ from django.http import Http404
 from samplewise.accounts.models import User
 from samplewise.accounts.roles import COLLECTORS
 from samplewise.statements import LARGEST_ID, Statement, built, columns, locking, parameter, run
+from surveys import logic
 from surveys.interviews.models import Progress, Response
+from surveys.questionnaire.engine import form_of
 from surveys.questionnaire.models import Survey
 from surveys.waves.access import wave_for
 from surveys.waves.models import Wave
 
-_ROLE = (
-    "SELECT role FROM accounts_membership JOIN questionnaire_survey USING (team_id)"
-    " WHERE questionnaire_survey.id = survey_id AND user_id = %s"
-)
-_VISIBLE = "(batch_id IS NULL OR (SELECT visible FROM imports_import WHERE imports_import.id = batch_id))"
+_ROLE = "SELECT role FROM accounts_membership WHERE team_id = questionnaire_survey.team_id AND user_id = %s"
+_CHANGED = "SELECT changed_at FROM questionnaire_version WHERE id = version_id"
+_VISIBLE = "batch_id IS NULL OR (SELECT visible FROM imports_import WHERE id = waves_wave.batch_id)"
 
 
-class Found(NamedTuple):
-    wave: Wave
-    earlier: Response | None
-    """Its response with the key."""
-
-
-def wave_to_answer(by: User, wave_id: int, key: UUID) -> Found:
-    """As `wave_for` with `COLLECTORS`."""
+def wave_to_answer(by: User, wave_id: int) -> tuple[Wave, logic.Form]:
+    """As `wave_for` with `COLLECTORS`, and the form that it asks."""
     wave_id = min(wave_id, LARGEST_ID)
-    wave = f"SELECT {columns(Wave)}, ({_ROLE}) FROM waves_wave WHERE id = %s AND {_VISIBLE}"
-    waves, surveys, earlier = run((wave, [by.pk, wave_id]), _survey("%s", wave_id), _with_key(wave_id, key))
-    if not waves or waves[0][-1] not in COLLECTORS:
+    its_survey = "SELECT survey_id FROM waves_wave WHERE id = %s"
+    waves, surveys = run(
+        (f"SELECT ({_CHANGED}), {columns(Wave)} FROM waves_wave WHERE id = %s AND ({_VISIBLE})", [wave_id]),
+        (f"SELECT ({_ROLE}), {columns(Survey)} FROM questionnaire_survey WHERE id = ({its_survey})", [by.pk, wave_id]),
+    )
+    if not waves or surveys[0][0] not in COLLECTORS:
         wave_for(by, wave_id, COLLECTORS)  # It words the refusal.
         raise Http404
-    return Found(_built_wave(waves[0][:-1], surveys[0]), built(Response, earlier[0]) if earlier else None)
+    wave = _built_wave(waves[0][1:], surveys[0][1:])
+    return wave, form_of(wave.version_id, changed_at=waves[0][0])
 
 
-def wave_to_start(wave_id: int, key: UUID) -> Found:
-    """Locked until the transaction ends."""
-    waves, surveys, earlier = run(_wave("%s", wave_id, lock=True), _survey("%s", wave_id), _with_key(wave_id, key))
-    return Found(_built_wave(waves[0], surveys[0]), built(Response, earlier[0]) if earlier else None)
+def wave_to_start(wave_id: int, key: UUID) -> tuple[Wave, Response | None]:
+    """Locked until the transaction ends, with its response that has the key."""
+    with_key = f"SELECT {columns(Response)} FROM interviews_response WHERE wave_id = %s AND key = %s"
+    waves, surveys, earlier = run(
+        _wave("%s", wave_id, lock=True), _survey("%s", wave_id), (with_key, [wave_id, parameter(Response, "key", key)])
+    )
+    return _built_wave(waves[0], surveys[0]), built(Response, earlier[0]) if earlier else None
 
 
 def wave_with_survey(wave_id: int) -> Wave:
@@ -89,8 +89,3 @@ def _built_wave(wave: Sequence[object], survey: Sequence[object]) -> Wave:
     found = built(Wave, wave)
     found.survey = built(Survey, survey)
     return found
-
-
-def _with_key(wave_id: int, key: UUID) -> Statement:
-    sql = f"SELECT {columns(Response)} FROM interviews_response WHERE wave_id = %s AND key = %s"
-    return sql, [wave_id, parameter(Response, "key", key)]

@@ -16,9 +16,9 @@ _KINDS = {
 }
 
 
-def form_of(version_id: int) -> logic.Form:
-    """Compiled once in each process."""
-    return _compiled(version_id, _changed_at(version_id))
+def form_of(version_id: int, changed_at: datetime | None = None) -> logic.Form:
+    """Compiled once in each process. A caller that has just read the version's `changed_at` saves a query."""
+    return _compiled(version_id, changed_at or _changed_at(version_id))
 
 
 def faults_of(version_id: int) -> list[logic.Fault]:

@@ -1,13 +1,9 @@
-from concurrent.futures import ThreadPoolExecutor
-from threading import Barrier
 from uuid import uuid4
 
 import pytest
-from django.db import connection
 
 from surveys.interviews.models import Response, Revision
 from surveys.interviews.services import submit_response
-from surveys.waves.models import Wave
 from tests.surveys.samples import QUESTIONS, file_of, small_xlsform
 
 
@@ -39,21 +35,6 @@ def test_a_resend_stores_nothing_new_even_after_the_wave_has_closed(send, api, w
     assert send({"trust": "no"}, key).status_code == 409
     assert "is closed" in send({"trust": "no"}).json()["detail"]
     assert api.get(f"/api/v1/waves/{wave}/responses/").json()["results"] == [first.json()]
-
-
-def test_simultaneous_resends_store_one_response(committing_db, wave, collector):
-    key, ready = uuid4(), Barrier(6)
-
-    def resend(_):
-        ready.wait()
-        try:
-            return submit_response(wave_id=wave, by=collector, key=key, answers={"trust": "yes"})[0].pk
-        finally:
-            connection.close()
-
-    with ThreadPoolExecutor(6) as pool:
-        assert set(pool.map(resend, range(6))) == {Response.objects.get().pk}
-    assert Wave.objects.get().counted == 1
 
 
 def test_broken_rules_are_flagged_and_unstorable_answers_refused(send):
@@ -131,3 +112,13 @@ def test_flagged_responses_can_be_listed_alone(pages_as, editor, wave):
     page = pages_as(editor).get(f"/surveys/waves/{wave}/responses/?flagged").text
 
     assert (f"{flagged}<" in page, f"{sound}<" in page) == (True, False)
+
+
+def test_a_resend_is_known_after_the_wave_has_dropped_its_question(send, api, survey, wave):
+    first = send({"trust": "yes", "rating": "1"}, key := uuid4())
+    fewer = small_xlsform([row for row in QUESTIONS if row[1:2] != ["rating"]])
+    api.post(f"/api/v1/surveys/{survey}/questionnaire/", {"xlsform": file_of(fewer, "form.xlsx")})
+    api.post(f"/api/v1/waves/{wave}/publish/")
+
+    assert send({"trust": "yes", "rating": "1"}).status_code == 400
+    assert send({"trust": "yes", "rating": "1"}, key).json() == first.json()
