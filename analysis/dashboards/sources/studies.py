@@ -47,9 +47,9 @@ def exhibit(team_id: int, source: Source, period: Period) -> Exhibit:
 def _for_period(study: Study, result: Result, period: Period) -> tuple[Result, str, str]:
     """With the time that it covers, or else the reason why the period does not narrow it."""
     is_chart = study.method == Study.Method.CHART
+    params = {name: each.default for name, each in method_of(study).parameters.items()} | study.params
     if period.name != "all" and (column := dated_by(result)):
         span = f"points {period.words}" + (f", by “{column}”" if study.upload else "")
-        defaults = {name: each.default for name, each in method_of(study).parameters.items()}
-        return within(result, period, defaults | study.params), span, ""
+        return within(result, period, params), span, ""
     why = "This chart's points have no dates." if is_chart else "This study is one result for all its data."
-    return with_stretches(result) if is_chart else result, "", "" if period.name == "all" else why
+    return with_stretches(result, params["chart"]) if is_chart else result, "", "" if period.name == "all" else why

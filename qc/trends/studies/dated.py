@@ -67,7 +67,7 @@ def within(result: Result, period: Period, params: Mapping[str, Any]) -> Result:
     )
     # Stretches keep their places in the whole series. Cut anew, two periods' means would differ by single points.
     kept = np.repeat(inside[POINTS - 1 :: POINTS], POINTS)
-    stretched = with_stretches(replace(narrowed, tables={"points": every[: len(kept)][kept]}))
+    stretched = with_stretches(replace(narrowed, tables={"points": every[: len(kept)][kept]}), params["chart"])
     return replace(stretched, tables={**stretched.tables, **tables})
 
 

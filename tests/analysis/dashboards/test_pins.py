@@ -72,6 +72,8 @@ def test_the_period_narrows_a_chart_with_dates_and_a_tile_that_it_cannot_narrow_
     assert march["values"]["center"] == april["values"]["center"] == 10
     assert [(row["last_point"], row["mean"]) for row in april["tables"]["stretches"]] == [(15, 20), (10, 10)]
     assert list(april["tables"]) == ["stretches"]
+    reach, latest = 3 * april["values"]["sigma"] / 5**0.5, april["tables"]["stretches"][0]
+    assert (latest["lower"], latest["upper"]) == pytest.approx((10 - reach, 10 + reach))
     assert single("2019")["result"]["summary"] == "The chart has no point in 2019."
     drawn = pages_as(editor).get(f"/dashboards/pins/{single()['id']}/?period=2020-04").text
     assert set(map(int, re.findall(r'"point": ?(\d+)', drawn))) == set(range(8, 16))
