@@ -50,8 +50,7 @@ def result_for(by: User, run: Run, *, in_full: bool = True) -> Result | None:
 
 
 def listed_summary(by: User, run: Run) -> str:
-    """A survey's finding may rest on a small cell, and a list cannot open every table to see."""
-    return run.summary if run.survey_id is None or sees_rows(by, run.team_id) else ""
+    return run.summary if run.has_open_summary or sees_rows(by, run.team_id) else ""
 
 
 def finished_result(by: User, run_id: int, *, in_full: bool = True) -> Result:

@@ -41,9 +41,9 @@ def run_job(claim: Claim) -> None:
     if (short := result.shortened(_ROWS_FOR_PAGES)).cut_from:
         run.short_result_file.save("result", ContentFile(short.to_json().encode()), save=False)
     run.summary = result.summary.replace("\0", "")  # PostgreSQL cannot store NUL.
-    run.library_version = version("samplewise")
+    run.library_version, run.for_editors_alone = version("samplewise"), False
     with claim.finishing(run.result_file, run.short_result_file):
-        run.save(update_fields=["result_file", "short_result_file", "summary", "library_version"])
+        run.save(update_fields=["result_file", "short_result_file", "summary", "library_version", "for_editors_alone"])
 
 
 def _freeze_on_latest(run: Run, method: Method, claim: Claim) -> None:

@@ -49,6 +49,8 @@ class Run(models.Model):
     result_file = models.FileField(upload_to=stored_name, blank=True)
     short_result_file = models.FileField(upload_to=stored_name, blank=True)
     """The result with its long tables cut, if it has any, so that no page loads a million scores."""
+    for_editors_alone = models.BooleanField(db_default=False)
+    """Its result was stored before its method marked all that gives away single rows."""
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["team", "key"], name="one_run_for_a_key")]
@@ -83,6 +85,11 @@ class Run(models.Model):
         """Of the survey whose responses it analysed."""
         view = self.dataset.view if self.dataset else None
         return view["survey"] if view and view["kind"] == "survey" else None
+
+    @property
+    def has_open_summary(self) -> bool:
+        """A survey's finding may rest on a small cell, and a list cannot open every table to see."""
+        return self.survey_id is None and not self.for_editors_alone
 
     @property
     def awaits_data(self) -> bool:

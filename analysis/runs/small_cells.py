@@ -21,6 +21,8 @@ _MEASURED = ("column", "columns", "trend", "x", "y")
 
 def why_withheld(run: Run) -> str:
     """Empty if readers may see its aggregates."""
+    if run.for_editors_alone:
+        return "An earlier release stored this with single values, so only editors see it. They can run it again."
     if run.survey_id is None:
         return ""
     fewest = Survey.objects.get(pk=run.survey_id).smallest_cell

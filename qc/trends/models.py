@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from typing import Any
 from uuid import uuid4
 
@@ -145,6 +146,8 @@ class Study(models.Model):
     result_job = models.BigIntegerField(default=0)
     result_table = models.CharField(max_length=100, blank=True)
     """The stored table that the result was made from."""
+    exact_edges = models.BooleanField(db_default=False)
+    """Its histogram was stored when the bars still ended on the least and the greatest reading."""
     summary = models.TextField(blank=True)
     signalling = models.BooleanField(default=False)
     updated_at = models.DateTimeField(null=True)
@@ -164,4 +167,5 @@ class Study(models.Model):
         if not self.result_file:
             return None
         with self.result_file.open("rb") as file:
-            return Result.from_json(file.read())
+            result = Result.from_json(file.read())
+        return replace(result, row_level=[*result.row_level, "histogram"]) if self.exact_edges else result

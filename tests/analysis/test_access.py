@@ -1,3 +1,6 @@
+from django.urls import reverse
+
+
 def test_a_stranger_can_neither_list_nor_analyse_anothers_data(run, stranger, viewer, api_as):
     body = {"method": "describe", "params": {"column": "hours"}, "dataset": run.dataset_id}
 
@@ -24,6 +27,13 @@ def test_a_viewer_gets_nothing_row_level(run, viewer, editor, pages_as, api_as):
 
     assert all(seen(editor))
     assert not any(seen(viewer))
+
+    type(run).objects.update(for_editors_alone=True, summary="All lie from 7391 up.")
+    served = [api_as(viewer).get(path).content.decode() for path in (call, "/api/v1/analyses/")]
+    served += [pages_as(viewer).get(path).text for path in (page, reverse("runs:list"))]
+    assert ["7391" in text for text in served] == [False] * 4
+    assert api_as(viewer).get(call).data["result"]["values"] == {}
+    assert all(seen(editor))
 
 
 def test_a_viewer_does_not_see_a_refusal_which_may_quote_a_cell(describe, run_jobs, viewer, pages_as, api_as):

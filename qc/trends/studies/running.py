@@ -25,7 +25,7 @@ from samplewise.uploads.services import read_and_store
 
 _OUTCOME = (
     *("frozen", "frozen_at", "frozen_table", "classifier", "signalling", "summary", "updated_at"),
-    *("result_file", "result_job", "result_table"),
+    *("result_file", "result_job", "result_table", "exact_edges"),
 )
 
 
@@ -52,7 +52,7 @@ def study_job(claim: Claim) -> None:
         result = replace(result, notes=[f"It covers the latest {MOST_READINGS:,} readings.", *result.notes])
     study.result_file.save("result", ContentFile(result.to_json().encode()), save=False)
     study.summary, study.signalling = result.summary.replace("\0", ""), signal is not None
-    study.result_job, study.updated_at = claim.job.pk, timezone.now()
+    study.result_job, study.updated_at, study.exact_edges = claim.job.pk, timezone.now(), False
     with claim.finishing(study.result_file):
         unchanged = Study.objects.filter(pk=study.pk, revision=study.revision, result_job__lt=claim.job.pk)
         stored = unchanged.select_for_update().first()

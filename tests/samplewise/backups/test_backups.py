@@ -91,6 +91,9 @@ def back_up_while_items_arrive(site, api, backup):
 def test_a_released_backup_opens_whole_and_a_busy_site_is_backed_up_at_one_moment(released, site_at_rest, tmp_path):
     site, backup, damaged = site_at_rest, tmp_path / "new.zip", tmp_path / "damaged.zip"
     assert "Restored" in site.ask("restore", str(released))
+    # Viewers are kept from results that were stored with their least and greatest values unmarked.
+    assert set(sql(site, "SELECT method FROM runs_run WHERE for_editors_alone")) >= {("fit",)}
+    assert sql(site, "SELECT DISTINCT method FROM qc_trends_study WHERE exact_edges") == [("capability",)]
     with web_server(site) as api:
         for path, then in json.loads(released.with_suffix(".json").read_text()).items():
             assert_says_at_least(api.get(path).json(), then, path)
