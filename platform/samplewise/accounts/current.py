@@ -38,6 +38,8 @@ def current_team(request: PageRequest, roles: Roles) -> Team:
     place = current_place(request)
     if place is None:
         raise PermissionDenied("You are not in a team. Ask an admin for an invitation.")
+    if request.POST.get(TEAM_FIELD) not in (None, *map(str, request.user.places)):
+        raise PermissionDenied("This form was opened in a team that you have since left. Nothing was saved.")
     return team_for(request.user, place.team_id, roles)
 
 

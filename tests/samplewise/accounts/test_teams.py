@@ -84,3 +84,6 @@ def test_a_link_into_another_team_moves_there_but_a_form_left_open_stays_in_its_
     assert "belongs to another team" in pages.post("/members/team-name/", {"name": "ACME"}).text
     pages.post("/members/team-name/", left_open | {"name": "Acme Polls"})
     assert [place.team.name for place in admin.memberships.order_by("id")] == ["Acme Polls", "Others"]
+
+    admin.memberships.filter(team=team).delete()
+    assert pages.post("/members/team-name/", left_open | {"name": "Meant for Acme"}).status_code == 403
