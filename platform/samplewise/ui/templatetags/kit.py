@@ -1,12 +1,15 @@
 """Tags and filters that every template has."""
 
 from functools import cache
+from importlib.resources import files
+from io import BytesIO
 from typing import Any
+from zipfile import ZipFile
 
 from django import template
 from django.forms.utils import flatatt
 from django.utils.html import format_html
-from lucide.templatetags.lucide import lucide
+from django.utils.safestring import mark_safe
 
 from samplestats.core import display
 from samplewise.accounts import roles
@@ -18,11 +21,19 @@ from samplewise.ui.navigation import sections_for
 register = template.Library()
 
 
+@cache
+def _icons() -> ZipFile:
+    """Lucide's own tag indexes the whole archive again for each icon. In memory, forked processes can share it."""
+    return ZipFile(BytesIO((files("lucide") / "lucide.zip").read_bytes()))
+
+
 @register.simple_tag
 @cache
 def icon(name: str, size: int = 18) -> str:
     """A Lucide icon beside text. Screen readers skip it."""
-    return str(lucide(name, size=size, aria_hidden="true", **{"class": "icon"}))
+    svg = " ".join(_icons().read(f"{name}.svg").decode().split())
+    own = format_html('<svg width="{0}" height="{0}" aria-hidden="true" class="icon" ', size)
+    return own + mark_safe(svg[svg.index("viewBox") :].replace("> <", "><"))
 
 
 @register.inclusion_tag("ui/sidebar.html")
