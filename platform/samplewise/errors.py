@@ -4,6 +4,12 @@
 class Conflict(Exception):
     """The request is well formed, but clashes with what is stored. The message says what to do next."""
 
+    title = "That cannot be done now"
+
+
+class SpentLink(Conflict):
+    title = "This link no longer works"
+
 
 class Throttled(Exception):
     """The caller asks too often, and may try again in `wait` seconds."""

@@ -79,7 +79,7 @@ def _edit(
     request: PageRequest, thing: Any, form_class: type[forms.Form], save: Callable[..., Any], back: tuple[str, str]
 ) -> HttpResponse:
     form = form_class(posted(request), initial=vars(thing).copy())
-    title = f"Change {thing}" if thing.pk else f"New {thing._meta.verbose_name}"
+    title = f"{'Change the' if thing.pk else 'New'} {thing._meta.verbose_name}"
     for name in form.fields.keys() & ({"kind", "unit"} if thing.pk else {"retired"}):
         del form.fields[name]
     if getattr(thing, "kind", "") not in ("", Kind.MEASUREMENT):

@@ -5,6 +5,7 @@ from typing import TypeVar, cast
 from django.core.exceptions import PermissionDenied
 from django.db.models import F, Model, QuerySet
 from django.http import Http404
+from django.utils.text import get_text_list
 
 from samplewise.accounts.models import Team, User
 from samplewise.accounts.roles import Role, Roles
@@ -19,7 +20,7 @@ def team_for(by: User, team_id: int, roles: Roles) -> Team:
         raise Http404
     team = by.places[team_id].team
     if role not in roles:
-        needed = " or ".join(each.value for each in Role if each in roles)
+        needed = get_text_list([each.value for each in Role if each in roles])
         raise PermissionDenied(f"Your role in {team.name} is {role.value}, and this needs {needed}. Ask an admin.")
     by.team_reached = by.team_reached or team_id
     return team

@@ -15,7 +15,7 @@ from samplewise.accounts.roles import ADMINS, Role
 from samplewise.accounts.teams import grant_role
 from samplewise.accounts.users import create_user
 from samplewise.audit import trail
-from samplewise.errors import Conflict
+from samplewise.errors import Conflict, SpentLink
 from samplewise.jobs.claim import Claim
 from samplewise.jobs.kinds import job_kind
 from samplewise.jobs.models import Queue
@@ -44,7 +44,7 @@ def invitation_with(secret: str, *, lock: bool = False) -> Invitation:
     found = _open().filter(digest=Invitation.digest_of(secret)).select_related("team", "by")
     if invitation := (found.select_for_update(of=("self",)) if lock else found).first():
         return invitation
-    raise Conflict("This invitation is used, withdrawn or out of date. If you have joined, sign in; if not, ask again.")
+    raise SpentLink("This invitation is used, withdrawn or out of date. If you joined, sign in; if not, ask again.")
 
 
 @transaction.atomic

@@ -15,7 +15,7 @@ from samplewise.accounts.roles import Role
 from samplewise.accounts.teams import member_to_manage
 from samplewise.accounts.users import recover_account
 from samplewise.audit import trail
-from samplewise.errors import Conflict
+from samplewise.errors import SpentLink
 from samplewise.jobs.claim import Claim
 from samplewise.jobs.kinds import job_kind
 from samplewise.jobs.models import Job, Queue
@@ -75,7 +75,7 @@ def reset_with(secret: str, *, lock: bool = False) -> PasswordReset:
     reset = (found.select_for_update(of=("self",)) if lock else found).first()
     if reset and (reset.by is None or may_reset(reset.by, reset.user)):
         return reset
-    raise Conflict("This link has been used or has expired. Ask for a new one.")
+    raise SpentLink("This link has been used or has expired. Ask for a new one.")
 
 
 @transaction.atomic

@@ -81,7 +81,7 @@ class RefusalMiddleware:
 
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
         if isinstance(exception, Conflict):
-            return refuse(request, 409, "conflict", "That cannot be done now", str(exception))
+            return refuse(request, 409, "conflict", exception.title, str(exception))
         if isinstance(exception, InputError):
             return refuse(request, 400, "invalid", "That cannot be used", str(exception))
         return out_of_service(request, exception)

@@ -3,6 +3,7 @@
 from typing import Any, TypedDict
 
 import pandas as pd
+from django.utils.text import Truncator
 
 from samplestats.core.columns import level_text, levels
 from samplewise.tables import Table
@@ -46,6 +47,6 @@ def first_rows(table: Table) -> list[list[str]]:
     """Unrounded, so that users can check the reading against their file."""
     corner = table.frame.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS].astype(object)
     return [
-        ["" if pd.isna(cell) else level_text(cell)[:PREVIEW_CHARACTERS] for cell in row]
+        ["" if pd.isna(cell) else Truncator(level_text(cell)).chars(PREVIEW_CHARACTERS) for cell in row]
         for row in corner.itertuples(index=False)
     ]
