@@ -13,10 +13,13 @@ from samplewise.api.views import Api, Queued
 
 class NewReport(serializers.Serializer[Any]):
     kind = serializers.ChoiceField(KINDS)
-    id = serializers.IntegerField(help_text="Of the thing of that kind.")
+    id = serializers.IntegerField(help_text="Of the thing of that kind. For a scorecard, the team's.")
     format = serializers.ChoiceField([*DOCUMENTS, *PICTURES], default="pdf", help_text="SVG and PNG give one chart.")
     chart = serializers.CharField(required=False, max_length=100, help_text="Its name. The first, unless given.")
-    period = serializers.CharField(required=False, help_text=f"For a dashboard or a pin. {PERIOD}")
+    period = serializers.CharField(required=False, help_text=f"For a dashboard, pin or scorecard. {PERIOD}")
+    supplier = serializers.IntegerField(required=False, help_text="Narrows a scorecard.")
+    part = serializers.IntegerField(required=False, help_text="Narrows a scorecard.")
+    listed = serializers.ChoiceField(["supplier", "part"], required=False, help_text="What a scorecard of all lists.")
     along = serializers.ListField(
         child=serializers.IntegerField(min_value=1, max_value=2**63 - 1),
         required=False,

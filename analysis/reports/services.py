@@ -13,16 +13,17 @@ from django.utils.formats import date_format
 
 from analysis.dashboards.access import dashboard_for, pin_for
 from analysis.dashboards.models import Dashboard, Link, Pin
-from analysis.dashboards.sources import analyses, studies
-from analysis.dashboards.sources.exhibit import still_there
+from analysis.dashboards.sources import analyses, scorecards, studies
+from analysis.dashboards.sources.exhibit import Exhibit, Wanted, still_there
 from analysis.dashboards.tiles import Tile, tile_of
 from analysis.reports.findings import Findings
 from analysis.reports.toplines import Toplines
 from analysis.runs.access import on_the_same_data, run_to_read, sees_rows
 from analysis.runs.models import Run
-from qc.trends.scorecards.periods import Period
+from qc.trends.scorecards.periods import USUAL, Period
 from qc.trends.studies.access import study_to_read
 from samplestats import InputError
+from samplewise.accounts.access import team_for
 from samplewise.accounts.models import User
 from samplewise.accounts.roles import READERS
 from samplewise.documents.exports import export_kind, queue_export, start_export
@@ -33,7 +34,7 @@ from surveys.trends.banners import release_of
 from surveys.waves.access import wave_for
 from surveys.waves.models import Wave
 
-KINDS = ("analysis", "study", "wave", "dashboard", "pin")
+KINDS = ("analysis", "study", "wave", "dashboard", "pin", "scorecard")
 DOCUMENTS, PICTURES = ("pdf", "xlsx"), ("svg", "png")
 MOST_TOGETHER = 12
 _QUICK_PINS, _QUICK_RESPONSES, _QUICK_TOGETHER = 20, 20_000, 4
@@ -59,9 +60,9 @@ def start_report(*, by: User, kind: str, id: int, format: str, **options: Any) -
 
     Only an editor's report of one result has its row-level parts. The others are made to be handed on.
     """
-    subject = _subject(by, kind, id, options.get("release"))
+    subject = _subject(by, kind, id, options)
     if format in PICTURES and kind in ("wave", "dashboard"):
-        raise InputError("format", f"is {format}, which is for the chart of an analysis, a study or a pin.")
+        raise InputError("format", f"is {format}, which is for the chart of an analysis, study, scorecard or pin.")
     if options.get("along"):
         subject = _together(by, kind, id, format, subject, options)
     if options.get("period"):
@@ -80,10 +81,13 @@ def start_report(*, by: User, kind: str, id: int, format: str, **options: Any) -
     )
 
 
-def _subject(by: User, kind: str, pk: int, release: int | None) -> _Subject:
+def _subject(by: User, kind: str, pk: int, options: dict[str, Any]) -> _Subject:
+    if kind == "scorecard":
+        card = _scorecard(team_for(by, pk, READERS).pk, options)
+        return _Subject(pk, card.title, card.page)
     if kind == "wave":
         wave = wave_for(by, pk, READERS)
-        if not (release_of(wave, release) or wave.counted or wave.releases_made):
+        if not (release_of(wave, options.get("release")) or wave.counted or wave.releases_made):
             raise Conflict(f"{wave} has no responses to report yet.")
         name, slow = f"{wave.survey.name}, {wave.name}", wave.counted > _QUICK_RESPONSES
         return _Subject(wave.survey.team_id, name, wave.get_absolute_url(), slow=slow)
@@ -183,6 +187,13 @@ def _findings(export: Export, footer: str, with_rows: bool) -> Findings:
     return Findings(tiles[0].title, exhibits[0].about, footer, tiles, in_full=True)
 
 
+def _scorecard(team_id: int, options: dict[str, Any]) -> Exhibit:
+    wanted = Wanted(
+        kind="scorecard", **{name: options[name] for name in ("supplier", "part", "listed") if name in options}
+    )
+    return scorecards.exhibit(team_id, scorecards.source(team_id, wanted), Period.named(options.get("period") or USUAL))
+
+
 def _pinned(export: Export) -> Tile:
     if (pin := Pin.objects.filter(pk=export.subject_id).first()) is None:
         raise Conflict("This has been taken off its dashboard.")
@@ -191,7 +202,9 @@ def _pinned(export: Export) -> Tile:
 
 def _stored(export: Export, pk: int, with_rows: bool) -> Tile:
     team_id, always = export.team_id, Period.named("all")
-    if export.options["of"] == "study":
+    if export.options["of"] == "scorecard":
+        exhibit = _scorecard(team_id, export.options)
+    elif export.options["of"] == "study":
         exhibit = studies.exhibit(team_id, {"study": pk}, always)
     else:
         exhibit = analyses.of_run(still_there(Run.objects.all(), team_id, pk, "analysis"), always)

@@ -22,6 +22,9 @@ class ReportForm(forms.Form):
     id = forms.IntegerField()
     format = forms.ChoiceField(choices=[(each, each) for each in DOCUMENTS])
     period = forms.CharField(required=False)
+    supplier = forms.IntegerField(required=False)
+    part = forms.IntegerField(required=False)
+    listed = forms.ChoiceField(required=False, choices={"supplier": "Supplier", "part": "Part"})
     release = forms.IntegerField(required=False)
     without_dont_know = forms.BooleanField(required=False)
 

@@ -10,7 +10,9 @@ import openpyxl
 import pandas as pd
 import pytest
 from django.test import Client
+from django.urls import reverse
 
+from samplewise.documents.models import Export
 from samplewise.jobs.models import Job
 from tests.programs import program
 from tests.surveys.samples import DESIGN, file_of, poll
@@ -107,6 +109,26 @@ def test_viewers_and_link_holders_are_served_no_single_reading_and_no_small_cell
         ] == []
 
     assert [text for text in served if planted_in(text)] == []
+
+
+def test_a_scorecard_downloads_for_its_own_team_without_a_pin(plant, team, viewer, stranger, pages_as, api_as):
+    plan = plant.plan()
+    plant.log(plant.lot(plan, supplier="Alder"), 0, 0, 0)
+    plant.log(plant.lot(plan, supplier="Birch"), 1, 1)
+    plant.run_jobs()
+    [birch] = [each["id"] for each in plant.get("suppliers/")["results"] if each["name"] == "Birch"]
+    page = pages_as(viewer).get(reverse("scorecards:supplier", args=[birch])).text
+    form = dict(re.findall(r'type="hidden" name="(\w+)" value="([^"]*)"', page.partition(reverse("reports:new"))[2]))
+    pages_as(viewer).post(reverse("reports:new"), form | {"format": "xlsx"})
+    plant.run_jobs()
+
+    with Export.objects.get().file.open("rb") as file:
+        text = text_of(file.read())
+    assert ("Birch" in text, "Alder" in text, "Lots decided 1 " in text) == (True, False, True)
+    asked = {"kind": "scorecard", "id": team.pk}
+    assert api_as(stranger).post("/api/v1/reports/", asked, "json").status_code == 404
+    theirs = asked | {"id": stranger.memberships.get().team_id, "supplier": birch}
+    assert api_as(stranger).post("/api/v1/reports/", theirs, "json").json()["field"] == "supplier"
 
 
 @pytest.mark.usefixtures("villages")
