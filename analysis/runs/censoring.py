@@ -1,4 +1,4 @@
-"""A column that a step read as censored brings its marks along, so that no method takes a limit for a value."""
+"""A censored column brings its marks or its status along, so that no method takes a limit for a value."""
 
 import re
 from collections.abc import Mapping
@@ -10,6 +10,7 @@ from analysis.runs.handling import Handling
 from samplestats import InputError
 from samplestats.core import kinds
 from samplestats.core.registry import Method
+from samplestats.inference.fitting.status import MOST_STATES, Status, statuses
 
 _FOR_A_LOOK = {"describe", "plot_columns"}
 
@@ -30,6 +31,13 @@ def censored_defaults(method: Method, dataset: Dataset | None) -> dict[str, Any]
         case [marks] if method.name == "survival":
             return {"time": marks.column, "event": marks.exact}
     return {}
+
+
+def statuses_in(dataset: Dataset) -> dict[str, Status]:
+    """The columns of lifetimes, each with the status column whose words make plain which have not ended."""
+    states = {each["name"]: found for each in dataset.columns if 0 < len(found := each["levels"] or []) <= MOST_STATES}
+    numeric = [each["name"] for each in dataset.columns if each["kind"] == "number"]
+    return {name: status for name, status in statuses(numeric, states).items() if status.marks}
 
 
 def with_marks(method: Method, given: Mapping[str, Any], dataset: Dataset, handling: Handling) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 import json
 from collections.abc import Mapping
+from dataclasses import asdict
 from typing import Any
 from uuid import UUID, uuid4, uuid5
 
@@ -7,7 +8,7 @@ from django import forms
 from django.http import QueryDict
 
 from analysis.datasets.models import Dataset
-from analysis.runs.censoring import censored_defaults, marks_in
+from analysis.runs.censoring import censored_defaults, marks_in, statuses_in
 from analysis.runs.handling import DESIGN_PARAMETERS, alternative_to, design_of, honours_design, wave_defaults
 from samplestats import InputError
 from samplestats.core.registry import Method
@@ -39,8 +40,15 @@ class RunForm(MethodForm):
                 or params.get(name) not in (None, each.default)
             ]
         params = {**censored_defaults(method, dataset), **(params or {})}
+        censors = "right_censored" in method.parameters
+        self.marks = marks_in(dataset) if censors else []
+        is_open = censors and not (self.marks or params.keys() & {"right_censored", "left_censored", "lower_column"})
+        self.statuses = statuses_in(dataset) if dataset and is_open else {}
+        column = params.get("column") or next(iter(self.statuses), "")
+        self.status = self.statuses.get(column)
+        if self.status:
+            params |= {"column": column, "right_censored": self.status.column, "censored_values": self.status.marks}
         super().__init__(method, data, columns=dataset.columns if dataset else None, params=params, fields=fields)
-        self.marks = marks_in(dataset) if "right_censored" in method.parameters else []
         if self.marks:
             self.folded |= {"right_censored", "censored_values"}
         self.alternative = None if honours_design(method) else alternative_to(method)
@@ -63,6 +71,10 @@ class RunForm(MethodForm):
             self.add_error("unweighted", f"Tick this to go on, or use {self.alternative.title} instead.")
         else:
             super().refuse(error)
+
+    @property
+    def for_browser(self) -> dict[str, Any]:
+        return super().for_browser | {"statuses": [(name, asdict(each)) for name, each in self.statuses.items()]}
 
     @property
     def unweighted(self) -> bool:

@@ -255,7 +255,7 @@ def _result(
     best = comparison.models[comparison.best]
     checked = comparison_checks.check_models(comparison, prediction.rng)
     return Result(
-        summary=" ".join([comparison.finding(), *tail_sentences(tails, confidence)]),
+        summary=best.observations.warned(" ".join([comparison.finding(), *tail_sentences(tails, confidence)])),
         values={
             "best": comparison.best,
             "probability": comparison.probabilities.max(),

@@ -175,7 +175,7 @@ def _result(
         else {}
     )
     return Result(
-        summary=" ".join(sentences[:2]),
+        summary=observations.warned(" ".join(sentences[:2])),
         values={**lead, **prediction.values(confidence), "notation": notation, **counts, "converged": True},
         tables={
             "posterior": findings.posterior_table(posterior, figures),

@@ -144,7 +144,7 @@ def fit(
             )
     best = comparison.best.fitted
     return Result(
-        summary=findings.summary(comparison, found, confidence, asked=asked_for_tails),
+        summary=observations.warned(findings.summary(comparison, found, confidence, asked=asked_for_tails)),
         values={
             "best": best.name,
             "notation": write(best.member),

@@ -1,7 +1,8 @@
 """Reading the values to fit, some of which may be censored."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,8 +13,9 @@ from samplestats.core.kinds import LevelValue
 from samplestats.core.wording import blank_notes
 from samplestats.distributions.family import Family
 from samplestats.inference.fitting.sample import Censored, Sample, tally
+from samplestats.inference.fitting.status import MOST_STATES, Status, statuses
 
-_MOST_INTERVALS = 50_000
+_MOST_INTERVALS, _FIRST_ROWS = 50_000, 200
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,11 @@ class Observations:
     """Whether a censored count may equal a limit: between 3 and 5 it may, above 3 it may not."""
     marked: str = ""
     """Which rows are right-censored, in words, so that a column read the wrong way round shows."""
+    warning: str = ""
+    """That a status column seems to be left out or read the wrong way round."""
+
+    def warned(self, finding: str) -> str:
+        return f"{self.warning} {finding}".lstrip()
 
     def notes(self) -> list[str]:
         return [*filter(None, [self.marked]), *blank_notes(self.n_dropped)]
@@ -92,6 +99,8 @@ def read_observations(
         if column is None:
             raise InputError("column", "is missing. Name the column to fit, or a column for each end of the ranges.")
         observations = _from_column(data, column, right_censored, censored_values or [], left_censored)
+        if status := _status(data, column, besides=left_censored):
+            observations = replace(observations, warning=_warning(status, right_censored, censored_values or []))
     else:
         for name, given in (("column", column), ("right_censored", right_censored), ("left_censored", left_censored)):
             if given is not None:
@@ -107,7 +116,7 @@ def read_observations(
 def _from_column(
     data: pd.DataFrame, column: str, right: str | None, marks: list[LevelValue], left: str | None
 ) -> Observations:
-    values = numbers(data, column)
+    values = _values(data, column)
     if right is None and left is None:
         kept = values[~np.isnan(values)]
         return Observations(column, Sample.tallied(kept), len(values) - len(kept))
@@ -124,6 +133,51 @@ def _from_column(
             f'Where "{right}" is {shown} ({higher:,} of {len(lower):,} rows), the true value is taken to be higher.'
         )
     return Observations(column, _between(lower, upper), int((~used).sum()), marked=marked)
+
+
+def _values(data: pd.DataFrame, column: str) -> Floats:
+    try:
+        return numbers(data, column)
+    except InputError as error:
+        if not data[column].astype(str).str.contains(r"^\s*[<>≤≥]=?\s*[-.,\d]|\d\s*\+\s*$").any():
+            raise
+        raise InputError(
+            "column",
+            f'{error.problem} On the site, press "Read them as censored" on the data set\'s page. Elsewhere, write the '
+            "limit alone, add a column that is 1 in those rows and 0 in the others, and give it as right_censored "
+            "(for >) or left_censored (for <).",
+        ) from None
+
+
+def _status(data: pd.DataFrame, column: str, besides: str | None) -> Status | None:
+    columns = {name: cells for name, cells in data.items() if isinstance(name, str) and name != besides}
+    few = {
+        name: cells for name, cells in columns.items() if cells.head(_FIRST_ROWS).astype(str).nunique() <= MOST_STATES
+    }
+    states = {
+        name: [*map(level_text, found)] for name, cells in few.items() if len(found := _distinct(cells)) <= MOST_STATES
+    }
+    return statuses([column, *(name for name, cells in columns.items() if cells.dtype.kind in "iuf")], states).get(
+        column
+    )
+
+
+def _distinct(cells: "pd.Series[Any]") -> list[Any]:
+    return list((cells.astype(str) if cells.dtype == object else cells).dropna().unique())
+
+
+def _warning(status: Status, right: str | None, marks: list[LevelValue]) -> str:
+    name, shown = status.column, " or ".join(f'"{mark}"' for mark in status.marks)
+    if right is None:
+        marked = f", marked by {shown}" if shown else ""
+        return (
+            f'Warning: "{name}" seems to mark censored rows, such as parts that have not failed, but it was not used, '
+            f'so every value counts as exact. Give it as "Not yet failed (right-censored)"{marked}.'
+        )
+    chosen = {level_text(mark) for mark in marks} or {"1", "True"}
+    if right == name and status.marks and chosen.isdisjoint(status.marks):
+        return f'Warning: "{name}" may be read the wrong way round. Rows that have not failed seem marked by {shown}.'
+    return ""
 
 
 def _from_ends(data: pd.DataFrame, lower_column: str, upper_column: str) -> Observations:

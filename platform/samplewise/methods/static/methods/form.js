@@ -6,6 +6,7 @@ const root = document.querySelector(".method-fields");
 const given = JSON.parse(root.querySelector("script").textContent);
 const levels = new Map(given.levels);
 const families = new Map(given.families);
+const statuses = new Map(given.statuses);
 const all = (selector) => [...root.querySelectorAll(selector)];
 
 function chosen(name) {
@@ -98,7 +99,22 @@ async function draw(control) {
   for (const input of derived) input.value = numbers[input.name.split(".").pop()] ?? "";
 }
 
+// A status belongs to the lifetimes and not to the other columns, so it follows the column until it is set by hand.
+function fillInStatus(status) {
+  put(root.querySelector("[name=right_censored]"), status?.column ?? "");
+  refresh();
+  const list = root.querySelector("[data-field=censored_values] .items");
+  for (const row of rowsOf(list)) row.remove();
+  for (const mark of status?.marks ?? [""]) {
+    const row = addRow(list);
+    refresh();
+    put(inputsOf(row)[0], mark);
+  }
+}
+
 root.addEventListener("change", ({ target }) => {
+  if (target.closest("[data-field=right_censored], [data-field=censored_values]")) statuses.clear();
+  if (target.name === "column" && statuses.size) fillInStatus(statuses.get(target.value));
   if (target.matches(".distribution > select")) {
     const control = target.parentElement;
     const fields = root.querySelector(`template[data-family="${target.value}"]`)?.innerHTML ?? "";
