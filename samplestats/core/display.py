@@ -1,11 +1,12 @@
 """Figures and names as readers see them, on a page, in a terminal and in a notebook alike."""
 
 import math
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 import pandas as pd
 
+from samplestats.core.decimals import percent_decimals, shared_decimals
 from samplestats.core.plain import Scalar, plain
 
 _GLOSSARY = {
@@ -25,6 +26,10 @@ _GLOSSARY = {
     "bic": "BIC",
 }
 _LOCATIONS = {"estimate", "mean", "median", "mode", "lower", "upper", "min", "max", "q1", "q3", "center", "value"}
+_LOCATIONS |= {"predictive_median", "predictive_lower", "predictive_upper"}
+_P_VALUES = ("p_value", "p_adjusted")
+_SCORES = {"aic", "aicc", "bic", "log_likelihood"}
+"""Read by their differences, however large they are."""
 
 
 def label_for(name: str) -> str:
@@ -85,12 +90,34 @@ def cell_text(
             return labels.get(f"{name}={value}", value)
         case _ if in_percent:
             return percent(value, 1 if digits < 5 and 0.1 <= abs(value) <= 0.99 else 2)
-        case _ if name.endswith(("p_value", "p_adjusted")):
+        case _ if name.endswith(_P_VALUES):
             return "<0.0001" if value < 1e-4 else figure(value, 3)
         case _ if name == "seed" or (value % 1 == 0 and abs(value) < 10_000):  # Years take no separator.
             return str(int(value))
         case _:
             return figure(value, digits, beside=spread if name in _LOCATIONS else None)
+
+
+def column_texts(
+    name: str, values: Sequence[Scalar], labels: Mapping[str, str], in_percent: bool, spreads: Sequence[float | None]
+) -> list[str]:
+    """A column's cells with one number of decimals, or with significant digits where no one number would do."""
+    numbers = [value for value in values if isinstance(value, int | float) and not isinstance(value, bool)]
+    alone = (
+        name == "seed" or name.endswith(_P_VALUES) or all(value % 1 == 0 and abs(value) < 10_000 for value in numbers)
+    )
+    margins = [each for each in spreads if each] if name in _LOCATIONS else []
+    if in_percent:
+        decimals: int | None = percent_decimals(numbers, margins)
+    else:
+        decimals = None if alone else shared_decimals(numbers, margins, at_least=int(name in _SCORES))
+
+    def text(value: Scalar, spread: float | None) -> str:
+        if decimals is None or value is None or isinstance(value, str | bool):
+            return cell_text(name, value, labels, in_percent, spread, digits_among(value, numbers))
+        return percent(value, decimals) if in_percent else f"{value:z,.{decimals}f}"
+
+    return [*map(text, values, spreads)]
 
 
 @dataclass(frozen=True)
@@ -123,15 +150,13 @@ class TableView:
             for name, column in table.items()
             if column.empty or column.notna().any()
         }
-        rows = [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+        spreads = [spread_of(dict(zip(columns, row, strict=True))) for row in zip(*columns.values(), strict=True)]
+        texts = [column_texts(name, values, labels, name in percent, spreads) for name, values in columns.items()]
         return cls(
             title=title,
             headers=[labels.get(name, name) for name in columns],
             numeric=[not any(isinstance(value, str | bool) for value in values) for values in columns.values()],
-            rows=[
-                [cell_text(name, value, labels, name in percent, spread) for name, value in row.items()]
-                for row, spread in zip(rows, map(spread_of, rows), strict=True)
-            ],
+            rows=[list(row) for row in zip(*texts, strict=True)],
             total_rows=len(table),
         )
 

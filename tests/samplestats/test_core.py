@@ -94,3 +94,22 @@ def test_a_table_shows_codes_in_words_and_close_figures_apart():
     result = samplestats.Result(summary="", tables={"t": table}, labels={"family=gev": "Extreme value"})
 
     assert result.shown_table("t").rows == [["Extreme value", "1,000,000.123", "0.05"]]
+
+
+@pytest.mark.parametrize(
+    ("columns", "last"),
+    [
+        ({"effect": [3.90625, -0.9, 0.760071]}, ["3.91", "-0.90", "0.76"]),
+        ({"se": [0.01234, 0.2345], "lower": [-0.0001, 12.34567]}, ["0.000", "12.346"]),
+        ({"estimate": [0.000123456, 9876.54321]}, ["0.000123", "9,877"]),
+        ({"aic": [10234.123, 10934.567]}, ["10,234.1", "10,934.6"]),
+        ({"level": [0.5, 0.9999]}, ["0.5000", "0.9999"]),
+        ({"year": [2024.0, None]}, ["2024", "–"]),
+        ({"n": [5000, 12000]}, ["5,000", "12,000"]),
+        ({"p_value": [0.51234, 0.0012345, 1e-9]}, ["0.512", "0.00123", "<0.0001"]),
+    ],
+)
+def test_a_column_has_one_number_of_decimals_unless_it_spans_many_orders(columns, last):
+    result = samplestats.Result(summary="", tables={"t": pd.DataFrame(columns)})
+
+    assert [row[-1] for row in result.shown_table("t").rows] == last
