@@ -63,7 +63,7 @@ class Findings:
 
     def _charts(self, tile: Tile) -> list[Spec]:
         return (
-            list(tile.exhibit.result.charts.values())
+            list(tile.exhibit.result.shown_charts().values())
             if self.in_full and tile.exhibit
             else [*filter(None, [tile.chart])]
         )

@@ -58,7 +58,7 @@ class Charts(Api):
     @extend_schema(responses=OpenApiTypes.OBJECT)
     def get(self, request: Request, analysis_id: int) -> Response:
         """The result's charts by name, in Vega-Lite."""
-        return Response(access.finished_result(self.user, analysis_id, in_full=False).charts)
+        return Response(access.finished_result(self.user, analysis_id, in_full=False).shown_charts())
 
 
 class OneTable(Api):

@@ -35,6 +35,8 @@ class Result:
     """Values and `table.column`s that are fractions, to be shown in percent."""
     row_level: Collection[str] = ()
     """Tables and charts that give away single rows of the data."""
+    stand_ins: Collection[str] = ()
+    """Coarser charts, only for readers who may not see the row-level ones."""
     cut_from: Mapping[str, int] = field(default_factory=dict)
     """In a `shortened` copy, the number of rows that each cut table had."""
 
@@ -66,7 +68,8 @@ class Result:
             "percent": sorted(self.percent),
         }
         cuts = {"cut_from": self.cut_from} if self.cut_from else {}
-        return json.dumps(self.to_dict() | rest | cuts, allow_nan=False)
+        stand_ins = {"stand_ins": sorted(self.stand_ins)} if self.stand_ins else {}
+        return json.dumps(self.to_dict() | rest | cuts | stand_ins, allow_nan=False)
 
     @classmethod
     def from_json(cls, text: str | bytes) -> "Result":
@@ -82,6 +85,10 @@ class Result:
         long = {name: len(table) for name, table in self.tables.items() if name in self.row_level and len(table) > rows}
         tables = {name: table.head(rows) if name in long else table for name, table in self.tables.items()}
         return replace(self, tables=tables, cut_from=long, draw=lambda: self.charts)
+
+    def shown_charts(self) -> dict[str, Spec]:
+        """The charts, without those that only stand in for another."""
+        return {name: spec for name, spec in self.charts.items() if name not in self.stand_ins}
 
     def shown_values(self) -> dict[str, Shown]:
         """The values that exist, as readers see them."""

@@ -99,6 +99,7 @@ def survival(
         draw=lambda: {name: spec for part in parts for name, spec in part.charts.items()},
         headline=[*parts[0].headline, "events", "n"],
         row_level=parts[-1].row_level,
+        stand_ins=["readings"],
         labels=_LABELS | {"group": by or "Group", "survival.time": time, "hazard_ratio": f"Hazard ratio, {pair}"},
         percent=["concordance", *(f"survival.{name}" for name in ("estimate", "se", "lower", "upper"))],
     )

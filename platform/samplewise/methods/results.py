@@ -22,6 +22,7 @@ def without_rows(result: Result) -> Result:
             if name not in hidden
         },
         draw=lambda: {name: spec for name, spec in result.charts.items() if name not in hidden},
+        stand_ins=(),
     )
 
 

@@ -94,15 +94,17 @@ def _comparison(follow_up: FollowUp, curves: list[Curve], by: str, confidence: f
         return Result(summary="The groups cannot be compared: no event falls while two are at risk.", values=test)
     rates = np.array([curve.events for curve in curves]) / np.where(expected > 0, expected, np.nan)
     slow, fast = int(np.nanargmin(rates)), len(rates) - 1 - int(np.nanargmax(rates[::-1]))
-    others = [at for at in range(len(names)) if at != slow]
+    # Two groups keep their order, so that their ratio means the same on any data, and in a model.
+    base, other = (0, 1) if len(names) == 2 else (slow, fast)
+    others = [at for at in range(len(names)) if at != base]
     fit = fit_groups(follow_up, others) if len(names) <= _MOST_GROUPS_MODELLED else None
     verdict = "differs" if test["p_value"] < 1 - confidence else "does not clearly differ"
     sentences, notes = [f"The time to the event {verdict} by {by} ({p_text(test['p_value'])})."], []
     if fit:
-        ratio = _ratio_text(fit, others.index(fast), confidence)
-        sentences.append(f"At any moment, the risk for {names[fast]} is {ratio} times that for {names[slow]}.")
+        ratio = _ratio_text(fit, others.index(other), confidence)
+        sentences.append(f"At any moment, the risk for {names[other]} is {ratio} times that for {names[base]}.")
         if len(names) == 2:
-            test["hazard_ratio"] = math.exp(fit.estimate[0] * (1 if slow == 0 else -1))
+            test["hazard_ratio"] = math.exp(fit.estimate[0])
         notes += _drift_notes(fit, [by] * len(others), "The log-rank test can miss curves that cross.")
     medians = [(figure(curves[at].median()), names[at]) for at in (fast, slow) if not math.isnan(curves[at].median())]
     if medians:

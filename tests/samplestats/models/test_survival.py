@@ -61,7 +61,10 @@ def test_the_hazard_ratio_of_two_groups_is_that_of_the_cox_model():
     )
 
     assert f"{ratio:.3g} (95% interval {lower:.3g} to {upper:.3g})" in analysed(data, by="high").summary
-    assert analysed(data.assign(low=~data["high"]), by="low").values["hazard_ratio"] == pytest.approx(1 / ratio)
+    turned = analysed(data.assign(low=~data["high"]), by="low")
+    assert turned.values["hazard_ratio"] == pytest.approx(1 / ratio)
+    assert f"is {turned.shown_values()['hazard_ratio'].text} (95%" in turned.summary
+    assert list(turned.shown_charts()) == ["curves"]
 
 
 def test_the_check_of_proportional_hazards_is_chi_square_when_they_hold_and_fires_when_curves_cross():

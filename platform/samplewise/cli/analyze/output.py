@@ -83,7 +83,7 @@ def save_charts(result: Result, folder: Path, kind: str) -> Iterator[Path]:
     import vl_convert
 
     folder.mkdir(parents=True, exist_ok=True)
-    for name, spec in result.charts.items():
+    for name, spec in result.shown_charts().items():
         # A chart may be named after a column.
         path = (folder / re.sub(r"[^\w-]", "_", name)).with_suffix(f".{kind}")
         drawn = (

@@ -19,7 +19,7 @@ def result_parts(result: Result, with_rows: object) -> dict[str, Any]:
     return {
         "headline": [values[name] for name in visible.headline if name in values],
         "values": list(values.values()) if values.keys() - set(visible.headline) else [],
-        "charts": list(visible.charts.values()),
+        "charts": list(visible.shown_charts().values()),
         "tables": [(name, view, view.total_rows <= _ROWS_IN_VIEW) for name, view in tables],
         "withheld": not with_rows and bool(result.row_level),
     }
