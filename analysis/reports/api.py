@@ -26,6 +26,7 @@ class NewReport(serializers.Serializer[Any]):
         help_text="Other analyses of the same data set, to go in one report with this one.",
     )
     title = serializers.CharField(required=False, max_length=120, help_text="Of such a report.")
+    in_full = serializers.BooleanField(required=False, help_text="For such a PDF with all tables and diagnostics.")
     release = serializers.IntegerField(required=False, help_text="The number of a wave's earlier release.")
     without_dont_know = serializers.BooleanField(required=False, help_text="For a wave.")
 

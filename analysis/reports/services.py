@@ -56,9 +56,10 @@ class _Subject:
 
 def start_report(*, by: User, kind: str, id: int, format: str, **options: Any) -> Export:
     """`options` are a dashboard's `period`, a picture's `chart`, a wave's `release` and `without_dont_know`, and for
-    an analysis the ids of others on its data set to go `along` in one report, with that report's `title`.
+    an analysis the ids of others on its data set to go `along` in one report, with that report's `title`, and
+    whether its PDF has them `in_full`.
 
-    Only an editor's report of one result has its row-level parts. The others are made to be handed on.
+    Only an editor's report in full has row-level parts. The others are made to be handed on.
     """
     subject = _subject(by, kind, id, options)
     if format in PICTURES and kind in ("wave", "dashboard"):
@@ -110,7 +111,13 @@ def _together(by: User, kind: str, pk: int, format: str, subject: _Subject, opti
         raise InputError("along", f"makes {len(wanted)} analyses. A report takes {MOST_TOGETHER}.")
     if on_the_same_data(by, run).filter(pk__in=wanted).count() < len(wanted):
         raise InputError("along", "must name finished analyses of the same data set.")
-    return replace(subject, name=options.get("title") or str(run.dataset or run), slow=len(wanted) > _QUICK_TOGETHER)
+    name, with_rows = options.get("title") or str(run.dataset or run), subject.with_rows and _in_full(format, options)
+    return replace(subject, name=name, with_rows=with_rows, slow=len(wanted) > _QUICK_TOGETHER)
+
+
+def _in_full(format: str, options: dict[str, Any]) -> bool:
+    """Whether a report of several analyses has all of each. A workbook is there for the tables."""
+    return format != "pdf" or bool(options.get("in_full"))
 
 
 def _of_dashboard(dashboard: Dashboard) -> _Subject:
@@ -180,7 +187,8 @@ def _findings(export: Export, footer: str, with_rows: bool) -> Findings:
     if with_rows and any(exhibit.result.row_level or exhibit.withheld for exhibit in exhibits):
         footer += " · For editors: shows single records or small groups"
     if len(tiles) > 1:
-        return Findings(export.filename.rpartition(".")[0], f"{len(tiles)} analyses", footer, tiles, in_full=True)
+        title, in_full = export.filename.rpartition(".")[0], _in_full(options["format"], options)
+        return Findings(title, f"{len(tiles)} analyses", footer, tiles, in_full=in_full)
     if chart := options.get("chart", ""):
         exhibits[0].check_chart(chart)
         tiles = [replace(tiles[0], chart_name=chart)]

@@ -42,6 +42,11 @@ class TogetherForm(forms.Form):
     along = forms.TypedMultipleChoiceField(
         label="The choice", coerce=int, error_messages={"required": "Tick at least one other analysis."}
     )
+    in_full = forms.BooleanField(
+        label="With all tables and diagnostics",
+        help_text="Several pages for each analysis. An editor's PDF then has the settings and single records too.",
+        required=False,
+    )
     format = forms.ChoiceField(choices=[(each, each) for each in DOCUMENTS])
 
 

@@ -79,10 +79,12 @@ def fit(page):
     click(page, "For lifetimes")
     column = page.get_by_label("Column", exact=True)
     expect(column.locator("option")).to_have_text(["None", "Laufzeit (h)", "Drehzahl"])
+    marked_by = page.locator("[data-field=censored_values]")
+    expect(marked_by.get_by_role("combobox").first).to_have_value("läuft noch")
+    column.select_option("Drehzahl")
+    expect(marked_by).to_be_hidden()
     column.select_option("Laufzeit (h)")
-    expect(page.locator("[data-field=censored_values]")).to_be_hidden()
-    page.get_by_label("Not yet failed").select_option("Zustand")
-    page.locator("[data-field=censored_values]").get_by_role("combobox").select_option("läuft noch")
+    expect(page.get_by_label("Not yet failed")).to_have_value("Zustand")
     return run(page, "Weibull")
 
 
@@ -136,7 +138,8 @@ def test_from_a_spreadsheet_of_lifetimes_to_a_fit_an_interval_and_a_posterior_in
     assert_sound(page)
 
     printed = one_pdf(page)
-    assert all(words in printed for words in (interval, posterior, "läuft noch", "Fitted quantile", "ranked by AIC"))
+    assert all(words in printed for words in (interval, posterior, "läuft noch", "Distributions compared", "by AIC"))
+    assert not any(words in printed for words in ("Fitted quantile", "single records"))
 
     page.goto(fitted)
     dashboard = pin(page)
