@@ -2,17 +2,16 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from itertools import chain
 from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
 from django.db import connection
-from django.db.models import Model, QuerySet
 from django.utils import timezone
 
 from samplestats.core.progress import report
 from samplewise.jobs.claim import Claim
+from surveys.imports.inserting import insert, last_ids
 from surveys.imports.models import Import
 from surveys.imports.questions import Column
 from surveys.imports.sample import Rows, Sample
@@ -85,13 +84,13 @@ class Writer:
         cases = people
         if codes := facts["respondent"]:
             new = [code for code in codes if code not in respondents]
-            _insert(Respondent, survey_id=[wave.survey_id] * len(new), batch_id=self.batch.pk)
-            respondents.update(zip(new, _last_ids(Respondent.objects.filter(batch=self.batch), len(new)), strict=True))
+            insert(Respondent, survey_id=[wave.survey_id] * len(new), batch_id=self.batch.pk)
+            respondents.update(zip(new, last_ids(Respondent.objects.filter(batch=self.batch), len(new)), strict=True))
             people = [respondents[code] for code in codes]
-            _insert(Case, wave_id=wave.pk, respondent_id=people, code=codes)
+            insert(Case, wave_id=wave.pk, respondent_id=people, code=codes)
             case_of = dict(Case.objects.filter(wave=wave, code__in=codes).values_list("code", "pk"))
             cases = [case_of[code] for code in codes]
-        _insert(
+        insert(
             Response,
             wave_id=wave.pk,
             version_id=wave.version_id,
@@ -103,8 +102,8 @@ class Writer:
             interviewed_on=facts["date"] or None,
             received_at=self.now,
         )
-        responses = _last_ids(Response.objects.filter(wave=wave), count)
-        _insert(Revision, response_id=responses, number=1, answers=documents, created_at=self.now)
+        responses = last_ids(Response.objects.filter(wave=wave), count)
+        insert(Revision, response_id=responses, number=1, answers=documents, created_at=self.now)
         made: list[Sequence[int | None]] = [responses, [wave.version_id] * count, cases, people]
         for name, values in zip(IDS, made, strict=True):
             ids[name].extend(values)
@@ -132,32 +131,3 @@ def _json_members(column: Column) -> pa.Array:
 
 def _snapshot_values(column: Column) -> pa.Array:
     return column_of(column.answers, column.kind, column.question.missing_codes)
-
-
-def _insert(model: type[Model], **columns: Any) -> None:
-    """A list gives each row its value, and anything else is the same for all.
-
-    One statement that names a shared value once is several times quicker than model objects or a statement a row.
-    """
-    lists = {name: values for name, values in columns.items() if isinstance(values, list)}
-    shared = {name: value for name, value in columns.items() if name not in lists}
-    if not (rows := list(zip(*lists.values(), strict=True))):
-        return
-    picked = ["%s"] * len(shared) + [f"column{at + 1}" for at in range(len(lists))]
-    if connection.vendor == "postgresql":  # It takes a value in a list for text, whatever column it goes into.
-        types = {field.column: field.db_type(connection) for field in model._meta.fields}
-        picked = [f"CAST({value} AS {types[name]})" for value, name in zip(picked, [*shared, *lists], strict=True)]
-    names = ", ".join(map(connection.ops.quote_name, [*shared, *lists]))
-    values = ",".join([f"({','.join(['%s'] * len(lists))})"] * len(rows))
-    sql = f"INSERT INTO {model._meta.db_table} ({names}) SELECT {', '.join(picked)} FROM (VALUES {values}) AS given"
-    with connection.cursor() as cursor:
-        cursor.execute(sql, [*shared.values(), *chain.from_iterable(rows)])
-
-
-def _last_ids(rows: QuerySet[Any], count: int) -> list[int]:
-    """Of the rows just inserted, in their order. Nobody else adds to an import's rows, and ids only rise."""
-    if not count:
-        return []
-    with connection.cursor() as cursor:
-        cursor.execute(*rows.order_by("-pk").values_list("pk")[:count].query.sql_with_params())
-        return [pk for (pk,) in reversed(cursor.fetchall())]

@@ -24,13 +24,17 @@ Link = tuple[str, ...]
 
 
 @dataclass(frozen=True)
-class Entry:
-    place: str
-    checked: logic.Checked
+class Identity:
     key: UUID | None
     exported_as: tuple[str, str]
     """Its id and time of receipt, if the file is one of our exports."""
     case_code: str
+
+
+@dataclass(frozen=True)
+class Entry(Identity):
+    place: str
+    checked: logic.Checked
     mode: str
     day: date | None
 
@@ -54,17 +58,25 @@ class Checker:
             for row in (row for each in left.values() for row in each):
                 self.report.add(rows.sheet.place(row), "response_id", "No response, or row of one, has these ids.")
 
+    def identity(self, row: int) -> Identity:
+        """Far quicker than checking the row."""
+        response_id, received, key, case_code = (
+            self.main.fact(name, row) for name in ("response_id", "received_at", "key", "case_code")
+        )
+        own_id = key or (response_id and f"{response_id} {received}".strip())
+        return Identity(key_for(own_id) if own_id else None, (response_id, received), case_code)
+
     def _entry(self, row: int) -> Entry:
         main, errors_before = self.main, self.report.error_count
         place, day = main.sheet.place(row), None
-        response_id, received, mode = (main.fact(name, row) for name in ("response_id", "received_at", "mode"))
+        who, mode = self.identity(row), main.fact("mode", row)
         try:
             day = read_day(written) if (written := main.fact("interviewed_on", row)) else None
         except Unreadable as error:
             self.report.add(place, "interviewed_on", str(error))
         if len(mode) > 50:
             self.report.add(place, "mode", "Give a mode of at most 50 characters, such as phone.")
-        answers = self._with_repeats(main, row, (response_id,))
+        answers = self._with_repeats(main, row, who.exported_as[:1])
         checked = logic.check_answers(self.form, answers, today=day or timezone.localdate(), refuse=False)
         unread = self.report.error_count > errors_before or any(flag.rule in _UNSTORABLE for flag in checked.flags)
         for flag in checked.flags:
@@ -74,11 +86,7 @@ class Checker:
                 given = flag.value or checked.answers.get(flag.path)
                 quoted = f" It was “{level_text(given)[:60]}”." if isinstance(given, str | int | float) else ""
                 self.report.add(place, flag.path, flag.message + quoted, stops=self.settings.strict)
-        own_id = main.fact("key", row) or f"{response_id} {received}".strip()
-        key = key_for(own_id) if own_id and (response_id or main.fact("key", row)) else None
-        return Entry(
-            place, checked, key, (response_id, received), main.fact("case_code", row), mode or self.settings.mode, day
-        )
+        return Entry(who.key, who.exported_as, who.case_code, place, checked, mode or self.settings.mode, day)
 
     def _with_repeats(self, rows: Rows, row: int, link: Link) -> dict[str, object]:
         answers = rows.answers(row)

@@ -1,5 +1,6 @@
 """The job that checks a file and stores its responses. They are hidden until the last one is written."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import asdict
 from datetime import UTC, timedelta
@@ -13,6 +14,8 @@ from samplestats.core.progress import report, stage
 from samplewise.audit import trail
 from samplewise.jobs.claim import Claim
 from samplewise.jobs.kinds import job_kind
+from samplewise.statements import parameter
+from surveys.imports.inserting import insert, last_ids
 from surveys.imports.models import Import
 from surveys.interviews.models import Response, Revision
 from surveys.questionnaire.engine import form_of
@@ -58,7 +61,8 @@ def wave_import_job(claim: Claim) -> None:
 class _Writer:
     def __init__(self, claim: Claim, batch: Import, wave: Wave, found: Report) -> None:
         self.claim, self.batch, self.wave, self.found = claim, batch, wave, found
-        self.sampled, self.written, self.now = wave.cases.exists(), 0, timezone.now()
+        self.sampled, self.written = wave.cases.exists(), 0
+        self.now = parameter(Response, "received_at", timezone.now())
         self.cases_seen: set[int] = set()
 
     def write(self, part: Sequence[Entry]) -> None:
@@ -67,35 +71,32 @@ class _Writer:
         cases = self._cases(new)
         if self.found.error_count:
             return
-        responses = [self._response(entry, cases.get(entry.case_code)) for entry in new]
         with self.claim.writing():
-            Revision.objects.bulk_create(
-                Revision(
-                    response=response,
-                    number=1,
-                    answers=entry.checked.answers,
-                    flags=[asdict(flag) for flag in entry.checked.flags],
-                    by=self.claim.job.by,
-                    created_at=self.now,
-                )
-                for response, entry in zip(Response.objects.bulk_create(responses), new, strict=True)
-            )
+            self._store(new, cases)
         self.written += len(new)
 
-    def _response(self, entry: Entry, case_id: int | None) -> Response:
-        return Response(
-            wave=self.wave,
+    def _store(self, new: Sequence[Entry], cases: dict[str, int]) -> None:
+        insert(
+            Response,
+            wave_id=self.wave.pk,
             version_id=self.wave.version_id,
-            batch=self.batch,
-            case_id=case_id,
-            key=entry.key,
-            digest="",
-            status=Response.Status.COMPLETE,
-            excluded=False,
+            batch_id=self.batch.pk,
+            case_id=[cases.get(entry.case_code) for entry in new],
+            key=[parameter(Response, "key", entry.key) for entry in new],
+            status=Response.Status.COMPLETE.value,
             revision=1,
-            mode=entry.mode,
-            interviewed_on=entry.day,
+            mode=[entry.mode for entry in new],
+            interviewed_on=[entry.day and entry.day.isoformat() for entry in new],
             received_at=self.now,
+        )
+        insert(
+            Revision,
+            response_id=last_ids(Response.objects.filter(batch=self.batch), len(new)),
+            number=1,
+            answers=[json.dumps(entry.checked.answers) for entry in new],
+            flags=[json.dumps([asdict(flag) for flag in entry.checked.flags]) for entry in new],
+            by_id=self.claim.job.by_id,
+            created_at=self.now,
         )
 
     def _not_yet_stored(self, part: Sequence[Entry]) -> list[Entry]:

@@ -46,6 +46,11 @@ class Rows:
             picked.setdefault(variable.name, []).extend([code] if self._read(cell, header, row) else [])
         return answers | picked
 
+    def answers_to(self, name: str) -> list[object]:
+        """Each row's cell, for a question that is not a set of ticks."""
+        header = next((header for header, each in self.sheet.headers.questions.items() if each.name == name), None)
+        return [header and self._read(self._answers[header], header, row) for row in range(len(self))]
+
     def _read(self, cell: Cell, header: str, row: int) -> object:
         if isinstance(value := cell(row), Unreadable):
             self.report.add(self.sheet.place(row), header, str(value))

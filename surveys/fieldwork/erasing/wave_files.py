@@ -1,21 +1,25 @@
 """Finding a respondent in the files that were imported into the survey's waves."""
 
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, partial
 
 import numpy as np
 import pandas as pd
 
 from samplestats import InputError
+from samplestats.core.columns import level_text
 from samplewise.erasure import Person, Rows, Step, emptied, equal_cells, searched, without_rows
 from surveys.fieldwork.samples.panels import CASE_ID
 from surveys.imports.models import Import
 from surveys.interviews.models import Response, Revision
 from surveys.questionnaire.engine import form_of
 from surveys.questionnaire.models import Survey
-from surveys.wave_imports.checking import Checker, Entry
+from surveys.wave_imports.checking import Checker
 from surveys.wave_imports.files import read_sheets
 from surveys.wave_imports.report import Report, Settings
+
+Checked = Callable[[], Sequence[Mapping[str, object]]]
+"""Gives each row's answers as they were stored."""
 
 
 def steps_for_wave_imports(survey: Survey, responses: Sequence[Response], person: Person) -> list[Step]:
@@ -34,17 +38,18 @@ def _steps(batch: Import, responses: Sequence[Response], person: Person) -> list
     try:
         sheets = read_sheets(batch.upload, batch.survey, form)
         checker = Checker(sheets, form, Settings(**batch.layout), Report())
-        entries = list(checker.entries())
     except InputError:
         return [emptied(batch.upload)] if brought else searched(batch.upload, person)
-    rows = _named(entries, responses, person) | person.rows_in(sheets[0].table.frame)
-    if len(entries) == stored.count():
+    # Checking every row again is slow, and few files need it.
+    checked = cache(lambda: [entry.checked.answers for entry in checker.entries()])
+    rows = _named(checker, checked, responses, person) | person.rows_in(sheets[0].table.frame)
+    if len(checker.main) == stored.count():
         # They were stored in the order of the rows, and every erasure takes one from both.
         rows[[stored.filter(pk__lt=each.pk).count() for each in brought]] = True
     else:
         # Rows that agree in every answer are interchangeable, so only one goes.
         for first in Revision.objects.filter(response__in=[r for r in responses if not r.key], number=1):
-            rows[[at for at, entry in enumerate(entries) if entry.checked.answers == first.answers][:1]] = True
+            rows[[at for at, answers in enumerate(checked()) if answers == first.answers][:1]] = True
     if rows.sum() < len(brought):
         return [emptied(batch.upload)]
     ids = {checker.main.fact("response_id", at) for at in np.flatnonzero(rows).tolist()} - {""}
@@ -57,19 +62,28 @@ def _steps(batch: Import, responses: Sequence[Response], person: Person) -> list
     return without_rows(batch.upload, sheets[0].table, rows, elsewhere)
 
 
-def _named(entries: Sequence[Entry], responses: Sequence[Response], person: Person) -> Rows:
+def _named(checker: Checker, checked: Checked, responses: Sequence[Response], person: Person) -> Rows:
     """Those that carry the id of their case, or of a response of theirs."""
     keys = {each.key for each in responses if each.key}
     exported = {(str(each.pk), f"{each.received_at:%Y-%m-%d %H:%M:%S}") for each in responses}
+    identities = map(checker.identity, range(len(checker.main)))
     return np.array(
         [
-            entry.key in keys
-            or entry.exported_as in exported
-            or (entry.case_code or str(entry.checked.answers.get(CASE_ID))) in person.ids
-            for entry in entries
+            who.key in keys or who.exported_as in exported or (who.case_code or answered) in person.ids
+            for who, answered in zip(identities, _case_answers(checker, checked), strict=True)
         ],
         bool,
     )
+
+
+def _case_answers(checker: Checker, checked: Checked) -> list[str | None]:
+    """Each row's answer to the question that names its case. Plain text is stored as it stands in the file."""
+    node = checker.form.by_key.get(CASE_ID)
+    if node and (node.calculation or node.default or node.kind != "text"):
+        given = [answers.get(CASE_ID) for answers in checked()]
+    else:
+        given = checker.main.answers_to(CASE_ID)
+    return [None if each is None else level_text(each) for each in given]
 
 
 def _drop_report_lines(batch: Import) -> None:

@@ -127,10 +127,13 @@ class Instance(ABC):
 
         return self._memory.recall(("cells", node, anchor.path), gather, [])
 
+    def nodes_in(self, within: Cell) -> Sequence[Node]:
+        return within.node.children
+
     def visible_cells(self, within: Cell | None = None) -> Iterator[Cell]:
         """In the order of the form, each group, repeat and row before what it holds."""
         within = within or Cell(self, self.form.root, self.top)
-        for node in within.node.children:
+        for node in self.nodes_in(within):
             cell = Cell(self, node, within.row)
             rows = cell.rows() if node.kind == "repeat" else []
             if rows or self.visible(cell):

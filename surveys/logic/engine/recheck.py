@@ -1,7 +1,7 @@
 """Checks a whole answers document that came from a device, an import or the API."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time
 from math import isclose
@@ -36,7 +36,7 @@ def check_answers(form: Form, answers: Mapping[str, object], *, today: date, ref
     document = reader.row(answers, form.root, "")
     if reader.problems and refuse:
         raise AnswersError(reader.problems)
-    instance = Finished(form, document, today)
+    instance = _Checking(form, document, today)
     cells = list(instance.visible_cells())
     unreadable = {problem.path for problem in reader.problems}
     flags = [found for cell in cells if (found := _flag_of(instance, cell)) and found.path not in unreadable]
@@ -127,6 +127,14 @@ class Finished(Instance):
         return super().relevant(cell)
 
 
+class _Checking(Finished):
+    """Passes over what can be neither stored nor flagged, so that a check costs what the answers do, not the form."""
+
+    def nodes_in(self, within: Cell) -> Sequence[Node]:
+        answers = within.row.answers
+        return [node for node in within.node.children if node.key in answers or node.matters_blank]
+
+
 def _is_stored(cell: Cell) -> bool:
     node = cell.node
     automatic = node.calculation is not None or (not node.shown and node.fixed_default is not None)
@@ -159,8 +167,8 @@ def _is_blank(answers: Answers, instance: Finished) -> bool:
 
 
 def _hidden_answers(instance: Finished, row: Row) -> Iterator[Flag]:
-    for key in [key for key in row.answers if key != ROW_ID]:
-        cell = Cell(instance, instance.form.by_key[key], row)
+    nodes = (instance.form.by_key[key] for key in row.answers if key != ROW_ID)
+    for cell in [Cell(instance, node, row) for node in nodes if node.conditional or node.kind == "repeat"]:
         if cell.node.kind == "repeat":
             for inner in instance.rows(cell):
                 yield from _hidden_answers(instance, inner)

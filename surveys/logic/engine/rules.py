@@ -43,6 +43,9 @@ def _outside_choices(cell: Cell, answer: Answer) -> Flag | None:
     if not source:
         return None
     codes = answer if isinstance(answer, list) else [answer_text(answer)]
+    plain = node.kind == "select_one" and not node.choice_filter  # Most answers, so they take the shortest way.
+    if plain and source.table and source.table.where(source.code_column, codes[0]):
+        return None
     if source.table and node.kind != "rank":
         options = [option for code in codes for option in source.table.where(source.code_column, code)]
         options = cell.instance.filtered(cell, options)

@@ -1,6 +1,7 @@
 """The compiled tree of a form: one node for each question, group and repeat."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
 from surveys.logic.document import Group, Question, QuestionType
@@ -109,6 +110,11 @@ class Node:
     def stored(self) -> bool:
         """Whether it has an entry in an answers document."""
         return self.kind not in ("note", "group")
+
+    @cached_property
+    def matters_blank(self) -> bool:
+        """Whether it has logic to run, or holds others, when it has no answer. Only for a form that is compiled."""
+        return isinstance(self.item, Group) or any((self.relevant, self.required, self.calculation, self.default))
 
     @property
     def fixed_default(self) -> str | None:
