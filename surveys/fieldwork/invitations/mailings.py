@@ -8,6 +8,7 @@ from uuid import UUID
 
 from django.db import transaction
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.db.models.expressions import RawSQL
 from django.urls import reverse
 from django.utils import timezone
 
@@ -28,7 +29,7 @@ from surveys.fieldwork.invitations.models import Delivery, Mailing, ReminderPlan
 from surveys.fieldwork.samples.languages import language_called, language_for
 from surveys.questionnaire.engine import form_of
 from surveys.waves.access import wave_for
-from surveys.waves.models import Wave
+from surveys.waves.models import Case, Wave
 
 Status = Delivery.Status
 Translations = Mapping[str, Mapping[str, str]]
@@ -116,13 +117,18 @@ def queue_mailing(mailing: Mailing, by: User) -> Mailing:
 def mail_job(claim: Claim) -> None:
     mailing = Mailing.objects.select_related("wave__survey").get(pk=claim.job.subject_id)
     cases = due_by_plan(mailing.wave) if mailing.scheduled else due(mailing.wave, reminder=mailing.reminder)
-    waiting = cases.exclude(deliveries__mailing=mailing)
-    ids = list(waiting.order_by("pk").values_list("pk", flat=True))
+    waiting = cases.exclude(deliveries__mailing=mailing).order_by().values_list("pk", flat=True)
+    if not (ids := sorted(waiting)):
+        return
+    # Building this query takes several times as long as all else that a message needs, so it is built once.
+    sql, given = waiting.query.sql_with_params()
+    addressed = Case.objects.select_related("selection", "respondent__contact", "wave")
     for done, pk in enumerate(ids):
         report(done / len(ids), f"Sent {done:,} of {len(ids):,}")
         with claim.writing():
             # They may have answered, refused or been erased since the list was made.
-            if not (case := waiting.select_related("selection", "respondent__contact", "wave").filter(pk=pk).first()):
+            still = RawSQL(f"SELECT pk FROM ({sql}) AS waiting WHERE pk = %s", [*given, pk])
+            if not (case := addressed.filter(pk__in=still).first()):
                 continue
             delivery = mailing.deliveries.create(case=case, status=Status.UNCONFIRMED)
         _deliver(claim, delivery)
