@@ -68,12 +68,15 @@ class Reading:
     def groupings(self) -> dict[int, Grouping]:
         return {each.pk: each for each in Grouping.objects.filter(variable__survey=self.survey)}
 
+    @cached_property
+    def _annotations(self) -> list[Annotation]:
+        return list(self.survey.annotations.select_related("variable").order_by("date", "pk"))
+
     def name_of(self, entry: Entry) -> str:
         return self.codebook.references[entry.variable_id]
 
     def annotations(self, entry: Entry) -> list[Annotation]:
-        found = self.survey.annotations.select_related("variable").order_by("date", "pk")
-        return [each for each in found if each.variable_id in (None, entry.variable_id)]
+        return [each for each in self._annotations if each.variable_id in (None, entry.variable_id)]
 
     def may_offer(self, entry: Entry, code: str) -> bool:
         """Whether a menu may name this answer to the reader."""

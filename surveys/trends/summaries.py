@@ -34,21 +34,25 @@ def latest_findings(user: User, team: Team) -> dict[str, Any]:
     lead = None
     for reading in readings:
         if (changes := what_changed(reading)) and changes.real:
-            lead = {"survey": reading.survey, "changes": changes, "chart": movement_chart(reading, changes.real[0])}
+            (chart,) = movement_charts(reading, changes.real[:1])
+            lead = {"survey": reading.survey, "changes": changes, "chart": chart}
             readings.remove(reading)
             break
     return {"lead": lead, "surveys": [{"survey": r.survey, "waves": r.waves, "news": _news(r)} for r in readings]}
 
 
-def movement_chart(reading: Reading, movement: Movement) -> dict[str, Any] | None:
-    """The answer that moved, over the last few finished waves up to the change."""
-    waves = finished_waves(reading)
-    waves = waves[: waves.index(movement.trend.waves[-1]) + 1]
-    waves = waves[min(max(len(waves) - _DRAWN, 0), waves.index(movement.trend.waves[0])) :]
-    (trend,) = reading.trends([replace(movement.trend.query, compare=None)], waves)
-    if trend is None:
-        return None
-    return answer_chart(trend, movement.change.get("level"), reading.annotations(trend.query.question))
+def movement_charts(reading: Reading, movements: Sequence[Movement]) -> list[dict[str, Any] | None]:
+    """The answers that moved between the same two waves, over the last few finished waves up to the change."""
+    if not movements:
+        return []
+    waves, compared = finished_waves(reading), movements[0].trend.waves
+    waves = waves[: waves.index(compared[-1]) + 1]
+    waves = waves[min(max(len(waves) - _DRAWN, 0), waves.index(compared[0])) :]
+    trends = reading.trends([replace(each.trend.query, compare=None) for each in movements], waves)
+    return [
+        answer_chart(trend, each.change.get("level"), reading.annotations(trend.query.question)) if trend else None
+        for each, trend in zip(movements, trends, strict=True)
+    ]
 
 
 def _news(reading: Reading) -> dict[str, str] | None:

@@ -1,5 +1,6 @@
 """A survey's results: its questions, one question's trend, and what changed."""
 
+from itertools import zip_longest
 from typing import Any
 
 from django.core.paginator import Paginator
@@ -17,7 +18,7 @@ from surveys.trends.display import Display
 from surveys.trends.movements import finished_waves, what_changed
 from surveys.trends.query import CODED, Statistic, leading_statistic
 from surveys.trends.services import Reading, Trend, read_survey
-from surveys.trends.summaries import headlines, is_background, movement_chart
+from surveys.trends.summaries import headlines, is_background, movement_charts
 from surveys.trends.wording import comparison, finding, long_run, main_level
 from surveys.waves.designs import designs_of
 from surveys.waves.periods import seasons_differ, year_before
@@ -62,8 +63,8 @@ def changed(request: PageRequest, survey_id: int) -> HttpResponse:
         )
     except InputError as error:
         return render(request, "surveys/changed.html", context | {"error": error.naming("One wave")}, status=400)
-    real = enumerate(changes.real if changes else [])
-    drawn = [(each, movement_chart(reading, each) if at < MOST_DRAWN else None) for at, each in real]
+    real = changes.real if changes else []
+    drawn = list(zip_longest(real, movement_charts(reading, real[:MOST_DRAWN])))
     return render(request, "surveys/changed.html", context | {"changes": changes, "real": drawn})
 
 
