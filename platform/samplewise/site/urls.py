@@ -1,8 +1,8 @@
 """Every address of the site. Each app keeps its own in `urls.py` and `api_urls.py`."""
 
 from django.urls import URLPattern, URLResolver, include, path
-from drf_spectacular.views import SpectacularJSONAPIView
 
+from samplewise.api.schema import schema
 from samplewise.site import ids, refusals, status, views
 
 ids.let_huge_ids_match_nothing()
@@ -17,7 +17,7 @@ api: list[URLPattern | URLResolver] = [
     path("", include("qc.api_urls")),
     path("", include("analysis.api_urls")),
     path("status/", status.StatusApi.as_view()),
-    path("schema/", SpectacularJSONAPIView.as_view(), name="api_schema"),
+    path("schema/", schema, name="api_schema"),
     path("docs/", views.api_docs, name="api_docs"),
 ]
 
