@@ -1,6 +1,5 @@
 """What one use of a feature costs, on a scratch site in this process."""
 
-import gc
 import os
 import time
 from collections.abc import Callable
@@ -11,6 +10,7 @@ PAGE, ANALYSIS, JOB = 0.1, 0.5, 2.0
 """The seconds that a reply, an analysis, and an import, export or other job may take at the usual size."""
 SLOW = 5.0
 """More seconds than any one-off work takes, such as making the charts' script for the first page that needs it."""
+TWIN = "Its form calls the same service as"
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,6 @@ def start_site() -> None:
     from django.core.management import call_command
     from django.test.utils import setup_test_environment
 
-    gc.set_threshold(50_000)  # As the `samplewise` command does.
     django.setup()
     setup_test_environment()
     settings.EMAIL_HOST, settings.DEFAULT_FROM_EMAIL = "unused", "site@example.org"

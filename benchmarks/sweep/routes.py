@@ -2,13 +2,16 @@
 
 import gc
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import nullcontext
+from copy import copy
 from dataclasses import dataclass, replace
-from functools import partial
+from http import HTTPStatus
+from pathlib import Path
 
 from analysis.reports.services import KINDS
-from benchmarks.sweep.measuring import JOB, PAGE, Cost, Costs, cost
+from benchmarks.sweep.inputs import INPUTS, Prepare
+from benchmarks.sweep.measuring import JOB, PAGE, TWIN, Cost, Costs, cost
 from samplewise.jobs.models import Job
 from samplewise.jobs.running import run_queued_jobs
 from surveys import logic
@@ -17,9 +20,10 @@ from tests.guards import growing
 from tests.guards.calls import CALLS, Call, ask, fault_in, undone
 from tests.guards.world import World, questionnaire
 from tests.routes import routes
-from tests.surveys.samples import DESIGN, file_of, small_xlsform
+from tests.surveys.samples import DESIGN, file_of
 
 QUESTIONS, FEW, MANY, ROWS = 30, 5, 30, 1_000
+_PAGES = {call.address for call in CALLS if call.method == "GET" and "/api/" not in call.address}
 
 
 class NotReached(Exception):
@@ -30,15 +34,16 @@ class NotReached(Exception):
 class Feature:
     name: str
     call: Call
-    fields: Callable[[], dict]
+    prepare: Prepare
 
 
-def _sent(method: str, address: str, what: str, /, **fields: object) -> Feature:
-    call = Call("editors", method, address if address.startswith("/") else f"/api/v1/{address}", "")
-    return Feature(f"{call} ({what})", call, lambda: fields)
+def _listed(call: Call) -> Feature:
+    return Feature(str(call), call, INPUTS.get(str(call), lambda world, rows: call.fields(world.ids)))
 
 
-_posted = partial(_sent, "POST")
+def _posted(address: str, what: str, /, **fields: object) -> Feature:
+    call = Call("editors", "POST", f"/api/v1/{address}", "")
+    return Feature(f"{call} ({what})", call, lambda world, rows: fields)
 
 
 def files_in_and_out(world: World, rows: int) -> Iterator[Feature]:
@@ -46,19 +51,7 @@ def files_in_and_out(world: World, rows: int) -> Iterator[Feature]:
     xlsform = file_of(logic.write_xlsform(questionnaire(world.more_questions)), "form.xlsx")
     yield _posted("surveys/", "XLSForm", name="New", xlsform=xlsform)
     yield _posted("surveys/$poll/imports/", "a wave", file=growing.poll_file([2200], rows), **DESIGN)
-    yield _posted("waves/$wave/imports/", "responses", file=file_of(growing.responses(world, rows + 1)))
     yield _posted("waves/$wave/frames/", "people", file=growing.frame_file(rows))
-    world.make("unfielded", "surveys/", name="Unfielded", xlsform=file_of(small_xlsform(), "form.xlsx"))
-    world.make("unfielded_wave", "surveys/{unfielded}/waves/", name="First")
-    frame = world.make("unfielded_frame", "waves/{unfielded_wave}/frames/", file=growing.frame_file(2 * rows))["id"]
-    yield _posted("waves/$unfielded_wave/samples/", "stratified", frame=frame, n=rows, id="id", strata="area")
-    yield _posted("surveys/$survey/questionnaire/", "XLSForm", xlsform=xlsform)
-    yield _sent("PUT", "waves/$poll_wave/weighting/", "raking", targets={"sex": {"M": 0.49, "F": 0.51}})
-    interview = f"<trust>no</trust><meta><instanceID>uuid:{world.ids['new_key']}</instanceID></meta>"
-    xml = file_of(f"<data {world.ids['form_tag']}>{interview}</data>", "interview.xml")
-    yield _posted("/collect/$device_secret/submission", "an interview", xml_submission_file=xml)
-    yield _posted("studies/", "a control chart", name="New", file=growing.readings_file(rows), **growing.CHART)
-    yield _posted("lots/imports/", "lots", file=growing.lots_file(rows // 10))
     yield _posted("datasets/", "readings", file=growing.readings_file(rows))
     yield _posted("lots/exports/", "xlsx", format="xlsx")
     for name in FORMATS:
@@ -69,13 +62,12 @@ def files_in_and_out(world: World, rows: int) -> Iterator[Feature]:
             yield _posted("reports/", f"{kind} as {name}", kind=kind, id=subject, format=name)
 
 
-def measure(world: World, feature: Feature) -> Cost:
+def measure(filled: World, feature: Feature, rows: int) -> Cost:
     """With the jobs that a write starts. A write is undone after each use, and a read keeps what it caches."""
-    call, started = feature.call, []
-    earlier = Job.objects.latest("pk").pk
+    call, started, world = feature.call, [], copy(filled)
+    world.ids = dict(filled.ids)
 
     def use() -> None:
-        fields = feature.fields()
         for file in (each for each in fields.values() if hasattr(each, "seek")):
             file.seek(0)
         with nullcontext() if call.method == "GET" else undone():
@@ -87,34 +79,47 @@ def measure(world: World, feature: Feature) -> Cost:
             raise NotReached(f"The reply is {fault_in(reply)}: {reply.body[:100].decode(errors='replace')!r}")
         if failed := [job.problem for job in started if job.status == "failed"]:
             raise NotReached(f"Its job fails: {failed[0]!r:.100}")
+        if _is_form(call) and reply.status_code != HTTPStatus.FOUND:
+            raise NotReached("The page is shown again, so its form was not taken.")
 
     with undone():
+        fields, earlier = feature.prepare(world, rows), Job.objects.latest("pk").pk
         found = cost(use, PAGE)
     return replace(found, target=JOB) if started or call.is_printed else found
 
 
 def sweep(scale: int) -> Costs:
     logging.disable(logging.WARNING)  # Each refusal is listed.
-    world = World(more_questions=QUESTIONS * scale, more_cases=ROWS * scale)
-    growing.grow(world, growing.Sizes(FEW * scale, MANY * scale, ROWS * scale))
+    world, rows = World(more_questions=QUESTIONS * scale, more_cases=ROWS * scale), ROWS * scale
+    growing.grow(world, growing.Sizes(FEW * scale, MANY * scale, rows))
     gc.freeze()  # As the web server does once it has started.
 
     listed = {call.match(world.ids).route for call in CALLS}
     costs: Costs = {route: "It is not in the table of routes." for route, _ in routes() if route not in listed}
-    read = {call.address for call in CALLS if call.method == "GET"}
-    features = [Feature(str(call), call, partial(call.fields, world.ids)) for call in CALLS]
-    features += files_in_and_out(world, ROWS * scale)
+    features = [*(_listed(call) for call in CALLS if call.who != "nobody"), *files_in_and_out(world, rows)]
+    untimed = _untimed_forms()
     # Reads go first and deletions last, since a file that a job removes does not come back.
     for feature in sorted(features, key=lambda each: (each.call.method != "GET", _removes(each.call))):
-        call = feature.call
-        if call.method == "POST" and call.body == "{}" and call.address in read and "/api/" not in call.address:
-            costs[feature.name] = "The table has nothing to put in this page's form, if it has one."
-            continue
-        try:
-            costs[feature.name] = measure(world, feature)
-        except NotReached as reason:
-            costs[feature.name] = str(reason)
+        if feature.name not in untimed:
+            try:
+                costs[feature.name] = measure(world, feature, rows)
+            except NotReached as reason:
+                costs[feature.name] = str(reason)
+    for page, twin in untimed.items():
+        if twin:
+            costs[page] = f"{TWIN} {twin}." if isinstance(costs.get(twin), Cost) else f"Nor is its twin, {twin}."
     return costs
+
+
+def _untimed_forms() -> dict[str, str]:
+    """By a page's POST, its twin in the API. That is blank if the page has no form."""
+    lines = Path(__file__).with_name("forms.txt").read_text().splitlines()
+    return {f"POST {page}": " ".join(twin) for page, *twin in (line.split() for line in lines if line.startswith("/"))}
+
+
+def _is_form(call: Call) -> bool:
+    """Whether it is a page's own form, for which the table has no fields."""
+    return (call.method, call.body) == ("POST", "{}") and call.address in _PAGES
 
 
 def _removes(call: Call) -> bool:

@@ -36,6 +36,7 @@ MARK = "#panic()"
 LINE = f"""=1+1<script>zq</script>" zq="zq{{{{07}}}}zq{MARK}]'+zq()+'"""
 TEXT = f"{LINE}\r\nX-Zq: 1"
 FILE = f"""=1+1<zq>" zq="{MARK}'"""
+SVG = "<svg><script>zq</script></svg>"
 
 
 class Caller:
@@ -146,7 +147,7 @@ ANSWERS = {"trust": "no", "why": TEXT, "balance": -5}
 def _survey(world, ids):
     xlsform = file_of(logic.write_xlsform(questionnaire(world.more_questions)), f"{FILE}.xlsx")
     world.make("survey", "surveys/", name=f"{TEXT} 2", xlsform=xlsform)
-    world.call("surveys/{survey}/questionnaire/media/", files=file_of("<svg><script>zq</script></svg>", "plan.svg"))
+    world.call("surveys/{survey}/questionnaire/media/", files=file_of(SVG, "plan.svg"))
     towns = file_of(pd.DataFrame({"name": ["a"], "label": [LINE]}), "towns.csv")
     revision = world.call("surveys/{survey}/questionnaire/versions/draft/", "get")["revision"]
     world.call("surveys/{survey}/questionnaire/lookups/", revision=revision, file=towns)
