@@ -16,7 +16,7 @@ class QcConfig(AppConfig):
             import_module(declaring_jobs)
         add_entries(
             Entry("Inspection", "Lots", "package-search", "lots:list", COLLECTORS),
-            Entry("Inspection", "Plans", "chart-spline", "plans:list", COLLECTORS),
+            Entry("Inspection", "Plans", "list-checks", "plans:list", COLLECTORS),
             Entry("Inspection", "Parts", "cog", "qc:parts", COLLECTORS, also=("/plans/assign/",)),
             Entry("Inspection", "Suppliers", "truck", "qc:suppliers", COLLECTORS),
         )

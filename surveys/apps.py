@@ -17,7 +17,7 @@ class SurveysConfig(AppConfig):
         import_module("surveys.imports.job")
         import_module("surveys.wave_imports.job")
         add_entries(
-            Entry("Surveys", "Surveys", "chart-line", "surveys:list", READERS),
+            Entry("Surveys", "Surveys", "clipboard-list", "surveys:list", READERS),
             Entry("Surveys", "Interviews", "mic", "surveys:worklist", COLLECTORS),
         )
         add_panels(
