@@ -18,7 +18,7 @@ def test_the_page_lists_the_faults(pages_as, editor, survey):
         {"action": "import", "revision": 0, "xlsform": file_of(small_xlsform(FAULTY), "f.xlsx")},
     )
 
-    assert all(f'<td class="num">{row}</td>' in page.text for row in (2, 4))
+    assert all(f"Sheet survey, row {row}" in page.text for row in (2, 4))
 
 
 def test_a_wave_needs_a_questionnaire(api, survey):
