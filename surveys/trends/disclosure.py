@@ -2,7 +2,8 @@
 
 A cell is the respondents of one wave who are in one group, pass the filters and gave one answer. A figure is judged in
 each table that it is a part of: its question by the split, and by each filter's question with the rest in place.
-"Don't know" and "refused" as answers take no other cell with them, since a switch leaves them out of the base.
+A switch leaves "don't know" and "refused" out of the base, so no other cell can cover them: a few of them in a small
+group close the whole group.
 """
 
 from collections.abc import Iterator
@@ -19,7 +20,7 @@ from surveys.questionnaire.models import Kind
 from surveys.trends.query import Query
 from surveys.trends.rows import Rows
 from surveys.trends.selection import Mask, Selection
-from surveys.trends.suppression import hidden_cells, hidden_parts
+from surveys.trends.suppression import hidden_cells, hidden_parts, hidden_rows
 
 _MOST_POINTS = 12
 """A mean of more different values is not searched for what it tells of each."""
@@ -38,6 +39,13 @@ class _Table:
     wanted: Mask | None = None
     """For a filter: the group within which it counts, and the rows that it keeps."""
 
+    def carry_over(self, own: Mask, by_group: Mask) -> None:
+        """Add what it withholds, by its own rows, to what the split withholds."""
+        if self.wanted is None:
+            by_group |= own
+        else:
+            by_group[self.group] |= own[self.wanted].any(axis=0)
+
 
 def withhold(estimates: list[dict[str, Any]], query: Query, selection: Selection, rows: Rows, fewest: int) -> None:
     """Mark each of `estimates`, which are in order of wave, as `withheld` or not."""
@@ -53,12 +61,18 @@ def withhold(estimates: list[dict[str, Any]], query: Query, selection: Selection
 def _shown(query: Query, selection: Selection, rows: Rows, wave: int, fewest: int) -> dict[str | None, Mask]:
     """For each level, the groups in which it gives no other cell away. Empty if nothing may be shown."""
     span, levels = rows.series.spans[wave], selection.answers.levels
-    counted = selection.given[span] & (rows.series.waves[wave].design.weights > 0)
+    weighted = rows.series.waves[wave].design.weights > 0
+    counted = selection.given[span] & weighted
     values = selection.answers.values[span]
     codes, width = (values, len(next(iter(levels.values())))) if levels else _points(values)
     if not (tables := list(_tables(query, selection, span, counted, codes, width))):
         return {}
     closed = _judged(tables, np.ones((width, 1), np.intp), query, fewest)[:, 0]
+    if (marks := selection.non_answers[span]).any():
+        with_marks = list(_tables(query, selection, span, counted | (weighted & (marks > 0)), marks, marks.max() + 1))
+        if not with_marks:
+            return {}
+        closed |= _telling_non_answers(with_marks, fewest)
     if not levels:
         # With the total, a mean would solve for two withheld cells.
         hidden = _judged(tables, np.eye(width, dtype=np.intp), query, fewest).sum(axis=1)
@@ -95,7 +109,8 @@ def _tables(query: Query, selection: Selection, span: slice, counted: Mask, code
     def counts(lines: Codes, height: int, among: Mask) -> Codes:
         return np.bincount((lines * width + codes)[among], minlength=height * width).reshape(height, width)
 
-    yield _Table(query.by or query.question, counts(group, size, counted & selection.answers.answered[span]))
+    kept = np.logical_and.reduce([counted, *(each.kept[span] for each in filters)])
+    yield _Table(query.by or query.question, counts(group, size, kept))
     for each in filters:
         answers, height = each.answers.codes[span], len(each.wanted)
         among = np.logical_and.reduce([counted, answers >= 0, *(f.kept[span] for f in filters if f is not each)])
@@ -115,10 +130,16 @@ def _judged(tables: list[_Table], parts: Any, query: Query, fewest: int) -> Mask
             cells = hidden_cells(counts.T, fewest).T
         else:
             cells = hidden_cells(counts, fewest)
-        if table.wanted is None:
-            hidden |= cells
-        else:
-            hidden[table.group] |= cells[table.wanted].any(axis=0)
+        table.carry_over(cells, hidden)
+    return hidden
+
+
+def _telling_non_answers(tables: list[_Table], fewest: int) -> Mask:
+    """By group. Each table's first column holds the real answers."""
+    hidden = np.zeros(len(tables[0].counts), bool)
+    for table in tables:
+        sizes = table.counts.sum(axis=1)
+        table.carry_over(hidden_rows(table.counts[:, 1:], sizes, fewest, _LARGE_BASE * fewest), hidden)
     return hidden
 
 

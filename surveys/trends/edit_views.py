@@ -161,7 +161,8 @@ def declare(request: PageRequest, survey_id: int) -> HttpResponse:
             editing.declare_comparable(survey_id=survey_id, by=request.user, **asked, **form.cleaned_data)
             messages.success(request, f"{asked['wave_from']} and {asked['wave_to']} are now compared.")
             return redirect(_trend_url(survey_id, request))
-    title = f"Declare {asked['wave_from']} and {asked['wave_to']} comparable"
+    waves = f"{asked['wave_from']} and {asked['wave_to']}" if asked["wave_from"] and asked["wave_to"] else "two waves"
+    title = f"Declare {waves} comparable"
     return _show(request, survey_id, entry, form, title, "The line is then joined, and changes are tested across it.")
 
 

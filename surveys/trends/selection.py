@@ -46,6 +46,8 @@ class Selection:
     filters: list[Filter]
     choices: "pd.Categorical[str] | None"
     """The answers to a question with choices, whatever the statistic and the filters."""
+    non_answers: Codes
+    """Each row's "don't know" or refusal, numbered from 1 whether or not it is in the base. 0 for the other rows."""
 
 
 def select(table: pa.Table, query: Query, waves: int, choice: str = "") -> Selection:
@@ -61,8 +63,9 @@ def select(table: pa.Table, query: Query, waves: int, choice: str = "") -> Selec
         found = _categories(table, query, entry, "question")
         values, given = found.codes.astype(np.intp), found.codes >= 0
         levels = _levels(query, list(found.categories))
+    non_answers = _non_answers(table, entry)
     if entry.marked and (query.statistic == "mean" or query.without_dont_know):
-        given &= ~_marked(table, entry)
+        given &= non_answers == 0
         if levels and found is not None:
             left = np.bincount(np.asarray(values, dtype=np.intp)[given], minlength=len(found.categories)) > 0
             levels = {code: members for code, members in levels.items() if (members & left).any()}
@@ -76,7 +79,7 @@ def select(table: pa.Table, query: Query, waves: int, choice: str = "") -> Selec
     name = asked_name(entry.variable_id)
     asked = kept & (table[name].fill_null(False).to_numpy() if name in table.column_names else False)
     answers = Answers(values, given & kept & (levels != {}), levels, groups)
-    return Selection(answers, given, asked, filters, found if entry.choices else None)
+    return Selection(answers, given, asked, filters, found if entry.choices else None, non_answers)
 
 
 def counts_of(choices: "pd.Categorical[str]", entry: Entry, span: slice) -> dict[str, int]:
@@ -128,9 +131,13 @@ def _levels(query: Query, answers: list[str]) -> dict[str, Mask]:
     return {level: np.array([not pick.isdisjoint(members) for pick in picks], bool) for level, members in sets.items()}
 
 
-def _marked(table: pa.Table, entry: Entry) -> Mask:
-    answers, versions = labels_in(table, column_name(entry.variable_id)), table["version"].to_numpy()
-    return np.logical_or.reduce([(versions == pk) & answers.isin(codes) for pk, codes in entry.marked.items()])  # type: ignore[no-any-return]
+def _non_answers(table: pa.Table, entry: Entry) -> Codes:
+    numbered = np.zeros(len(table), np.intp)
+    if entry.marked:
+        answers, versions = labels_in(table, column_name(entry.variable_id)), table["version"].to_numpy()
+        marked = np.logical_or.reduce([(versions == pk) & answers.isin(codes) for pk, codes in entry.marked.items()])
+        numbered[marked] = pd.factorize(answers.codes[marked])[0] + 1
+    return numbered
 
 
 def _only(answers: "pd.Categorical[str]", entry: Entry, codes: list[str]) -> "pd.Categorical[str]":

@@ -39,6 +39,21 @@ def hidden_cells(table: Codes, fewest: int) -> Mask:
     return hidden
 
 
+def hidden_rows(counts: Codes, sizes: Codes, fewest: int, large: int) -> Mask:
+    """For `counts` that any figure of their row gives away, and that point to nobody in a `large` row.
+
+    The rows with a small count and, while those together would be such a row, the next smallest.
+    """
+
+    def telling(counts: Codes, sizes: Codes) -> Mask:
+        return np.asarray(((counts > 0) & (counts < fewest)).any(axis=-1) & (sizes < large))
+
+    hidden = telling(counts, sizes)
+    while telling(counts[hidden].sum(axis=0), sizes[hidden].sum()) and (free := ~hidden & (sizes > 0)).any():
+        hidden[np.where(free, sizes, np.inf).argmin()] = True
+    return hidden
+
+
 def _cover(counts: Codes, hidden: Mask, fewest: int) -> None:
     if 0 < counts[hidden].sum() < fewest and (free := ~hidden & (counts > 0)).any():
         hidden[np.where(free, counts, np.inf).argmin()] = True

@@ -57,3 +57,17 @@ def test_a_rare_end_of_a_scale_does_not_cost_a_large_group_its_mean(bring, trend
     [mean] = trend("q", api_as(viewer), statistic="mean")["estimates"]
 
     assert mean["estimate"] == pytest.approx(2.94)
+
+
+def test_a_few_who_do_not_know_cannot_be_had_from_the_base_of_a_small_group(bring, trend, api_as, viewer):
+    unsure = {"a": (15, 2), "b": (40, 0), "c": (45, 0), "d": (60, 3)}
+    rows = [(team, q) for team, (half, n) in unsure.items() for q in ["yes", "no"] * half + ["Don't know"] * n]
+    bring(pd.DataFrame(rows, columns=["team", "q"]), wave_name="W")
+
+    def seen(**asked):
+        return {row.get("group") for row in trend("q", api_as(viewer), **asked)["estimates"]}
+
+    # Team b covers a, or the total would give it away. Three among 123 point to nobody.
+    assert seen(by="team") == seen(by="team", without_dont_know=True) == {"c", "d"}
+    assert seen(where="team:a") == seen(where="team:b", without_dont_know=True) == set()
+    assert seen() == seen(where="team:d") == {None}
