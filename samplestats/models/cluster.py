@@ -72,7 +72,8 @@ def cluster(
     Clusters are numbered largest first. Without `k`, the number from 2 to 10 with the highest silhouette is taken.
 
     Method: the best of 25 k-means++ starts (100 up to 1,000 rows, refined by Hartigan's transfers), or agglomeration
-    on Euclidean distances for at most 10,000 rows. Past 10,000 rows, the starts run on a weighted sample and the
+    on Euclidean distances for at most 10,000 rows. From 200 to 2,000 rows, the number of clusters is chosen on 25
+    starts each, and that number is then searched in full. Past 10,000 rows, the starts run on a weighted sample and the
     best two are finished on all rows, and the silhouette is estimated from 3,000 rows. Where distances tie,
     several trees are equally right, and the order of the rows picks one.
 
@@ -85,13 +86,19 @@ def cluster(
     x = np.ascontiguousarray(points.z.T)
     tree = partitions.merge_tree(x, linkage) if algorithm == "hierarchical" else None
     tried, found = _numbers_to_try(x, k), []
+    is_rough = tree is None and len(tried) > 1 and len(x) in partitions.ROUGH_ROWS
+    search = partitions.rough_k_means if is_rough else partitions.k_means
     for at, count in enumerate(tried):
         with stage(0.8 * at / len(tried), 0.8 * (at + 1) / len(tried)):
-            found.append(partitions.k_means(x, count, rng) if tree is None else partitions.cut(tree, count))
+            found.append(search(x, count, rng) if tree is None else partitions.cut(tree, count))
     with stage(0.8, 1):
         scored, widths = silhouettes(x, found, rng)
+    best = int(np.mean(widths, axis=1).argmax())
+    if is_rough:
+        with stage(1, 1):
+            found[best] = partitions.best_of(x, [found[best], partitions.k_means(x, tried[best], rng)])
+            widths[best] = silhouettes(x, [found[best]], rng)[1][0]
     means = np.mean(widths, axis=1)
-    best = int(means.argmax())
     labels, centres = found[best], partitions.centres_of(x, found[best])
     within, total = partitions.within_squares(x, labels), float(points.variances.sum()) * (points.n - 1)
     tables = _tables(points, labels, centres, scored, widths[best])

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from samplestats.core.columns import Codes, Floats
 from samplestats.core.errors import InputError
@@ -10,6 +11,8 @@ from samplestats.core.progress import report
 MOST_MERGED = 10_000
 _MOST_SEARCHED_WHOLE, _SAMPLED, _FEW_ROWS = 10_000, 4_000, 1_000
 _STARTS, _REFINED, _MOST_STEPS = 100, 50, 100
+_ROUGH_STARTS, _ROUGH_REFINED = 25, 3
+ROUGH_ROWS = range(200, 2_001)
 
 
 def distinct_rows(x: Floats) -> int:
@@ -34,32 +37,54 @@ def largest_first(labels: Codes) -> Codes:
 
 
 def k_means(x: Floats, k: int, rng: np.random.Generator) -> Codes:
-    found = _best_of_few_rows(x, k, rng) if len(x) <= _FEW_ROWS else _best_of_many_rows(x, k, rng)
+    few = len(x) <= _FEW_ROWS
+    return best_of(x, _best_of_few_rows(x, k, rng, _STARTS, _REFINED) if few else _best_of_many_rows(x, k, rng))
+
+
+def rough_k_means(x: Floats, k: int, rng: np.random.Generator) -> Codes:
+    """Good enough to choose among numbers of clusters. It pays for `ROUGH_ROWS`."""
+    return best_of(x, _best_of_few_rows(x, k, rng, _ROUGH_STARTS, _ROUGH_REFINED))
+
+
+def best_of(x: Floats, found: list[Codes]) -> Codes:
     return min(map(largest_first, found), key=lambda labels: within_squares(x, labels))
 
 
-def _best_of_few_rows(x: Floats, k: int, rng: np.random.Generator) -> list[Codes]:
-    """A hundred k-means++ starts side by side: one at a time, the calls would cost far more than the arithmetic."""
+def _best_of_few_rows(x: Floats, k: int, rng: np.random.Generator, starts: int, refined: int) -> list[Codes]:
+    """The k-means++ starts run side by side: one at a time, the calls would cost far more than the arithmetic."""
     from scipy.spatial.distance import cdist
 
-    drawn, nearest = [rng.integers(len(x), size=_STARTS)], np.full((_STARTS, len(x)), np.inf)
+    drawn, nearest = [rng.integers(len(x), size=starts)], np.full((starts, len(x)), np.inf)
     for _ in range(k - 1):
         nearest = np.minimum(nearest, cdist(x[drawn[-1]], x, "sqeuclidean"))
         drawn.append((nearest / rng.exponential(size=nearest.shape)).argmax(axis=1))
-    centres, labels, moving = x[np.transpose(drawn)], np.full(nearest.shape, -1), np.arange(_STARTS)
+    centres, labels, moving = x[np.transpose(drawn)], np.full(nearest.shape, -1), np.arange(starts)
+    with_ones = np.column_stack([x, np.ones(len(x))])
     for done in range(_MOST_STEPS):
         report(done / _MOST_STEPS, f"Looking for {k} clusters")
-        now = ((centres[moving] ** 2).sum(axis=2)[:, None] - 2 * x @ centres[moving].mT).argmin(axis=2)
-        members = (now[:, None] == np.arange(k)[:, None]).astype(float)
-        sizes = members.sum(axis=2, keepdims=True)
-        centres[moving] = np.where(sizes, members @ x / np.maximum(sizes, 1), centres[moving])
+        now = _nearest(with_ones, centres[moving])
+        sums = (now[:, None] == np.arange(k, dtype=np.int8)[:, None]).astype(float) @ with_ones
+        sizes = sums[..., -1:]
+        centres[moving] = np.where(sizes, sums[..., :-1] / np.maximum(sizes, 1), centres[moving])
         moved = (now != labels[moving]).any(axis=1)
         labels[moving] = now
         if not len(moving := moving[moved]):
             break
     squares = [((x - own[each]) ** 2).sum() for own, each in zip(centres, labels, strict=True)]
-    best = np.unique(squares, return_index=True)[1][:_REFINED]
+    best = np.unique(squares, return_index=True)[1][:refined]
     return [_transferred(x, labels[at], k) for at in best]
+
+
+def _nearest(with_ones: Floats, centres: Floats) -> NDArray[np.int8]:
+    """For each start and row. A pass for each cluster is several times as fast as `argmin` along a short axis."""
+    terms = np.concatenate([-2 * centres, (centres**2).sum(axis=2, keepdims=True)], axis=2)
+    least = terms[:, 0] @ with_ones.T
+    nearest = np.zeros(least.shape, dtype=np.int8)
+    for at in range(1, centres.shape[1]):
+        distance = terms[:, at] @ with_ones.T
+        np.maximum(nearest, (distance < least) * np.int8(at), out=nearest)
+        np.minimum(least, distance, out=least)
+    return nearest
 
 
 def _best_of_many_rows(x: Floats, k: int, rng: np.random.Generator) -> list[Codes]:
