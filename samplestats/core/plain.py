@@ -25,7 +25,15 @@ def plain(value: Any) -> Scalar:
     return value.isoformat() if isinstance(value, date | time) else str(value)
 
 
+def _plain_cells(column: "pd.Series[Any]") -> list[Scalar]:
+    """Finite numbers, which most cells are, need no look at each."""
+    cells = column.tolist()
+    if isinstance(column.dtype, np.dtype) and column.dtype.kind in "biuf" and np.isfinite(column.to_numpy()).all():
+        return cells
+    return [plain(value) for value in cells]
+
+
 def records(frame: pd.DataFrame) -> list[dict[str, Scalar]]:
     names = [str(name) for name in frame.columns]
-    columns = [[plain(value) for value in column.tolist()] for _, column in frame.items()]
+    columns = [_plain_cells(column) for _, column in frame.items()]
     return [dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True)]

@@ -74,6 +74,13 @@ class Exponential(ByHazard):
     name, label = "exponential", "Exponential"
     rate: Real = positive("Rate", "One over the mean.")
 
+    def log_likelihood(self, x: Real, counts: Real) -> Real:
+        """It depends on the values only through their mean."""
+        if not (x.size and (x >= 0).all()):
+            return super().log_likelihood(x, counts)
+        n = counts.sum(keepdims=True)
+        return super().log_likelihood(weighted_sum(x, counts / n)[..., None], n)
+
     def _log_density(self, x: Real) -> Real:
         return np.log(self.rate) - self.rate * x
 

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import Any
 
 from django import forms
@@ -65,6 +66,11 @@ class ParameterField(forms.Field):
     @property
     def when(self) -> str:
         return json.dumps(dict(self.parameter.kind.when))
+
+
+@cache
+def _empty_families() -> dict[str, str]:
+    return {family: fields_of(family, "@name@", Typed()) for family in NOTATIONS}
 
 
 def _is_optional(method: Method, name: str) -> bool:
@@ -185,7 +191,7 @@ class MethodForm(forms.Form):
         """Each family's empty fields, for the browser to put in when the family is chosen."""
         if not any(isinstance(kind, kinds.Distribution) for kind in self._kinds()):
             return {}
-        return {family: fields_of(family, "@name@", Typed()) for family in NOTATIONS}
+        return _empty_families()
 
 
 def refusal_for(method: Method, error: InputError) -> str:

@@ -15,6 +15,7 @@ from samplestats.distributions.accurate import LOG_ROOT_TWO_PI
 from samplestats.distributions.family import Family, Real
 from samplestats.distributions.positive import Lognormal
 from samplestats.distributions.unbounded import Normal
+from samplestats.inference.curves.logarithm import log_of
 from samplestats.inference.mcmc.prior import Prior, read_prior
 from samplestats.inference.mcmc.span import POSITIVE, Span
 from samplestats.inference.mcmc.target import Values
@@ -67,15 +68,15 @@ class CurveModel:
 
     def centre(self, values: Values, at: Mapping[str, Real] | None = None) -> Floats:
         """The curve on the scale of `outcome`, with a row for each draw, at the data or `at` other predictors."""
-        curve = self.expression({**values, **(self.predictors if at is None else at)})
-        return np.log(curve) if self.logged else curve
+        given = {**values, **(self.predictors if at is None else at)}
+        return log_of(self.expression, given) if self.logged else self.expression(given)
 
     def member(self, centre: Floats, values: Values) -> Family:
         return (Lognormal if self.logged else Normal).of(centre, values[NOISE])
 
     def log_likelihood(self, values: Values) -> Floats:
         sd = values[NOISE]
-        residuals = (self.outcome - self.centre(values)) / sd
+        residuals = (self.outcome - self.centre(values)) * (1 / sd)
         squares = np.einsum("ij,ij->i", residuals, residuals)
         return np.asarray(self._constant - len(self.y) * np.log(sd[:, 0]) - squares / 2)
 

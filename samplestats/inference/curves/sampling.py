@@ -78,15 +78,28 @@ class _Straightened(Target):
             block = {name: value[start : start + rows] for name, value in values.items()}
             centres = self.curve.centre(block | at)
             columns = np.zeros((k + 1, len(block[NOISE]), n + k))
-            columns[:k, :, :n], columns[k, :, :n] = centres[:k] - centres[k], self.curve.outcome - centres[k]
-            columns /= block[NOISE]
-            # Where the curve is undefined any finite numbers will do, since the likelihood there is 0.
-            columns[~(np.abs(columns) < 1e150)] = 0
-            columns[:k, :, n:] = np.eye(k)[:, None]
-            found.append(np.linalg.qr(columns.transpose(1, 2, 0), mode="r"))
-        upper = np.concatenate(found)[:, :k]
-        upper *= np.sign(np.diagonal(upper, axis1=1, axis2=2))[..., None]
+            np.subtract(centres[:k], centres[k], out=columns[:k, :, :n])
+            np.subtract(self.curve.outcome, centres[k], out=columns[k, :, :n])
+            columns[:k, :, n:] = np.eye(k)[:, None] * block[NOISE]
+            found.append(_triangle(columns) / block[NOISE][..., None])
+        upper = np.concatenate(found)
+        # Where the curve is undefined any finite numbers will do, since the likelihood there is 0.
+        usable = (np.abs(upper) < 1e150).all(axis=(1, 2)) & np.diagonal(upper, axis1=1, axis2=2).all(axis=1)
+        upper[~usable] = np.eye(k, k + 1)
         return upper[..., :k], upper[..., k]
+
+
+def _triangle(columns: Floats) -> Floats:
+    """The R of a QR for each row, less its last line, by modified Gram-Schmidt. It overwrites the columns.
+
+    On many regressions with few columns this is as accurate as LAPACK, and several times as fast.
+    """
+    upper = np.zeros((columns.shape[1], len(columns) - 1, len(columns)))
+    for at, column in enumerate(columns[:-1]):
+        products = np.einsum("rn,crn->cr", column, columns[at:])
+        upper[:, at, at:] = (products / np.sqrt(products[0])).T
+        columns[at + 1 :] -= (products[1:] / products[0])[..., None] * column
+    return upper
 
 
 def sample_curve(curve: CurveModel, effective_draws: int, rng: np.random.Generator) -> Posterior:
