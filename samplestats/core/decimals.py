@@ -22,17 +22,23 @@ def shared_decimals(values: Sequence[float], spreads: Sequence[float], *, at_lea
     exact = next((at for at in range(_MOST_DECIMALS + 1) if _are_exact(sizes, at)), None)
     if exact == 0 or (exact and not spreads and exact <= _showing(largest, _TYPED_DIGITS)):
         return exact
-    if spreads:
-        scales, needs = sorted(spreads), [_showing(min(spreads), 2), _showing(max(largest, *spreads), 3)]
-    else:
-        # Among many figures on both sides of 0, some are near it by chance.
-        by_chance = min(values) < 0 < max(values) and len(sizes) >= _MANY
-        scales = sizes[len(sizes) // 2 :] if by_chance else sizes
-        needs = [_showing(largest, 3), _showing(scales[0], 2), int(scales[0] < 1_000)]
-        if (span := max(values) - min(values)) > 1e-9 * largest:
-            needs.append(_showing(span, 2))
-    decimals = max(*needs, at_least)
-    return None if scales[-1] > _WIDEST_SPAN * scales[0] or decimals > _MOST_DECIMALS else decimals
+    decimals = _by_spreads(largest, spreads) if spreads else _by_sizes(sizes, min(values), max(values))
+    return None if decimals is None or decimals > _MOST_DECIMALS else max(decimals, at_least)
+
+
+def _by_spreads(largest: float, spreads: Sequence[float]) -> int | None:
+    are_the_spreads = largest == max(spreads)
+    decimals = max(_showing(min(spreads), 2), 0 if are_the_spreads else _showing(max(largest, *spreads), 3))
+    return None if decimals > max(_showing(max(spreads), 4), 0) else decimals
+
+
+def _by_sizes(sizes: Sequence[float], lowest: float, highest: float) -> int | None:
+    # Among many figures on both sides of 0, some are near it by chance.
+    smallest = sizes[len(sizes) // 2] if lowest < 0 < highest and len(sizes) >= _MANY else sizes[0]
+    if sizes[-1] > _WIDEST_SPAN * smallest:
+        return None
+    apart = _showing(highest - lowest, 2) if highest - lowest > 1e-9 * sizes[-1] else 0
+    return max(_showing(sizes[-1], 3), _showing(smallest, 2), int(smallest < 1_000), apart)
 
 
 def percent_decimals(fractions: Sequence[float], spreads: Sequence[float]) -> int:

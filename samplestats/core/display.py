@@ -106,9 +106,11 @@ def column_texts(
     alone = (
         name == "seed" or name.endswith(_P_VALUES) or all(value % 1 == 0 and abs(value) < 10_000 for value in numbers)
     )
-    margins = [each for each in spreads if each] if name in _LOCATIONS else []
+    margins = [each for each in spreads if each] if name in _LOCATIONS or name in ("se", "sd") else []
     if in_percent:
         decimals: int | None = percent_decimals(numbers, margins)
+    elif name == "r_hat":  # It is read against 1.01.
+        decimals = 3
     else:
         decimals = None if alone else shared_decimals(numbers, margins, at_least=int(name in _SCORES))
 

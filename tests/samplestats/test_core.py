@@ -93,7 +93,7 @@ def test_a_table_shows_codes_in_words_and_close_figures_apart():
     table = pd.DataFrame({"family": ["gev"], "estimate": [1000000.1234], "se": [0.05]})
     result = samplestats.Result(summary="", tables={"t": table}, labels={"family=gev": "Extreme value"})
 
-    assert result.shown_table("t").rows == [["Extreme value", "1,000,000.123", "0.05"]]
+    assert result.shown_table("t").rows == [["Extreme value", "1,000,000.123", "0.050"]]
 
 
 @pytest.mark.parametrize(
