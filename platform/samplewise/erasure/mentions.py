@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Set
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import pandas as pd
@@ -30,13 +31,18 @@ class Mentions:
     def __bool__(self) -> bool:
         return bool(self.texts)
 
+    @cached_property
+    def _patterns(self) -> dict[str, re.Pattern[str]]:
+        """The longest first, as it may hold a shorter one."""
+        return {text: _pattern(text) for text in sorted(self.texts, key=len, reverse=True)}
+
     def only(self, texts: Set[str]) -> "Mentions":
         return Mentions(self.texts & texts, self.unmistakable & texts)
 
     def found_in(self, document: object) -> set[str]:
         """`document` is text, or lists and mappings that hold some."""
         strings = "\n".join(_strings(document))
-        return {text for text in self.texts if _pattern(text).search(strings)}
+        return {text for text, pattern in self._patterns.items() if pattern.search(strings)}
 
     def found_in_table(self, frame: pd.DataFrame) -> set[str]:
         found = self.found_in(list(frame.columns))
@@ -50,9 +56,9 @@ class Mentions:
             return {self.scrubbed(name): self.scrubbed(each) for name, each in document.items()}
         if isinstance(document, list):
             return [self.scrubbed(each) for each in document]
-        for text in sorted(self.texts, key=len, reverse=True) if isinstance(document, str) else ():
+        for text, pattern in self._patterns.items() if isinstance(document, str) else ():
             # A formula may hold a phone number without quotes, and must still be one.
-            document = _pattern(text).sub("0" if text.isdecimal() else ERASED, document)
+            document = pattern.sub("0" if text.isdecimal() else ERASED, document)
         return document
 
 

@@ -16,6 +16,8 @@ Rows = NDArray[np.bool_]
 FEWEST_BESIDE_ID, FEWEST_WITHOUT_ID, AGREEING = 3, 5, 0.75
 _ANYTHINGS = {"", "id", "code", "key", "name", "number", "no"}
 """Headers under which any table may list its own things."""
+_NUMBER = re.compile(r"-?\d+(\.\d+)?(e-\d+)?")
+"""As `level_text` writes one."""
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,11 @@ class Person:
         names = _folded({*self.names, *filter(is_distinctive, self.ids)})
         emails = _folded({each for each in self.emails if "@" in each})
         holding = {text: np.zeros(len(frame), bool) for text in names | emails | _folded({*self.ids, *self.details})}
+        numbers = [float(text) for text in holding if _NUMBER.fullmatch(text)]
         for _, cells in frame.items() if holding else ():
+            # Writing out each number of a column is slow, and few columns hold one of theirs.
+            if cells.dtype.kind in "iuf" and not np.isin(cells.to_numpy(float, na_value=np.nan), numbers).any():
+                continue
             codes, texts = _texts(cells)
             for at in np.flatnonzero(texts.isin(list(holding))).tolist():
                 holding[texts[at]] |= codes == at

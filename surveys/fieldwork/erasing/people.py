@@ -64,8 +64,8 @@ def respondents_in(frame: Frame, row: int) -> set[int]:
 
 def with_doubles(survey: Survey, respondents: set[int]) -> set[int]:
     """Someone who was drawn from two frames is two respondents."""
-    contacts = Contact.objects.filter(pk__in=respondents)
-    return respondents.union(*(_called(survey, each.name, each.email) for each in contacts))
+    known = set(Contact.objects.filter(pk__in=respondents).values_list("name", "email"))
+    return respondents.union(*(_called(survey, name, email) for name, email in known))
 
 
 def _called(survey: Survey, name: str | None, email: str | None) -> set[int]:
