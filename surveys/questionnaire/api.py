@@ -14,6 +14,7 @@ from surveys.questionnaire.codebook import Entry
 from surveys.questionnaire.media import media_of
 from surveys.questionnaire.models import Survey
 from surveys.questionnaire.services import change_survey, create_survey, upload_questionnaire
+from surveys.trends.query import has_trend
 from surveys.trends.services import read_survey
 
 
@@ -108,7 +109,8 @@ class Questions(Api):
     )
     def get(self, request: Request, survey_id: int) -> Response:
         """The published questions whose trend you may read."""
-        entries = read_survey(self.user, survey_id).questions
+        reading = read_survey(self.user, survey_id)
+        entries = [each for each in reading.codebook if has_trend(each, editor=reading.editor)]
         return Response({"results": QuestionSerializer(entries, many=True).data, "next": None})  # type: ignore[arg-type]
 
 
