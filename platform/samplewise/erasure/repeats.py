@@ -24,16 +24,24 @@ def repeat_erasures(earlier: Sequence[Entry], *, same_history: bool) -> tuple[in
     """
     known = {entry.at for entry in erasures_in_trail()}
     since = [entry for entry in earlier if entry.at not in known]
-    left = [each for each in since if not (same_history and any(repeat(each) for repeat in REPEATERS))]
-    with transaction.atomic():
-        for entry in left:
-            Entry.objects.create(
-                team=Team.objects.filter(pk=entry.team_id or 0).first() if same_history else None,
-                action=UNDONE,
-                subject_type="site",
-                subject_id=0,
-                subject=entry.subject,
-                reason=entry.reason
-                or f"A restore went back to before {entry.at:%Y-%m-%d %H:%M} UTC. Erase them again.",
-            )
+    left = list(since)
+    try:
+        for entry in since if same_history else ():
+            if any(repeat(entry) for repeat in REPEATERS):
+                left.remove(entry)
+    finally:  # The earlier trail is gone, so an interruption must not lose who is still to be erased.
+        _note_undone(left, same_history=same_history)
     return len(since) - len(left), left
+
+
+@transaction.atomic
+def _note_undone(entries: Sequence[Entry], *, same_history: bool) -> None:
+    for entry in entries:
+        Entry.objects.create(
+            team=Team.objects.filter(pk=entry.team_id or 0).first() if same_history else None,
+            action=UNDONE,
+            subject_type="site",
+            subject_id=0,
+            subject=entry.subject,
+            reason=entry.reason or f"A restore went back to before {entry.at:%Y-%m-%d %H:%M} UTC. Erase them again.",
+        )
