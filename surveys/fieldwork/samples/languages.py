@@ -11,15 +11,20 @@ from surveys.waves.spelling import plain_text
 def language_called(text: str, form: logic.Form) -> str:
     """The name of the language that a frame may call `es`, `es-MX`, `Spanish` or `Español`. Blank if it has none."""
     said = plain_text(text)
-    for wanted in (said, said.replace("_", "-").partition("-")[0]):
-        for each in form.languages:
-            if wanted and wanted in _spellings(each):
-                return each.name
+    for wanted in filter(None, (said, said.replace("_", "-").partition("-")[0])):
+        # `pt` is also a spelling of `pt-BR`, which must not win over the language of that very code.
+        for spellings in (_own_names, _spellings):
+            if found := [each.name for each in form.languages if wanted in spellings(each)]:
+                return found[0]
     return ""
 
 
+def _own_names(language: logic.Language) -> set[str]:
+    return {plain_text(text) for text in (language.name, language.label, language.code)}
+
+
 def _spellings(language: logic.Language) -> set[str]:
-    own = {plain_text(text) for text in (language.name, language.label, language.code, language.code.partition("-")[0])}
+    own = _own_names(language) | {plain_text(language.code.partition("-")[0])}
     known = (
         {plain_text(str(info.get(key, ""))) for key in ("code", "name", "name_local")} for info in LANG_INFO.values()
     )
