@@ -57,7 +57,7 @@ def files_in_and_out(world: World, rows: int) -> Iterator[Feature]:
     for name in FORMATS:
         yield _posted("surveys/$poll/exports/", name, format=name, waves=[world.ids["poll_wave"]])
     for kind in KINDS:
-        subject = world.ids[{"analysis": "run", "wave": "poll_wave"}.get(kind, kind)]
+        subject = world.ids[{"analysis": "run", "wave": "poll_wave", "scorecard": "team"}.get(kind, kind)]
         for name in ("pdf", "xlsx"):
             yield _posted("reports/", f"{kind} as {name}", kind=kind, id=subject, format=name)
 
