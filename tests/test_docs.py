@@ -30,7 +30,7 @@ GENERATED = "methods.md"
 PRELUDE = r"""
 set -eo pipefail
 shopt -s inherit_errexit
-curl() { command curl --silent --show-error --fail --noproxy '*' "$@"; }
+curl() { command curl --silent --show-error --fail-with-body --noproxy '*' "$@"; }
 make() { command make --dry-run --directory "$CHECKOUT" "$@" >/dev/null; }
 samplewise() {
   case $1 in
