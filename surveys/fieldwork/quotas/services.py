@@ -103,10 +103,20 @@ def place_imported(instance: Import, update_fields: frozenset[str] | None, **sig
 
 def _place(quotas: Sequence[Quota], responses: ResponseQuerySet) -> None:
     asked, member = cache(questions_of), Quota.members.through
+    variables = {condition["variable"] for quota in quotas for condition in quota.conditions}
+    known: dict[tuple[object, ...], list[Quota]] = {}
+
+    def fitting(version: int, answers: Mapping[str, object]) -> list[Quota]:
+        """Responses that agree on the quotas' questions fit the same ones."""
+        questions = asked(version)
+        cell = (version, *(repr(answers.get(questions[each].name)) for each in variables if each in questions))
+        if cell not in known:
+            known[cell] = [quota for quota in quotas if fits(quota.conditions, questions, answers)]
+        return known[cell]
+
     rows = responses.with_answers().values_list("pk", "version", "answers")  # type: ignore[misc]
     member.objects.bulk_create(
         member(quota=quota, response_id=pk)
         for pk, version, answers in (rows.iterator() if quotas else ())
-        for quota in quotas
-        if fits(quota.conditions, asked(version), answers)
+        for quota in fitting(version, answers)
     )
