@@ -10,12 +10,12 @@ from zipfile import BadZipFile, ZipFile
 
 from django.core.files import File
 from django.core.files.storage import default_storage
-from django.core.management.sql import emit_post_migrate_signal
 from django.db import DatabaseError, connection, transaction
 from django.db.migrations.loader import MigrationLoader
 from pydantic import ValidationError
 
 from samplewise.accounts.models import User
+from samplewise.audit.guards import install_guards
 from samplewise.audit.models import Entry
 from samplewise.backups import manifest
 from samplewise.backups.manifest import Manifest
@@ -55,7 +55,7 @@ def restore_backup(path: Path, *, overwrite: bool) -> Restored:
     for name in replaced - set(contents.files):
         default_storage.delete(name)
     schema.migrate(copy_first=False)
-    emit_post_migrate_signal(0, False, connection.alias)  # Guards the audit trail, even if nothing was left to migrate.
+    install_guards(using=connection.alias)  # Even if nothing was left to migrate.
     Process.objects.all().delete()
     return Restored(contents, *repeat_erasures(erasures, same_history=same_history))
 

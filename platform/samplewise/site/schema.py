@@ -6,13 +6,13 @@ from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
 
 from django.core.management import call_command
-from django.core.management.sql import emit_post_migrate_signal
-from django.db import connection, models
+from django.db import connection, models, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 from filelock import FileLock
 
+from samplewise.audit.guards import install_guards
 from samplewise.errors import Conflict
 from samplewise.site import folder
 
@@ -24,13 +24,16 @@ def migrate(*, copy_first: bool = True) -> None:
     with _alone():
         executor = MigrationExecutor(connection)
         applied = known(executor.loader, executor.loader.applied_migrations, of="This database")
+        sqlite = connection.vendor == "sqlite"
         if not applied:
-            create_tables(executor.loader, executor.loader.graph.nodes)
-            emit_post_migrate_signal(0, False, connection.alias)
+            with nullcontext() if sqlite else transaction.atomic():
+                create_tables(executor.loader, executor.loader.graph.nodes)
+                install_guards(using=connection.alias)
         elif executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            copying = copy_first and connection.vendor == "sqlite"
-            with _with_a_copy(folder.upgrade_copy()) if copying else nullcontext():
+            with _with_a_copy(folder.upgrade_copy()) if copy_first and sqlite else nullcontext():
                 call_command("migrate", verbosity=0, skip_checks=True)
+        if sqlite:  # A start that was cut off may have left the audit trail without its triggers.
+            install_guards(using=connection.alias)
 
 
 def create_tables(loader: MigrationLoader, migrations: Migrations) -> list[type[models.Model]]:
