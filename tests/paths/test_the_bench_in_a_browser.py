@@ -135,7 +135,9 @@ def test_readings_a_scanned_serial_a_defect_type_and_a_photo_reach_their_item(pa
     press(page, "\n")
     expect(page.get_by_text("1 item inspected")).to_be_visible()
     bore.blur()
-    page.keyboard.type("SN-0g4d\n")
+    # All in one turn of the page, so that a busy machine cannot stretch the scan into single keys.
+    burst = "keys => keys.map(key => document.body.dispatchEvent(new KeyboardEvent('keydown', {key, bubbles: true})))"
+    page.evaluate(burst, [*"SN-0g4d", "Enter"])
     expect(page.get_by_label("Serial number")).to_have_value("SN-0g4d")
     page.get_by_label("Photo").set_input_files({"name": "crack.png", "mimeType": "image/png", "buffer": PNG})
     bore.fill("10.05")
