@@ -137,9 +137,7 @@ def _load(archive: ZipFile, contents: Manifest) -> None:
     tables = schema.create_tables(MigrationLoader(connection), contents.migrations)
     with transaction.atomic(), connection.cursor() as cursor:
         if connection.vendor == "postgresql":
-            cursor.execute(
-                "SET CONSTRAINTS ALL DEFERRED"
-            )  # Creating the tables made some immediate for this transaction.
+            cursor.execute("SET CONSTRAINTS ALL DEFERRED")  # Creating the tables made some immediate.
         for table in tables:
             with archive.open(manifest.table_member(table._meta.db_table)) as lines:
                 insert_rows(table, contents.tables[table._meta.db_table], lines)
