@@ -13,6 +13,7 @@ from analysis.demo import (
     fieldwork,
     lots,
     models,
+    outcomes,
     patterns,
     polls,
     suppliers,
@@ -35,6 +36,7 @@ PARTS: list[Callable[[User, Team], None]] = [
     analyses.fill,
     models.fill,
     comparisons.fill,
+    outcomes.fill,
     patterns.fill,
     # Last, as it pins what the others made
     dashboards.fill,
