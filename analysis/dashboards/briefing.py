@@ -132,10 +132,10 @@ def _awaiting(lots: QuerySet[Lot], count: int) -> Item:
     oldest = list(lots.select_related("part", "supplier").order_by("opened_at")[:_NAMED_LOTS])
     if count == 1:
         lot = oldest[0]
-        text, page = f"Lot {lot} of {lot.part} from {lot.supplier} awaits a supervisor.", lot.get_absolute_url()
+        text, page = f"Lot {lot} of {lot.part} from {lot.supplier} awaits an editor.", lot.get_absolute_url()
     else:
         named = ", ".join(map(str, oldest)) + (", …" if count > _NAMED_LOTS else ".")
-        text, page = f"{count:,} lots await a supervisor: {named}", reverse("lots:list", query={"show": "attention"})
+        text, page = f"{count:,} lots await an editor: {named}", reverse("lots:list", query={"show": "attention"})
     return Item(Rank.AWAITING, "Needs a decision", f"open since {_day(oldest[0].opened_at)}", text, page)
 
 

@@ -58,5 +58,5 @@ def item_of(lot: Lot, key: UUID) -> Item:
 def item_to_change(by: User, lot: Lot, key: UUID) -> Item:
     item = item_of(lot, key)
     if item.by_id != by.pk and not supervises(by, lot.team_id):
-        raise PermissionDenied(f"{item.by} logged that item. Ask them or a supervisor to change it.")
+        raise PermissionDenied(f"{item.by} logged that item. Ask them or an editor to change it.")
     return item

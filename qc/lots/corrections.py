@@ -1,4 +1,4 @@
-"""Undoing and correcting items. The plans are replayed, and a change of verdict waits for a supervisor."""
+"""Undoing and correcting items. The plans are replayed, and a change of verdict waits for an editor."""
 
 from copy import copy, deepcopy
 from typing import Any

@@ -12,7 +12,7 @@ _PROPOSALS = Disposition.objects.filter(signed_at=None, lapsed_at=None).values("
 SHOWN = {
     "open": ("Under way", Q(status__in=UNDER_WAY)),
     "attention": (
-        "Awaiting a supervisor",
+        "Awaiting an editor",
         Q(status=Status.HELD) | (_NO_DISPOSITION & ~_HISTORIC) | Q(pk__in=_PROPOSALS),
     ),
     "accepted": ("Accepted", Q(decision=Decision.ACCEPT)),

@@ -20,7 +20,7 @@ from samplewise.errors import Conflict
 
 _CLOSED = {
     Status.PAUSED: "is paused. Resume it first.",
-    Status.HELD: "waits for a supervisor to review a correction.",
+    Status.HELD: "waits for an editor to review a correction.",
     Status.CANCELLED: "was cancelled, and takes no more items.",
 }
 

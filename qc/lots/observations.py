@@ -71,7 +71,7 @@ def judge(item: Item, lot: Lot, entry: Entry, defect_types: Iterable[DefectType]
             raise InputError("defects", f"is {untyped}, but this lot's plan counts defective items. Give 0 or 1.")
         found.append(Found(name="", severity=Severity.MAJOR.value, count=untyped, characteristic=None))
     if found and not any(inspection.severities for inspection in lot.tests):
-        raise InputError("defects", "cannot be counted, as this lot has only a plan for a mean. Tell a supervisor.")
+        raise InputError("defects", "cannot be counted, as this lot has only a plan for a mean. Tell an editor.")
     item.observations = {str(each["id"]): value for each, value in observed}
     item.found, item.defects = found, sum(defect["count"] for defect in found)
     item.serial, item.note = entry.serial, entry.note

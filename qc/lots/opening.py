@@ -118,7 +118,7 @@ def cancel_lot(*, lot_id: int, by: User, reason: str) -> Lot:
     if lot.status != Status.PAUSED:
         require_open(lot)
     if not supervises(by, lot.team_id) and (lot.opened_by_id != by.pk or lot.items.exists()):
-        raise PermissionDenied("Only a supervisor can cancel a lot that has items, or that someone else opened.")
+        raise PermissionDenied("Only an editor can cancel a lot that has items, or that someone else opened.")
     lot.status = Status.CANCELLED
     save_lot(lot, "status")
     trail.record("lot.cancelled", lot, by=by, team=lot.team_id, reason=reason)

@@ -30,9 +30,7 @@ def standing_of(lot: Lot) -> Standing:
         case Status.CANCELLED, _:
             return Standing("neutral", "This lot was cancelled", so_far)
         case Status.HELD, _:
-            return Standing(
-                "warning", "Hold this lot", "A correction changes the verdict. A supervisor must review it."
-            )
+            return Standing("warning", "Hold this lot", "A correction changes the verdict. An editor must review it.")
         case Status.PAUSED, _:
             return Standing("warning", "Paused", so_far)
         case _, Decision.ACCEPT:

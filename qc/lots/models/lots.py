@@ -20,7 +20,7 @@ class Decision(models.TextChoices):
 class Status(models.TextChoices):
     OPEN = "open"
     PAUSED = "paused"
-    HELD = "held", "Awaiting a supervisor"
+    HELD = "held", "Awaiting an editor"
     DECIDED = "decided"
     CANCELLED = "cancelled"
     IMPORTING = "importing"
@@ -54,7 +54,7 @@ class LotQuerySet(models.QuerySet["Lot"]):
         return self.exclude(status__in=[Status.CANCELLED, Status.IMPORTING])
 
     def decided(self) -> "LotQuerySet":
-        """The lots that figures are made of. A verdict stands while a correction awaits a supervisor."""
+        """The lots that figures are made of. A verdict stands while a correction awaits an editor."""
         return self.filter(status__in=[Status.DECIDED, Status.HELD]).exclude(decision=Decision.CONTINUE)
 
 

@@ -9,7 +9,7 @@ from qc.lots.models.lots import Action, Decision, Lot, Status
 
 class Correction(models.Model):
     class State(models.TextChoices):
-        PENDING = "pending", "Awaiting a supervisor"
+        PENDING = "pending", "Awaiting an editor"
         APPLIED = "applied"
         DECLINED = "declined"
 
@@ -58,7 +58,7 @@ class Disposition(models.Model):
 
 
 class Restart(models.Model):
-    """A supervisor's leave to inspect a supplier's part again after the switching rules had stopped it."""
+    """An editor's leave to inspect a supplier's part again after the switching rules had stopped it."""
 
     supplier = models.ForeignKey("catalog.Supplier", models.PROTECT, related_name="+")
     part = models.ForeignKey("catalog.Part", models.PROTECT, related_name="+")

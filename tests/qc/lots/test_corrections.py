@@ -40,7 +40,7 @@ def test_an_undone_item_stays_on_record_and_later_ones_move_up(inspector, lot):
     assert not DefectTally.objects.exists()
 
 
-def test_a_correction_that_changes_the_verdict_waits_for_a_supervisor(plant, inspector, lot):
+def test_a_correction_that_changes_the_verdict_waits_for_an_editor(plant, inspector, lot):
     inspector.log(lot, 0, 1, 1)
     held = correct(inspector, lot, 3, defects=0)
 

@@ -68,7 +68,7 @@ const actions = {
   undo() {
     const key = lastKey(outbox);
     if (!key || ["held", "cancelled"].includes(outbox.state.status)) return;
-    if (outbox.state.status === "decided" && !confirm("Undo your last item? If that changes the verdict, a supervisor must confirm it.")) return;
+    if (outbox.state.status === "decided" && !confirm("Undo your last item? If that changes the verdict, an editor must confirm it.")) return;
     const neverSent = outbox.steps.some((step) => step.kind === "item" && step.key === key && !step.tried);
     if (neverSent) outbox.remove((step) => step.key === key);
     else outbox.add({ kind: "undo", key });

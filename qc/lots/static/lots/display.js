@@ -100,7 +100,7 @@ function showSaving(outbox) {
   const refused = steps.filter((step) => step.refused);
   const bad = refused.filter((step) => step.bad).map((step) => step.text);
   part("late").hidden = !refused.length;
-  const among = bad.length ? ` Tell a supervisor of these: ${bad.join("; ")}.` : "";
+  const among = bad.length ? ` Tell an editor of these: ${bad.join("; ")}.` : "";
   say("late-text", `${items(refused.length)} came after the lot was closed, and did not count.${among}`);
 }
 
