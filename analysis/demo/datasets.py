@@ -42,6 +42,8 @@ def fill(admin: User, team: Team) -> None:
         {"kind": "derive", "name": "Shift", "formula": 'if(hour(Received) < 13, "Morning", "Afternoon")'},
     )
     analyse(calls, "plot_columns", x="Shift", y="wait_minutes")
+    hourly = {"kind": "counts", "column": "Received", "gaps": [_OUTAGE], **hours}
+    analyse(analyst.dataset("Help desk calls by the hour", _calls(), hourly), "plot_columns", x="period", y="count")
     run_queued_jobs(team_id=team.pk)
 
 

@@ -12,6 +12,12 @@ from samplestats.core.columns import Floats
 from samplestats.preparing.bins import binned, positions, scale_of
 
 _MOST_POINTS, _MOST_GROUPS, _MOST_COLOURS, _GRID, _STRETCHES = 2_000, 20, 10, 40, 120
+# Ticks at midnight may be thinned out, so those between them name the day too.
+_TIME_AXIS = {
+    "tickCount": 6,
+    "format": {"minutes": "%H:%M", "hours": "%-d %b %H:%M", "date": "%-d %b", "week": "%-d %b"}
+    | dict.fromkeys(("month", "quarter"), "%b %Y"),
+}
 
 
 @dataclass(frozen=True)
@@ -37,7 +43,7 @@ def plot_of(x: "pd.Series[Any]", y: "pd.Series[Any]", weight: Floats) -> Plot:
 
 def _axis(field: str, column: "pd.Series[Any]") -> Spec:
     if scale_of(column) == "time":
-        return {"field": field, "type": "temporal", "title": str(column.name)}
+        return {"field": field, "type": "temporal", "title": str(column.name), "axis": _TIME_AXIS}
     return number(field, str(column.name), scale={"zero": False})
 
 

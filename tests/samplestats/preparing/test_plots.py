@@ -3,6 +3,7 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 import pytest
+import vl_convert
 
 import samplestats
 from samplestats.preparing.bins import binned
@@ -34,3 +35,9 @@ def test_shares_and_quartiles_are_weighted():
 def test_whole_numbers_fall_into_classes_of_equal_width():
     assert binned(pd.Series([1, 1, 2, 5, None]), 20).counts().tolist() == [2, 1, 0, 0, 1]
     assert binned(pd.Series(range(30)), 20).counts().tolist() == [2] * 15
+
+
+def test_an_axis_of_hours_over_weeks_names_the_days():
+    data = pd.DataFrame({"t": pd.date_range("2025-03-17 08:00", periods=441, freq="h"), "y": np.arange(441) / 2})
+    [chart] = samplestats.plot_columns(data=data, x="t", y="y").charts.values()
+    assert ">25 Mar<" in vl_convert.vegalite_to_svg(chart)
