@@ -62,8 +62,16 @@ def _checked(
 def _title(method: Method, params: Mapping[str, Any]) -> str:
     """The method's title, with its model or the first column that it works on."""
     if method.area != "inference" and str(formula := params.get("formula", "")).partition("~")[0]:
-        return f"{method.title}: {formula}".replace("\0", "")[:200]
+        return f"{method.title}{_family(method, params)}: {formula}".replace("\0", "")[:200]
     for name, value in params.items():
         if isinstance(method.parameters[name].kind, kinds.Column) and value:
             return f"{method.title}: {value if isinstance(value, str) else ', '.join(value)}"[:200]
     return method.title
+
+
+def _family(method: Method, params: Mapping[str, Any]) -> str:
+    """What tells runs of one formula apart: the " (Poisson)" that ends the label "A count (Poisson)"."""
+    family = method.parameters.get("family")
+    if not family or not isinstance(family.kind, kinds.Choice) or params.get("family") in (None, family.default):
+        return ""
+    return "".join(family.kind.options[params["family"]].partition(" (")[1:])

@@ -28,6 +28,7 @@ _LABELS = LABELS | {
     "dispersion": "Dispersion (1 for Poisson counts)",
     "theta": "Theta (smaller means more spread)",
 }
+_HEADLINE = ("r_squared", "residual_sd", "event_share", "dispersion", "theta")
 
 
 @method(
@@ -58,9 +59,9 @@ def regression(
 
     Returns: values `n`, `n_dropped`, `df_residual`, `log_likelihood`, `aic` and `bic`. A linear model adds
     `r_squared`, `adjusted_r_squared`, `residual_sd` and the overall F `statistic` and `p_value`; the others `deviance`
-    and `null_deviance` or `theta`; Poisson models `dispersion` and `overdispersed`. Table `coefficients` has `term`,
-    `estimate`, `se`, `statistic`, `p_value`, `lower` and `upper`, and on a log or logit scale `ratio`, `ratio_lower`
-    and `ratio_upper`.
+    and `null_deviance` or `theta`; Poisson models `dispersion` and `overdispersed`; a logistic one `event_share`. Table
+    `coefficients` has `term`, `estimate`, `se`, `statistic`, `p_value`, `lower` and `upper`, and on a log or logit
+    scale `ratio`, `ratio_lower` and `ratio_upper`.
 
     Reference: McCullagh and Nelder (1989), Generalized Linear Models, 2nd edition.
     """
@@ -104,11 +105,11 @@ def regression(
             NOT_CAUSAL,
         ],
         draw=draw,
-        headline=[*(name for name in ("r_squared", "residual_sd", "dispersion", "theta") if name in fit.values), "n"],
+        headline=[*(name for name in _HEADLINE if name in fit.values), "n"],
         labels=_LABELS
         | ratio_labels("Ratio" if linear else "Odds ratio" if logistic else "Rate ratio")
-        | {"coefficients.statistic": "z" if fit.df == np.inf else "t"},
-        percent=["r_squared", "adjusted_r_squared"],
+        | {"coefficients.statistic": "z" if fit.df == np.inf else "t", "event_share": f"Rows with {outcome}"},
+        percent=["r_squared", "adjusted_r_squared", "event_share"],
         row_level=ROW_LEVEL if linear else [] if logistic else ["residuals"],
     )
 

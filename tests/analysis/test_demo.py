@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections import Counter, deque
+from collections import Counter, defaultdict, deque
 from urllib.parse import urljoin, urlsplit
 
 from django.core.management import call_command
@@ -13,15 +13,20 @@ from samplewise.accounts.roles import Role
 from samplewise.accounts.teams import add_member
 from samplewise.jobs.models import Job
 
-STORIES = {
-    "compare_groups": "differs by Glue",
-    "contingency": "Simpson's paradox",
-    "survival": "differs by Welcome",
-    "anova": "Nitrogen",
-    "markov_chain": "Greens",
-    "additive_model": "Temperature",
-    "regression": "(1 | Packer)",
-}
+STORIES = [
+    ("compare_groups", "differs by Glue"),
+    ("contingency", "Simpson's paradox"),
+    ("survival", "differs by Welcome"),
+    ("anova", "Nitrogen"),
+    ("anova", "The effect of Heat on Hardness depends on Glaze"),
+    ("markov_chain", "Greens"),
+    ("additive_model", "Temperature"),
+    ("regression", "(1 | Packer)"),
+    ("regression", "Regression (logistic): Missed"),
+    ("regression", "Also clearly linked: Reminder."),
+    ("regression", "The counts are overdispersed"),
+    ("regression", "Regression (negative binomial): Breakdowns"),
+]
 OTHER_METHODS = {
     *("describe", "fit", "bootstrap", "extremes", "simulate", "estimator_study", "pca", "cluster", "impute"),
     *("bayes_rule", "elicit_prior", "bayes_update", "bayes_fit", "bayes_curve", "bayes_compare", "mixed_model"),
@@ -51,11 +56,13 @@ def test_the_demo_opens_for_each_role(admin, pages_as, subtests, no_contexts):
     assert set(Job.objects.values_list("status", flat=True)) == {"done"}
 
     with subtests.test("its analyses find what was simulated"):
-        results = {run.method: run.result() for run in Run.objects.order_by("pk")}
-        assert results.keys() >= OTHER_METHODS
-        assert all(result.values.get("converged", True) for result in results.values())
-        for method, words in STORIES.items():
-            assert words in " ".join([results[method].summary, *results[method].notes])
+        said = defaultdict(str)
+        for run in Run.objects.all():
+            result = run.result()
+            assert result.values.get("converged", True)
+            said[run.method] += " ".join([run.title, result.summary, *result.notes])
+        assert said.keys() >= OTHER_METHODS
+        assert [(method, words) for method, words in STORIES if words not in said[method]] == []
         assert all(run.dataset.view or "simulated" in run.dataset.name for run in Run.objects.exclude(dataset=None))
 
     for role, least in [(Role.ADMIN, 100), (Role.VIEWER, 20), (Role.COLLECTOR, 5)]:

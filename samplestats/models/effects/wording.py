@@ -51,7 +51,10 @@ def leading_effect(table: pd.DataFrame, model: DesignMatrix, confidence: float, 
         return f"{effect}."
     if not clear:
         return f"No single term is clearly linked with {outcome}. {effect}, which could be chance."
-    others = [model.names[at] for at in clear if at != lead]
+    others = [
+        f"{'other levels of ' * (term == model.terms[lead])}{' with '.join(map(str, term))}"
+        for term in dict.fromkeys(model.terms[at] for at in clear if at != lead)
+    ]
     also = f" Also clearly linked: {listed(others)}." if others else ""
     return f"{effect}; {p_text(p_values[lead])}.{also}"
 

@@ -110,7 +110,8 @@ def _fit_logistic(model: DesignMatrix) -> Fit:
     share = y.mean() if model.formula.intercept else 0.5
     null = y.sum() * np.log(share) + (len(y) - y.sum()) * np.log1p(-share)
     fit = _weighted_fit(basis, beta, y, point.mean, point.curvature, point.curvature)
-    return replace(fit, log_likelihood=point.kernel, values={"deviance": -2 * point.kernel, "null_deviance": -2 * null})
+    values = {"deviance": -2 * point.kernel, "null_deviance": -2 * null, "event_share": y.mean()}
+    return replace(fit, log_likelihood=point.kernel, values=values)
 
 
 def _fit_counts(model: DesignMatrix, family: str, offset: Floats) -> Fit:
