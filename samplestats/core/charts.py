@@ -17,6 +17,19 @@ Spec = dict[str, Any]
 ACCENT, GOOD, BAD, MUTED = "#4270e0", "#1a936f", "#d9484f", "#8590a2"
 PALETTE = [ACCENT, "#d9822b", GOOD, "#b05fc9", BAD, "#1f9bb8", "#9c8a1e", "#d6619f", MUTED, "#96674a"]
 
+# A long name beside a row takes two lines where the rows have room. What is still too long loses its middle, since
+# names that begin alike differ at the end.
+_LETTERS = 20
+_BREAK = f"lastindexof(slice(datum.label, 0, {_LETTERS + 1}), ' ')"
+_WRAPS = f"length(datum.label) > {_LETTERS} && {_BREAK} > 0 && height / length(domain('y')) >= 26"
+_ROW_LABELS = {
+    "labelExpr": f"{_WRAPS} ? [slice(datum.label, 0, {_BREAK}), "
+    f"truncate(slice(datum.label, {_BREAK} + 1), {_LETTERS}, 'left')] : truncate(datum.label, {_LETTERS}, 'center')",
+    "labelOffset": {"condition": {"test": _WRAPS, "value": -6}, "value": 0},
+    "labelLineHeight": 12,
+    "labelSeparation": 0,
+}
+
 
 def number(field: str, title: str, **options: Any) -> Spec:
     return {"field": field, "type": "quantitative", "title": title, **options}
@@ -83,6 +96,7 @@ def chart(title: str, *layers: Spec, data: pd.DataFrame | None = None, height: i
                 "labelSeparation": 6,
             },
             "axisQuantitative": {"tickCount": 6},
+            "axisYDiscrete": _ROW_LABELS,
             "axisX": {"grid": False, "labelAngle": 0},
             "legend": {"orient": "top", "labelFontSize": 12, "titleFontSize": 12, "titleFontWeight": 500},
         },

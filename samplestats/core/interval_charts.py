@@ -31,7 +31,7 @@ def interval_chart(
     rows = [*by, *([key[0]] if key and not coloured else [])]
     row_title = ", ".join([*by, *([key[1]] if key and not coloured else [])]) or "Group"
     data = shown[["estimate", "lower", "upper"]].assign(row=joined_labels(shown, rows) if rows else "All")
-    place: charts.Spec = {"y": charts.category("row", row_title, data["row"].unique(), axis={"labelLimit": 130})}
+    place: charts.Spec = {"y": charts.category("row", row_title, data["row"].unique())}
     if key and coloured:
         data["series"] = joined_labels(shown, key[:1])
         series = charts.category("series", key[1], data["series"].unique())
@@ -53,4 +53,4 @@ def interval_chart(
         layers.insert(0, charts.layer(zero, data=pd.DataFrame([{"zero": 0}]), x={"datum": 0, "type": "quantitative"}))
     if len(shown) < len(table):
         title += f" (first {len(shown)} of {len(table):,})"
-    return charts.chart(title, *layers, data=data, height=max(len(shown) * (14 if coloured else 26), 80))
+    return charts.chart(title, *layers, data=data, height=max(len(shown) * (14 if coloured else 30), 80))

@@ -127,7 +127,7 @@ def _cases(joint: Floats) -> int:
 
 
 def _charts(table: pd.DataFrame, out_of: int) -> dict[str, Spec]:
-    y = category("hypothesis", "Hypothesis", axis={"labelLimit": 110})
+    y = category("hypothesis", "Hypothesis")
     times = {"prior": "Before", "posterior": "After"}
     when = category("when", "", list(times.values()))
     change = table.rename(columns=times).melt("hypothesis", list(times.values()), "when", "probability")

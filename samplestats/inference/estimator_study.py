@@ -224,7 +224,7 @@ def _chart(written: list[str], estimates: Floats, truth: float) -> Spec:
         [np.quantile(row[np.isfinite(row)], [0.025, 0.25, 0.5, 0.75, 0.975]) for row in estimates],
         columns=["low", "q1", "median", "q3", "high"],
     ).assign(estimator=[_called(text) for text in written])
-    y = category("estimator", "Estimator", axis={"labelLimit": 120})
+    y = category("estimator", "Estimator")
     low = number("low", "Estimate", scale={"zero": False, "padding": 12})
     return chart(
         "The middle 50% and 95% of estimates",

@@ -184,7 +184,7 @@ def _charts(
         marks_of_influence = layer(
             "bar",
             x=number("correlation", _LABELS["correlation"], tip_format=".2f"),
-            y=category("variable", "Input", axis={"labelLimit": 110}),
+            y=category("variable", "Input"),
         )
         drawn["influence"] = chart(_LABELS["influence"], marks_of_influence, data=strongest, height=30 * len(strongest))
     return drawn

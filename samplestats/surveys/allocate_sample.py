@@ -201,7 +201,7 @@ def _chart(table: pd.DataFrame) -> charts.Spec:
     bars = charts.layer(
         "bar",
         x=charts.share("share", "Share"),
-        y=charts.category("stratum", "Stratum", axis={"labelLimit": 130}),
+        y=charts.category("stratum", "Stratum"),
         yOffset=whose,
         color=whose | {"scale": {"range": [charts.MUTED, charts.ACCENT]}},
     )

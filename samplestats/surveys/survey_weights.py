@@ -143,7 +143,7 @@ def _margins_chart(margins: pd.DataFrame) -> charts.Spec:
     means = margins[["before", "after"]].groupby(pd.Series(names, name="level"), sort=False).mean()
     ends = means.head(_MOST_LEVELS_DRAWN).reset_index()
     points = ends.rename(columns={"before": "Before", "after": "After"}).melt("level", None, "stage", "share")
-    y = charts.category("level", "Answer", ends["level"], axis={"labelLimit": 130})
+    y = charts.category("level", "Answer", ends["level"])
     stage = charts.category("stage", "Weighting", ["Before", "After"])
     return charts.chart(
         "Shares before and after weighting" + (", averaged over groups" if len(means) < len(margins) else ""),

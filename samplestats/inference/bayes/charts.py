@@ -53,7 +53,7 @@ def shares_chart(curves: Mapping[str, Mapping[str, Family]], confidence: float) 
         for name, shares in curves.items()
     ]
     place = {
-        "y": category("label", "Label", axis={"labelLimit": 110}),
+        "y": category("label", "Label"),
         "yOffset": category("curve", "", list(curves)),
         "color": _by_curve(curves, _COLOURS),
     }
@@ -116,7 +116,7 @@ def shaded_chart(
 def counts_chart(predictions: Mapping[str, Family], confidence: float, *, axis: str) -> Spec:
     """The expected count of each of the commonest labels, and its interval."""
     rows = [{"label": label, **figures_of(predictions[label], confidence)} for label in _commonest(predictions)]
-    y = category("label", "Label", axis={"labelLimit": 110})
+    y = category("label", "Label")
     return chart(
         f"What to expect next, with {confidence * 100:g}% intervals",
         layer(

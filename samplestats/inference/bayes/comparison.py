@@ -117,7 +117,7 @@ class Comparison:
         marks = layer(
             "bar",
             x=share("share", "Probability", scale={"domain": [0, 1]}),
-            y=category("model", "Model", self.models, axis={"labelLimit": 110}),
+            y=category("model", "Model", self.models),
             yOffset=category("time", "", times),
             color=category("time", "", scale={"domain": list(times), "range": [MUTED, ACCENT]}),
             tips=[category("time", "When")],

@@ -32,7 +32,7 @@ def box_plot(figures: pd.DataFrame, groups: Sequence[Floats], *, column: str, by
         far = np.unique(values[~inside])
         dots += [(row["group"], value) for value in far[evenly(len(far), _MOST_DOTS_A_BOX)]]
 
-    group = category("group", by or "Rows", [box["group"] for box in boxes], axis={"labelLimit": 110})
+    group = category("group", by or "Rows", [box["group"] for box in boxes])
     tips = [number("n", "n"), number("median", "Median"), number("q1", "Lower quartile")]
     whisker = number("low", column, scale={"zero": False, "padding": 12})
     return chart(

@@ -16,7 +16,7 @@ def transitions_chart(names: list[str], counts: Floats, matrix: Floats) -> Spec:
         columns=["origin", "target", "chance", "count"],
     )
     x = category("target", "To", axis={"labelLimit": 80}, scale={"paddingInner": 0.04})
-    y = category("origin", "From", axis={"labelLimit": 100}, scale={"paddingInner": 0.08})
+    y = category("origin", "From", scale={"paddingInner": 0.08})
     labelled, tips = len(shown) <= _MOST_LABELLED, [number("count", "Moves")]
     shade = share("chance", "Chance", scale={"domain": [0, 1], "range": [0.03, 0.4 if labelled else 1]}, legend=None)
     del shade["axis"]

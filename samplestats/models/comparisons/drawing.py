@@ -51,7 +51,7 @@ def _strips(title: str, centres: pd.DataFrame, ordered: Sequence[Floats], axis: 
     )
     kinds = ["Value" if len(dots) == sum(map(len, ordered)) else "Some values", f"{centre.capitalize()} and interval"]
     colour = category("kind", "", scale={"domain": kinds, "range": [MUTED, ACCENT]}, legend={"symbolOpacity": 1})
-    y = category("group", by, shown["group"], axis={"labelLimit": 110})
+    y = category("group", by, shown["group"])
     x, upper = number("estimate", axis, scale={"zero": False, "padding": 12}), number("upper", "Upper limit")
     middle: Spec = {"y": y, "yOffset": number("jitter", "", scale={"domain": [-0.5, 1.5]}), "color": colour}
     dot, limits = {"type": "point", "filled": True}, [number("lower", "Lower limit"), upper]

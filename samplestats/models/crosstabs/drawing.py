@@ -86,7 +86,7 @@ def _residuals(counts: Counts) -> Spec:
             {"type": "point", "filled": True, "opacity": 0.85},
             data=cells.assign(size=cells["residual"].abs(), side=np.where(cells["residual"] > 0, "More", "Fewer")),
             x=category("level", counts.column, axis={"labelLimit": 70}),
-            y=category("group", counts.by, axis={"labelLimit": 110}),
+            y=category("group", counts.by),
             size=number("size", "", scale={"domain": [0, max(4, cells["residual"].abs().max())]}, legend=None),
             color=category("side", "", scale={"domain": ["More", "Fewer"], "range": [ACCENT, BAD]}),
             tips=[number("count", "Count"), number("residual", "Adjusted residual")],

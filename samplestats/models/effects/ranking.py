@@ -144,7 +144,7 @@ def _chart(table: pd.DataFrame, names: list[str]) -> Spec:
     dots = charts.layer(
         {"type": "point", "filled": True, "size": 80, "opacity": 1},
         x=charts.number("gap", "Points behind the best"),
-        y=charts.category("model", "Model", short, axis={"labelLimit": 170}, scale={"paddingInner": 0.5}),
+        y=charts.category("model", "Model", short, scale={"paddingInner": 0.5}),
         yOffset=criterion,
         color=criterion,
         tips=[charts.category("name", "Formula")],

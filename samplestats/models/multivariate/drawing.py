@@ -90,7 +90,7 @@ def profiles(points: Points, centres: Floats, labels: Codes) -> Spec:
         layer(
             _DOT | {"size": 110, "opacity": 0.85},
             x=number("apart", "Standard deviations from the mean", scale={"padding": 12}),
-            y=category("column", "Column", axis={"labelLimit": 110, "grid": True}),
+            y=category("column", "Column", axis={"grid": True}),
             color=_cluster_colour(labels),
         ),
         data=pd.DataFrame(

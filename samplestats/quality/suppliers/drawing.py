@@ -19,7 +19,7 @@ def pareto(counts: Mapping[str, int]) -> pd.DataFrame:
 
 def pareto_chart(table: pd.DataFrame) -> Spec:
     shown = table.head(MOST_BARS)
-    y = charts.category("defect", "Defect", shown["defect"], axis={"labelLimit": 120, "labelOverlap": False})
+    y = charts.category("defect", "Defect", shown["defect"], axis={"labelOverlap": False})
     axis = {"format": ".0%", "title": "Share of the defects found"}
     color = charts.category("series", "Shown as", legend={"title": None})
     bars = charts.layer(
