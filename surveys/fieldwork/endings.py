@@ -11,9 +11,8 @@ from surveys.fieldwork.quotas.services import first_full, quotas_fitting
 from surveys.fieldwork.samples.panels import CASE_ID
 from surveys.interviews.gates import Ending
 from surveys.interviews.models import Response
+from surveys.interviews.words import ENGLISH
 from surveys.waves.models import Case
-
-NO_ROOM = "Thank you for your time. We already have all the answers that we need from people like you."
 
 
 def end_interview(response: Response, answers: Mapping[str, object]) -> Ending:
@@ -29,9 +28,9 @@ def end_interview(response: Response, answers: Mapping[str, object]) -> Ending:
 
 def _ending(response: Response, quotas: list[Quota]) -> Ending:
     if response.case_id and Response.objects.filter(case=response.case_id).exclude(pk=response.pk).counting().exists():
-        return Ending("repeated", counts=False, message="Thank you. We already have an interview with you.")
+        return Ending("repeated", counts=False, message=ENGLISH["away_repeated"])
     if not (quota := first_full(quotas)):
         return Ending()
     if quota.limit:
-        return Ending(QUOTA_FULL, counts=False, message=NO_ROOM)
-    return Ending(SCREENED_OUT, counts=False, message="Thank you for your time. This survey is for other people.")
+        return Ending(QUOTA_FULL, counts=False, message=ENGLISH["away_no_room"])
+    return Ending(SCREENED_OUT, counts=False, message=ENGLISH["away_screened_out"])

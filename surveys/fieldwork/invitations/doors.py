@@ -22,10 +22,10 @@ from surveys.interviews.conductor import in_language
 from surveys.interviews.posted import device_time_in
 from surveys.interviews.respondents import address_of, heading_of, preferred_language
 from surveys.interviews.views import key_in
+from surveys.interviews.words import ENGLISH
 from surveys.questionnaire.engine import form_of
 from surveys.waves.models import Wave
 
-ENDED = "This survey takes no more answers. Thank you for your interest."
 _COOKIE, _COOKIE_SECONDS = "samplewise_interview", 30 * 86_400
 
 
@@ -34,19 +34,19 @@ _COOKIE, _COOKIE_SECONDS = "samplewise_interview", 30 * 86_400
 @never_cache
 def personal(request: HttpRequest, case_id: int, secret: str) -> HttpResponse:
     selection = selection_at(case_id, secret)
-    case, wave = selection.case, selection.case.wave
+    case, wave, theirs = selection.case, selection.case.wave, language_for(selection.case)
     if services.is_used(case):
-        return _refusal(request, wave, services.USED)
+        return _refusal(request, wave, ENGLISH["away_used"], theirs)
     if _has_ended(wave):
-        return _refusal(request, wave, ENDED)
+        return _refusal(request, wave, ENGLISH["away_ended"], theirs)
     if begun := case.responses.filter(key=selection.key).first():
         return redirect(address_of(begun))
     if request.method != "POST":
-        return _welcome(request, wave, language_for(case))
+        return _welcome(request, wave, theirs)
     try:
         return redirect(address_of(services.start_personal(selection, *_chosen(request))))
     except Conflict as conflict:
-        return _refusal(request, wave, str(conflict))
+        return _refusal(request, wave, str(conflict), theirs)
 
 
 @csrf_exempt
@@ -56,9 +56,9 @@ def provider(request: HttpRequest, link_id: int, secret: str) -> HttpResponse:
     link = link_at(link_id, secret)
     wave, provider_id = link.wave, request.GET.get(link.id_parameter, "").strip()
     if not 0 < len(provider_id) <= 120:
-        return _refusal(request, wave, "This link lacks your id. Please open it again from your invitation.")
+        return _refusal(request, wave, ENGLISH["away_no_id"])
     if _has_ended(wave):
-        return _refusal(request, wave, ENDED, onward=way_back(link, QUOTA_FULL, provider_id))
+        return _refusal(request, wave, ENGLISH["away_ended"], onward=way_back(link, QUOTA_FULL, provider_id))
     if key := request.get_signed_cookie(_COOKIE, default=None, salt=secret):
         theirs = link.arrivals.filter(provider_id=provider_id, response__key=key, response__revision=0)
         if begun := theirs.first():
@@ -95,6 +95,6 @@ def _welcome(request: HttpRequest, wave: Wave, language: str = "") -> HttpRespon
     return render(request, "surveys/interviews/welcome.html", _context(request, wave, language) | {"key": uuid4()})
 
 
-def _refusal(request: HttpRequest, wave: Wave, why: str, onward: str = "") -> HttpResponse:
-    context = _context(request, wave) | {"why": why, "onward": onward}
+def _refusal(request: HttpRequest, wave: Wave, why: str, language: str = "", onward: str = "") -> HttpResponse:
+    context = _context(request, wave, language) | {"why": why, "onward": onward}
     return render(request, "surveys/fieldwork/turned_away.html", context, status=409)

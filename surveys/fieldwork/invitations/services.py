@@ -27,9 +27,8 @@ from surveys.fieldwork.samples.panels import CASE_ID, preloaded_for
 from surveys.interviews.models import Response
 from surveys.interviews.services import start_self_completion
 from surveys.waves.access import wave_for
+from surveys.interviews.words import ENGLISH
 from surveys.waves.models import Case, Respondent, Wave
-
-USED = "This link has been used, and works only once. Thank you for taking part."
 
 
 @transaction.atomic
@@ -96,7 +95,7 @@ def start_personal(selection: Selection, language: str = "", device_time: dateti
     """The case's key is the interview's, so any number of simultaneous starts give the same one."""
     case = selection.case
     if is_used(case):
-        raise Conflict(USED)
+        raise Conflict(ENGLISH["away_used"])
     return start_self_completion(
         wave_id=case.wave_id,
         key=selection.key,
@@ -116,9 +115,9 @@ def start_for_provider(
     if not (case := wave.cases.filter(code=code).first()):
         case = wave.cases.create(code=code, respondent=Respondent.objects.create(survey_id=wave.survey_id))
     elif is_used(case):
-        raise Conflict(USED)
+        raise Conflict(ENGLISH["away_used"])
     elif case.responses.exclude(key=key).exists():
-        raise Conflict("This interview was begun in another browser. Please finish it there.")
+        raise Conflict(ENGLISH["away_elsewhere"])
     response = start_self_completion(
         wave_id=wave.pk,
         key=key,

@@ -7,8 +7,14 @@ from django import template
 from django.template.loader import render_to_string
 
 from surveys.interviews.controls import LONGEST_LIST, Control
+from surveys.interviews.words import Words
 
 register = template.Library()
+
+
+@register.filter
+def put_in(message: str, words: Words) -> str:
+    return words.translate(message)
 
 
 @register.simple_tag

@@ -14,7 +14,7 @@ class Words(dict[str, str]):
     """By the keys of `en.toml`."""
 
     def translate(self, message: str) -> str:
-        """A message of the form engine in this language. The questionnaire's own come back unchanged."""
+        """A built-in English message in this language. The questionnaire's own come back unchanged."""
         for key, pattern in _english_patterns().items():
             if found := pattern.fullmatch(message):
                 # Isolates keep a date or a number in one piece within right-to-left text.
@@ -26,9 +26,9 @@ class Words(dict[str, str]):
 def words_for(language: logic.Language | None) -> Words:
     """Found by the language's code or name. English stands in for one that has no translation."""
     if language is None:
-        return _load("en")
+        return ENGLISH
     code, name = language.code.lower().partition("-")[0], language.label.casefold()
-    return next((words for words in map(_load, _FILES) if {code, name} & set(words["names"].split())), _load("en"))
+    return next((words for words in map(_load, _FILES) if {code, name} & set(words["names"].split())), ENGLISH)
 
 
 @cache
@@ -36,7 +36,10 @@ def _load(code: str) -> Words:
     return Words(tomllib.loads(_FILES[code].read_text("utf-8")), code=code)
 
 
+ENGLISH = _load("en")
+
+
 @cache
 def _english_patterns() -> dict[str, re.Pattern[str]]:
-    texts = {key: text for key, text in _load("en").items() if key.startswith("engine_")}
+    texts = {key: text for key, text in ENGLISH.items() if key.startswith(("engine_", "away_"))}
     return {key: re.compile(re.escape(text).replace(r"\{\}", "(.{1,300}?)")) for key, text in texts.items()}

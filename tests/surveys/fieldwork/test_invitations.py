@@ -138,7 +138,9 @@ def test_a_job_that_dies_after_a_message_has_left_does_not_send_it_again(inbox, 
     assert len(inbox) == len({message["To"] for message in inbox}) == 4
 
 
-def test_each_is_mailed_in_their_own_language(inbox, api, survey, people, draw, call, run_jobs, pages_as, editor):
+def test_each_is_mailed_and_turned_away_in_their_own_language(
+    inbox, api, survey, people, draw, call, run_jobs, pages_as, editor
+):
     wave = new_wave(api, survey, "Wave 2", xlsform())
     people["speaks"], people["kind"] = ["es-MX", "SPANISH", "Español", "en", "Welsh", None] * 20, list("abcdef") * 20
     cases = draw(wave, n=12, strata="kind", language="speaks")
@@ -154,6 +156,12 @@ def test_each_is_mailed_in_their_own_language(inbox, api, survey, people, draw, 
         f"p{at}@example.org": "Hola" if at % 6 < 3 else "Hello" for at in (int(case["code"]) for case in cases)
     }
     assert 'value="Hola"' in pages.get(page).text
+
+    call("post", f"waves/{wave}/close/")
+    links = {each["Subject"]: urlsplit(each.get_payload(decode=True).decode().strip()).path for each in inbox}
+    assert "Gracias por su interés" in Client().get(links["Hola"]).text
+    assert "Thank you for your interest" in Client().get(links["Hello"]).text
+    assert "Gracias por su interés" in Client().get(links["Hello"], {"language": "Español (es)"}).text
 
 
 def test_a_mail_server_that_is_down_fails_the_job_and_loses_nobody(inbox, draw, send, run_jobs, settings, call):

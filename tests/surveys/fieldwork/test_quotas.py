@@ -53,7 +53,7 @@ def test_an_interview_ends_as_soon_as_it_is_known_to_fit_a_full_quota(
 
     assert young.answer("yes").controls.questions == old.answer("yes").controls.questions == ["age", "moved"]
     assert young.fill({"age": "30"}).press("back").controls.questions == ["trust"]
-    assert endings.NO_ROOM in young.press().press().text
+    assert "all the answers that we need" in young.press().press().text
     assert old.answer("50").controls.questions == ["news"]
     assert Response.objects.get(excluded=True).current_revision().answers["age"] == 30
 

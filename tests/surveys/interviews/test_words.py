@@ -18,6 +18,7 @@ def test_a_language_has_every_text_with_its_blanks(code):
     blanks = [{key: text.count("{}") for key, text in each.items()} for each in (words(code), words("en"))]
 
     assert (words(code)["code"], blanks[0]) == (code, blanks[1])
+    assert words(code).translate(words("en")["away_no_room"]) == words(code)["away_no_room"]
 
 
 def test_a_language_is_known_by_its_code_or_name_and_falls_back_to_english():
