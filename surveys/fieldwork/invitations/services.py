@@ -26,8 +26,8 @@ from surveys.fieldwork.samples.models import CONTACT_FIELDS, Selection
 from surveys.fieldwork.samples.panels import CASE_ID, preloaded_for
 from surveys.interviews.models import Response
 from surveys.interviews.services import start_self_completion
-from surveys.waves.access import wave_for
 from surveys.interviews.words import ENGLISH
+from surveys.waves.access import wave_for
 from surveys.waves.models import Case, Respondent, Wave
 
 
