@@ -1,4 +1,4 @@
-# A site on PostgreSQL and Redis. docs/deployment.md says what to put in `.env`.
+# A site on PostgreSQL and Redis. docs/reference/deployment.md says what to put in `.env`.
 
 x-samplewise: &samplewise
   build: .

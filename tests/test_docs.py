@@ -1,4 +1,6 @@
-"""The docs' shell and Python blocks run as written, in order within a page, against the demo. Their links resolve.
+"""The docs' shell and Python blocks run as written, in order within a page, against the demo.
+
+Their links resolve, and the names that they give in bold are the product's.
 
 A shell block has $SITE and $TOKEN. One that cannot run here, such as a `docker` command, is fenced as `console`.
 """
@@ -21,7 +23,7 @@ from tests.live import Site, link_in
 from tests.programs import program
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 FENCE = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 # Its commands are generated, and the test of every route to a method runs each of them.
 GENERATED = "methods.md"
@@ -137,3 +139,26 @@ def test_every_relative_link_and_anchor_resolves():
     ]
     assert links
     assert [f"{page.name}: {link}" for page, link in links if not resolves(page, link)] == []
+    assert {(page.parent / link).resolve() for page, link in links if page == PAGES[0]} >= set(PAGES[1:])
+
+
+@pytest.fixture(scope="module")
+def source():
+    folders = ["templates", "platform", "surveys", "qc", "analysis", "samplestats"]
+    files = [file for folder in folders for kind in ("py", "html") for file in (ROOT / folder).rglob(f"*.{kind}")]
+    return "\n".join(file.read_text() for file in files)
+
+
+def test_the_pages_that_the_source_names_exist(source):
+    named = set(re.findall(r"docs/[\w/-]+\.md", source))
+
+    assert named
+    assert [path for path in named if not (ROOT / path).exists()] == []
+
+
+def test_every_name_in_bold_is_in_the_product(source):
+    bold = [text for page in ROOT.glob("docs/*/*.md") for text in re.findall(r"\*\*([^*]+)\*\*", prose_of(page))]
+    names = {name for text in bold for name in " ".join(text.split()).split(" → ")}
+
+    assert names
+    assert sorted(name for name in names if name not in source) == []

@@ -35,7 +35,7 @@ class AtRevision(serializers.Serializer[Any]):
 
 
 class NewEdit(AtRevision):
-    edit = serializers.DictField(help_text="An `action` and its fields. The guide to questionnaires lists them.")
+    edit = serializers.DictField(help_text="An `action` and its fields. docs/api.md lists them.")
 
 
 class NewLookup(AtRevision):

@@ -1,4 +1,4 @@
-"""Goes just past each limit of docs/limits.md with little memory, and prints the refusals: `python -m` runs it."""
+"""Goes just past each limit of docs/reference/limits.md with little memory, and prints the refusals."""
 
 import io
 import json

@@ -1,4 +1,4 @@
-"""Just past each limit of docs/limits.md comes a refusal that names it. Rates have tests of their own."""
+"""Just past each limit of docs/reference/limits.md comes a refusal that names it. Rates have tests of their own."""
 
 import json
 import os
@@ -10,7 +10,7 @@ from samplewise.jobs.crowding import MOST_WAITING
 from samplewise.site import rates
 
 ROOT = Path(__file__).parents[2]
-STATED = (ROOT / "docs/limits.md").read_text()
+STATED = (ROOT / "docs/reference/limits.md").read_text()
 FIGURES = {
     "file": "500 MB",
     "unpacked": "2,000 MB",

@@ -1,4 +1,4 @@
-"""An administrator invites the team, backs up, and moves to PostgreSQL, as docs/operations.md says."""
+"""An administrator invites the team, backs up, and moves to PostgreSQL, as their guide says."""
 
 import re
 from uuid import uuid4

@@ -85,7 +85,7 @@ def markdown() -> str:
         "# Methods",
         "",
         "Generated from the methods' declarations by `python -m samplewise.methods.reference > docs/methods.md`.",
-        "[Analysis](analysis.md) shows how to run them on the site, from the command and in Python.",
+        "[The analyst's guide](guides/analyst.md) shows how to run them on the site, from the command and in Python.",
         "",
         "| Area | Question | Method |",
         "|---|---|---|",

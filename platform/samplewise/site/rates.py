@@ -1,4 +1,4 @@
-"""How often a caller may ask, as docs/limits.md lists it.
+"""How often a caller may ask, as docs/reference/limits.md lists it.
 
 Each web process counts in its own memory, so that counting costs no write and needs no server to be up.
 """

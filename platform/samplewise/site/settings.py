@@ -1,4 +1,4 @@
-"""Django's settings. An installation changes them through the environment, as docs/operations.md describes."""
+"""Django's settings. An installation changes them through the environment: see docs/reference/operations.md."""
 
 import os
 from datetime import timedelta
