@@ -9,6 +9,7 @@ from rest_framework.response import Response
 from analysis.dashboards.serializers import PERIOD
 from analysis.reports.services import DOCUMENTS, KINDS, PICTURES, start_report
 from samplewise.api.views import Api, Queued
+from surveys.questionnaire.translations import LANGUAGE_HELP
 
 
 class NewReport(serializers.Serializer[Any]):
@@ -29,6 +30,7 @@ class NewReport(serializers.Serializer[Any]):
     in_full = serializers.BooleanField(required=False, help_text="For such a PDF with all tables and diagnostics.")
     release = serializers.IntegerField(required=False, help_text="The number of a wave's earlier release.")
     without_dont_know = serializers.BooleanField(required=False, help_text="For a wave.")
+    language = serializers.CharField(required=False, allow_blank=True, help_text=f"Of a wave's report. {LANGUAGE_HELP}")
 
 
 class Reports(Api):

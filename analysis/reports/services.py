@@ -30,6 +30,7 @@ from samplewise.documents.exports import export_kind, queue_export, start_export
 from samplewise.documents.models import Export
 from samplewise.errors import Conflict
 from samplewise.jobs.models import ACTIVE, Queue
+from surveys.questionnaire.translations import published, translations_of
 from surveys.trends.banners import release_of
 from surveys.waves.access import wave_for
 from surveys.waves.models import Wave
@@ -55,9 +56,9 @@ class _Subject:
 
 
 def start_report(*, by: User, kind: str, id: int, format: str, **options: Any) -> Export:
-    """`options` are a dashboard's `period`, a picture's `chart`, a wave's `release` and `without_dont_know`, and for
-    an analysis the ids of others on its data set to go `along` in one report, with that report's `title`, and
-    whether its PDF has them `in_full`.
+    """`options` are a dashboard's `period`, a picture's `chart`, a wave's `release`, `without_dont_know` and
+    `language`, and for an analysis the ids of others on its data set to go `along` in one report, with that report's
+    `title`, and whether its PDF has them `in_full`.
 
     Only an editor's report in full has row-level parts. The others are made to be handed on.
     """
@@ -90,8 +91,9 @@ def _subject(by: User, kind: str, pk: int, options: dict[str, Any]) -> _Subject:
         wave = wave_for(by, pk, READERS)
         if not (release_of(wave, options.get("release")) or wave.counted or wave.releases_made):
             raise Conflict(f"{wave} has no responses to report yet.")
-        name, slow = f"{wave.survey.name}, {wave.name}", wave.counted > _QUICK_RESPONSES
-        return _Subject(wave.survey.team_id, name, wave.get_absolute_url(), slow=slow)
+        language = translations_of(published(wave.survey)).find(options.get("language", ""))
+        name = ", ".join(filter(None, [wave.survey.name, wave.name, language]))
+        return _Subject(wave.survey.team_id, name, wave.get_absolute_url(), slow=wave.counted > _QUICK_RESPONSES)
     if kind == "pin":
         pin = pin_for(by, pk, READERS)
         return _Subject(pin.dashboard.team_id, pin.title, pin.dashboard.get_absolute_url())
@@ -169,7 +171,8 @@ def _write(export: Export, file: IO[bytes], *, with_rows: bool) -> None:
 
 def _toplines(export: Export, footer: str) -> Toplines:
     wave, options = Wave.objects.select_related("survey").get(pk=export.subject_id), export.options
-    return Toplines(wave, release_of(wave, options.get("release")), options.get("without_dont_know", False), footer)
+    release = release_of(wave, options.get("release"))
+    return Toplines(wave, release, options.get("without_dont_know", False), options.get("language", ""), footer)
 
 
 def _findings(export: Export, footer: str, with_rows: bool) -> Findings:

@@ -30,11 +30,12 @@ class Toplines:
     wave: Wave
     release: Release | None
     without_dont_know: bool
+    language: str
     footer: str
 
     @cached_property
     def reading(self) -> Reading:
-        return read_as_viewer(self.wave.survey)
+        return read_as_viewer(self.wave.survey).as_asked_in(self.wave, self.language)
 
     @cached_property
     def history(self) -> History:
@@ -80,7 +81,7 @@ class Toplines:
                 ("Response rate", f"{rates.summary} {earlier_losses(wave)}" if rates else unknown),
                 ("Estimates", " ".join([*METHOD, _OF_THE_MARGIN])),
             ],
-            "targets": [(margin.name, _targets(margin)) for margin in facts.weighted_to],
+            "targets": [(margin.name, _targets(margin, self.reading)) for margin in facts.weighted_to],
             "notes": [*dict.fromkeys([*notes_of(self.tables), *history.notes]), *left_out],
             "questions": [_question(table, history) for table in self.tables],
         }
@@ -125,8 +126,11 @@ def _weighting(wave: Wave, facts: Facts) -> str:
     return " ".join(said) or "None. Every response counts the same."
 
 
-def _targets(margin: Margin) -> str:
-    groups = margin.categories().items()
+def _targets(margin: Margin, reading: Reading) -> str:
+    entries = [entry for entry in reading.codebook if entry.variable_id == margin.variable]
+    words = {label: entry.label_of(code) for entry in entries for code, label in entry.labels.items()}
+    targets = [each.model_copy(update={"label": words.get(each.label, each.label)}) for each in margin.targets]
+    groups = margin.model_copy(update={"targets": targets}).categories().items()
     return ", ".join(f"{label} {percent(sum(each.target for each in group) / margin.total)}" for label, group in groups)
 
 

@@ -27,6 +27,7 @@ class ReportForm(forms.Form):
     listed = forms.ChoiceField(required=False, choices={"supplier": "Supplier", "part": "Part"})
     release = forms.IntegerField(required=False)
     without_dont_know = forms.BooleanField(required=False)
+    language = forms.CharField(required=False)
 
 
 @require_POST

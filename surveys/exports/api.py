@@ -11,6 +11,7 @@ from surveys.exports.contacts import candidates, mark_contacts
 from surveys.exports.formats import FORMATS
 from surveys.exports.services import export_responses
 from surveys.questionnaire.access import survey_to_edit
+from surveys.questionnaire.translations import LANGUAGE_HELP
 
 
 class ResponsesExport(serializers.Serializer[Any]):
@@ -18,6 +19,7 @@ class ResponsesExport(serializers.Serializer[Any]):
     waves = serializers.ListField(child=serializers.IntegerField(), required=False, help_text="Ids. All unless given.")
     labels = serializers.BooleanField(required=False, help_text="Write choices in words, in place of their codes.")
     contacts = serializers.BooleanField(required=False, help_text="Include contact details.")
+    language = serializers.CharField(required=False, allow_blank=True, help_text=LANGUAGE_HELP)
 
 
 class SurveyExports(Api):

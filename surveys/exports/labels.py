@@ -5,15 +5,22 @@ from functools import cached_property
 from itertools import groupby
 
 from surveys.interviews.models import Response
-from surveys.questionnaire.models import Survey
+from surveys.questionnaire.models import Question, Survey
+from surveys.questionnaire.translations import published, translations_of
 from surveys.waves.access import waves_of
 from surveys.waves.models import Wave
 from surveys.waves.spelling import plain_text
 
 
 class Wordings:
-    def __init__(self, survey: Survey, waves: Sequence[Wave]) -> None:
-        self._survey, self._waves = survey, waves
+    def __init__(self, survey: Survey, waves: Sequence[Wave], language: str) -> None:
+        self._survey, self._waves, self._language = survey, waves, language
+        self._translations = translations_of(published(survey)) if language else None
+
+    def translated(self, by_version: dict[int, Question]) -> dict[int, Question]:
+        if not self._translations:
+            return by_version
+        return dict(zip(by_version, self._translations.translated([*by_version.values()], self._language), strict=True))
 
     @cached_property
     def _used(self) -> list[tuple[Wave, int]]:

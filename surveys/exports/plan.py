@@ -83,14 +83,18 @@ class Table:
     columns: list[Column]
 
 
-def plan_tables(survey: Survey, naming: Naming, *, contacts: bool, waves: Sequence[Wave] = ()) -> list[Table]:
+def plan_tables(
+    survey: Survey, naming: Naming, *, contacts: bool, waves: Sequence[Wave] = (), language: str = "", only: int = 0
+) -> list[Table]:
     """The responses first. Without `contacts`, the questions that hold such details are left out too.
 
-    Labels are those of `waves`, or of all waves unless some are given.
+    Labels are those of `waves`, or of all waves unless some are given, in the `language` of that name. With `only`,
+    the names, codes and questions are those of the version with that id alone.
     """
-    left_out, wordings = set() if contacts else contact_variables(survey), Wordings(survey, waves)
+    left_out, wordings = set() if contacts else contact_variables(survey), Wordings(survey, waves, language)
+    versions = survey.versions.filter(pk=only) if only else survey.versions.exclude(number=None)
     answers: dict[Path, dict[int, Column]] = {(): {}}
-    for version in survey.versions.exclude(number=None).order_by("-number").defer("definition"):
+    for version in versions.order_by("-number").defer("definition"):
         for path, question, asked in _questions(version, left_out):
             for depth in range(len(path) + 1):
                 answers.setdefault(path[:depth], {})
@@ -148,6 +152,8 @@ def _table(name: str, path: Path, answers: list[Column], naming: Naming, wording
 def _with_derived(column: Column, naming: Naming, wordings: Wordings) -> Iterator[Column]:
     if column.kind in (Kind.CHOICE, Kind.CHOICES):
         column.recoded = dict(moved_codes((pk, labels_of(question)) for pk, question in column.asked.items()))
+    # Only now, so that a choice has the same code in every language's file.
+    column.asked = wordings.translated(column.asked)
     codes = [
         (column.as_written(question, meanings(question)), column.as_written(question, labels_of(question)))
         for question in column.asked.values()

@@ -21,6 +21,7 @@ from surveys.exports.plan import plan_tables
 from surveys.exports.scratch import Scratch
 from surveys.questionnaire.access import survey_to_edit
 from surveys.questionnaire.models import Kind, Survey
+from surveys.questionnaire.translations import published, translations_of
 from surveys.waves.access import waves_of
 
 
@@ -32,6 +33,7 @@ def export_responses(
     waves: Collection[int] = (),
     labels: bool = False,
     contacts: bool = False,
+    language: str = "",
 ) -> Export:
     """Of all waves, unless some are named. With `labels`, choices are written in words and not as codes."""
     survey = survey_to_edit(by, survey_id)
@@ -40,7 +42,8 @@ def export_responses(
         raise Conflict(f"{survey.name} has no waves yet, so there is nothing to export.")
     if unknown := set(waves) - known.keys():
         raise InputError("waves", f"names {min(unknown)}, which is not the id of a wave of this survey.")
-    title = " ".join([survey.name, *(known[pk].name for pk in waves if len(waves) == 1)])
+    language = translations_of(published(survey)).find(language)
+    title = " ".join([survey.name, *(known[pk].name for pk in waves if len(waves) == 1), language])
     stem = (slugify(title, allow_unicode=True)[:100] or "survey") + ("-with-contacts" if contacts else "")
     return start_export(
         responses_export,
@@ -53,6 +56,7 @@ def export_responses(
         waves=sorted(waves),
         labels=labels,
         contacts=contacts,
+        language=language,
     )
 
 
@@ -61,7 +65,8 @@ def responses_export(export: Export, file: IO[bytes]) -> None:
     survey, options = Survey.objects.get(pk=export.subject_id), export.options
     chosen = FORMATS[options["format"]]
     waves = [wave for wave in waves_of(survey) if not options["waves"] or wave.pk in options["waves"]]
-    tables = plan_tables(survey, chosen.naming, contacts=options["contacts"], waves=waves)
+    language = options.get("language", "")
+    tables = plan_tables(survey, chosen.naming, contacts=options["contacts"], waves=waves, language=language)
     for column in (column for table in tables for column in table.columns):
         column.in_words = options["labels"] and column.kind in (Kind.CHOICE, Kind.CHOICES)
     with TemporaryDirectory() as folder:

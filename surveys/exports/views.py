@@ -8,10 +8,12 @@ from django.shortcuts import redirect, render
 from samplewise.accounts.current import PageRequest
 from samplewise.documents.models import Export
 from samplewise.ui.forms import described, errors_on, posted
+from surveys import logic
 from surveys.exports.contacts import candidates, mark_contacts
 from surveys.exports.formats import FORMATS
 from surveys.exports.services import export_responses, responses_export
 from surveys.questionnaire.access import survey_to_edit
+from surveys.questionnaire.translations import published, translations_of
 from surveys.waves.access import waves_of
 from surveys.waves.models import Wave
 
@@ -23,6 +25,7 @@ class ExportForm(forms.Form):
         initial="xlsx",
     )
     wave = forms.Field()
+    language = forms.Field()
     labels = forms.BooleanField(
         label="Write choices in words", required=False, help_text="Such as “Agree” in place of its code, 4."
     )
@@ -30,15 +33,24 @@ class ExportForm(forms.Form):
         label="Include contact details", required=False, help_text="The file then tells who gave which answers."
     )
 
-    def __init__(self, data: Any, *, waves: list[Wave]) -> None:
-        super().__init__(data)
+    def __init__(
+        self, data: Any, *, waves: list[Wave], languages: list[logic.Language], initial: dict[str, Any]
+    ) -> None:
+        super().__init__(data, initial=initial)
         choices = [(0, "All waves, in one table"), *((wave.pk, wave.name) for wave in reversed(waves))]
         self.fields["wave"] = forms.TypedChoiceField(label="Waves", choices=choices, coerce=int)
+        self.fields["language"] = forms.ChoiceField(
+            label="Language of the labels", choices=[(each.name, each.label) for each in languages], required=False
+        )
+        if len(languages) < 2:
+            del self.fields["language"]
 
 
 def new_export(request: PageRequest, survey_id: int) -> HttpResponse:
     survey = survey_to_edit(request.user, survey_id)
-    form = ExportForm(posted(request), waves=(waves := waves_of(survey)))
+    waves, languages = waves_of(survey), translations_of(published(survey)).languages()
+    came_from = {name: request.GET.get(name) for name in ("wave", "language")}
+    form = ExportForm(posted(request), waves=waves, languages=languages, initial=came_from)
     if form.is_valid():
         with errors_on(form):
             wanted = [wave] if (wave := form.cleaned_data.pop("wave")) else []

@@ -1,15 +1,15 @@
 """A survey's variables, with what all its published versions say of each."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from datetime import datetime
 from functools import cached_property, lru_cache
 
 from samplestats import InputError
 from samplestats.core.parameters import suggest
 from surveys.questionnaire.models import Choice, Kind, Question, Survey
 from surveys.questionnaire.recoding import labels_of, moved_codes
+from surveys.questionnaire.translations import Published, published, translations_of
 
 _NUMBER = re.compile(r"-?\d{1,15}(\.\d+)?")
 
@@ -30,6 +30,8 @@ class Entry:
     imported: bool = False
     recoded: dict[int, dict[str, str]] = field(default_factory=dict)
     """By version id: its codes that stand for a choice which has another code here, each with that code."""
+    translated: dict[str, str] = field(default_factory=dict)
+    """The choices' labels for a reader who asked for another language. Choices are still known by the default ones."""
 
     @property
     def title(self) -> str:
@@ -53,12 +55,12 @@ class Entry:
         return code in self.choices and (not self.imported or self.label_of(code) != code or code.isdecimal())
 
     def label_of(self, code: str) -> str:
-        return self.choices[code]["label"] if code in self.choices else code
+        return self.translated.get(code) or (self.choices[code]["label"] if code in self.choices else code)
 
     @property
     def labels(self) -> dict[str, str]:
-        """By code, without the codes that a recoded choice once had."""
-        labels = {code: self.label_of(code) for code in self.choices}
+        """In the default language by code, without the codes that a recoded choice once had."""
+        labels = {code: choice["label"] for code, choice in self.choices.items()}
         first = {label: code for code, label in reversed(labels.items())}
         return {code: label for label, code in first.items()} if self.recoded else labels
 
@@ -71,7 +73,9 @@ class Entry:
 class Codebook:
     entries: list[Entry]
     """The latest version's first, in its order. Questions in repeats are left out."""
-    versions: Collection[object]
+    versions: Published
+    language: str = ""
+    """The name of the one that it is worded in. Blank for each version's default."""
 
     def __iter__(self) -> Iterator[Entry]:
         return iter(self.entries)
@@ -103,23 +107,27 @@ def question_name(header: str) -> str:
     return name if name[:1].isalpha() else f"_{name}"
 
 
-def codebook_of(survey: Survey, *, asked_in: int | None = None) -> Codebook:
+def codebook_of(survey: Survey, *, asked_in: int | None = None, language: str = "") -> Codebook:
     """Shared between requests, so do not change it. The version `asked_in` has the first say on wording and codes."""
-    published = survey.versions.exclude(number=None).order_by("-number")
-    return _merged(tuple(published.values_list("pk", "changed_at")), asked_in)
+    versions = published(survey)
+    return _merged(versions, asked_in, language and translations_of(versions).find(language))
 
 
 @lru_cache(maxsize=64)
-def _merged(versions: tuple[tuple[int, datetime], ...], asked_in: int | None) -> Codebook:
+def _merged(versions: Published, asked_in: int | None, language: str) -> Codebook:
     questions = Question.objects.filter(version__in=[pk for pk, _ in versions], repeat="")
     imported = set(questions.exclude(version__batch=None).values_list("variable", flat=True))
     asked: dict[int, list[Question]] = {}
     for question in questions.select_related("variable").order_by("-version__number", "position"):
         asked.setdefault(question.variable_id, []).append(question)
-    return Codebook([_entry(each, asked_in, imported=pk in imported) for pk, each in asked.items()], versions)
+    entries = [_entry(each, asked_in, imported=pk in imported) for pk, each in asked.items()]
+    for entry in entries if language else ():
+        worded = _entry(translations_of(versions).translated(asked[entry.variable_id], language), asked_in)
+        entry.label, entry.translated = worded.label, {code: worded.label_of(code) for code in worded.choices}
+    return Codebook(entries, versions, language)
 
 
-def _entry(latest_first: list[Question], asked_in: int | None, *, imported: bool) -> Entry:
+def _entry(latest_first: list[Question], asked_in: int | None, *, imported: bool = False) -> Entry:
     latest, questions = latest_first[0], sorted(latest_first, key=lambda each: each.version_id != asked_in)
     label = questions[0].label or latest.label
     entry = Entry(latest.variable_id, latest.name, Kind(latest.variable.kind), label, imported=imported)

@@ -47,12 +47,16 @@ def _compiled(version_id: int, changed_at: datetime) -> logic.Form:
     return logic.Form(logic.Questionnaire.model_validate(Version.objects.get(pk=version_id).definition))
 
 
+def as_recorded(text: str) -> str:
+    """Wording for a codebook. An answer that it quotes differs from one interview to the next."""
+    return " ".join(OUTPUT.sub("…", text).split())
+
+
 def questions_in(form: logic.Form) -> list[tuple[Question, Kind]]:
     """The form's codebook in its default language, unsaved."""
 
     def said(text: dict[str, str]) -> str:
-        # An answer that the wording quotes differs from one interview to the next.
-        return " ".join(OUTPUT.sub("…", logic.wording(text, form.languages[0].name)).split())
+        return as_recorded(logic.wording(text, form.languages[0].name))
 
     found = []
     for variable in logic.variables(form):

@@ -8,12 +8,12 @@ from typing import Any
 
 from samplestats import InputError
 from samplestats.core.wording import p_text
-from surveys.questionnaire.codebook import Entry, codebook_of
+from surveys.questionnaire.codebook import Entry
 from surveys.questionnaire.models import Kind
 from surveys.trends.figures import Row
 from surveys.trends.query import CODED, Statistic
 from surveys.trends.services import Reading, Trend
-from surveys.trends.wording import Words
+from surveys.trends.wording import Words, told_apart
 from surveys.waves.models import Release, Wave
 
 MOST_SPLITS = 8
@@ -49,7 +49,7 @@ class Block:
         trend = self.trends[0]
         sizes = {row.get("group"): row["n"] for each in self.trends[::-1] for row in each.estimates}
         groups = dict.fromkeys(group for each in self.trends for group in each.groups)
-        named = {group: Words(trend).group(group) for group in groups} if self.by else {None: "All"}
+        named = told_apart({group: Words(trend).group(group) for group in groups}) if self.by else {None: "All"}
         return [{"group": group, "label": label, "n": sizes.get(group, 0)} for group, label in named.items()]
 
     @cached_property
@@ -111,12 +111,9 @@ def tables_of(
     without_dont_know: bool = False,
     release: Release | None = None,
 ) -> list[Table]:
+    """`reading` is as the wave asked it."""
     if len(by) > MOST_SPLITS:
         raise InputError("by", f"names {len(by)} questions, and a banner holds {MOST_SPLITS}.")
-    # A later version's wording must not be put over this wave's answers.
-    reading = replace(reading, codebook=codebook_of(reading.survey, asked_in=wave.version_id))
-    as_asked = {entry.variable_id: entry for entry in reading.codebook}
-    entries = [as_asked[entry.variable_id] for entry in entries]
     splits = {name: reading.codebook.find(name, "by") for name in by}
     queries = {}
     for entry in entries:

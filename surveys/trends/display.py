@@ -10,7 +10,7 @@ from surveys.trends.charts import trend_chart
 from surveys.trends.figures import Row
 from surveys.trends.models import Annotation
 from surveys.trends.services import Trend
-from surveys.trends.wording import Words, is_clear
+from surveys.trends.wording import Words, is_clear, told_apart
 from surveys.waves.periods import seasons_differ
 
 MOST_LINES = len(charts.PALETTE)
@@ -28,12 +28,10 @@ class Display:
 
     @property
     def series(self) -> dict[str | None, str]:
-        """Their labels by code. Two codes with one label stay apart."""
+        """Their labels by code."""
         trend, words = self.trend, self.words
         labels: dict[str | None, str] = {code: words.group(code) for code in trend.groups}
-        labels = labels or {code: words.level(code) for code in trend.levels} or {None: "Mean"}
-        alike = list(labels.values())
-        return {code: label if alike.count(label) == 1 else f"{label} ({code})" for code, label in labels.items()}
+        return told_apart(labels or {code: words.level(code) for code in trend.levels} or {None: "Mean"})
 
     def _by_series(self, rows: list[Row], wave: str) -> dict[tuple[int, str | None], Row]:
         key = "group" if self.trend.query.by else "level"

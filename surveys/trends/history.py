@@ -1,9 +1,8 @@
 """A wave's toplines beside those of the waves before it, for a tracker's report."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
-from surveys.questionnaire.codebook import codebook_of
 from surveys.trends.banners import Table
 from surveys.trends.breaks import Break, crosses
 from surveys.trends.movements import Changes, finished_waves, what_changed
@@ -60,10 +59,10 @@ class History:
 
 
 def history_of(reading: Reading, wave: Wave, tables: Sequence[Table], *, without_dont_know: bool) -> History:
+    """`reading` is as the wave asked it."""
     before = reading.waves[: reading.waves.index(wave)]
     if not (earlier := [each for each in finished_waves(reading) if each in before][-MOST_EARLIER:]):
         return History()
-    reading = replace(reading, codebook=codebook_of(reading.survey, asked_in=wave.version_id))
     queries = [trend.query for table in tables for trend in table.blocks[0].trends]
     trends = {
         (each.query.question.variable_id, each.query.statistic == "mean"): each

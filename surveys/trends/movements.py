@@ -3,6 +3,8 @@
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
+from django.utils.text import capfirst
+
 from samplestats import InputError
 from samplestats.core.multiplicity import by_family
 from surveys.questionnaire.codebook import Entry
@@ -34,8 +36,7 @@ class Movement:
     @property
     def sentence(self) -> str:
         words, change = self.words, self.change
-        subject = subject_of(words, change.get("level"))
-        subject = subject[0].upper() + subject[1:]
+        subject = capfirst(subject_of(words, change.get("level")))
         if self.p_adjusted < ALPHA:
             return f"{subject} {moved(words, change)}, {ends(words, change)}."
         return f"{subject} went {ends(words, change)} ({amount(words, change)}), which could be chance."

@@ -16,7 +16,7 @@ from surveys.questionnaire.access import survey_to_read
 from surveys.questionnaire.codebook import Codebook, Entry, codebook_of
 from surveys.questionnaire.models import Kind, Survey
 from surveys.trends.asked import as_asked
-from surveys.trends.breaks import Break, Mark, breaks_in_grouping, changed_within, crosses, find_breaks, unchosen
+from surveys.trends.breaks import Break, BreakFinder, Mark, crosses, unchosen
 from surveys.trends.cache import figures_for
 from surveys.trends.figures import Figures, Row, WaveFacts
 from surveys.trends.models import Annotation, Grouping, MarkedBreak
@@ -72,6 +72,10 @@ class Reading:
     def _annotations(self) -> list[Annotation]:
         return list(self.survey.annotations.select_related("variable").order_by("date", "pk"))
 
+    def as_asked_in(self, wave: Wave, language: str = "") -> "Reading":
+        """A later version's wording must not be put over this wave's answers."""
+        return replace(self, codebook=codebook_of(self.survey, asked_in=wave.version_id, language=language))
+
     def name_of(self, entry: Entry) -> str:
         return self.codebook.references[entry.variable_id]
 
@@ -122,31 +126,34 @@ class Reading:
         self, queries: Sequence[Query], waves: Sequence[Wave], release: Release | None
     ) -> list[Trend | InputError]:
         found = figures_for(self.survey, self.codebook, queries, waves, release, editor=self.editor)
-        variables = {entry.variable_id for query in queries for entry in query.entries}
-        may_differ = len(waves) > 1 or len(self.codebook.versions) > 1
-        asked = as_asked(self.codebook, variables) if may_differ else defaultdict(dict)
-        declared = list(self.survey.comparabilities.select_related("by")) if len(waves) > 1 else []
-        marks = self._marks(variables, waves)
-
-        def read(query: Query, figures: Figures) -> Trend:
-            own, facts, fewest = query.question.variable_id, figures["waves"], self.survey.smallest_cell
-            names = {entry.variable_id: self.name_of(entry) for entry in query.entries}
-            breaks = find_breaks(own, waves, facts, asked[own], marks[own], declared, fewest)
-            for pk, name in names.items():
-                if pk != own and len(waves) > 1:
-                    breaks += breaks_in_grouping(name, pk, waves, facts, asked[pk], marks[pk], declared, fewest)
-            doubts = [self._doubt(query, waves, *each) for each in unchosen(facts, breaks, fewest)]
-            trend = self.shown(query, figures, waves, sorted(breaks, key=lambda each: each.after))
-            pooled = [
-                f"The {what} of {name} changed during {waves[at].name}. Answers from before and after are pooled."
-                for pk, name in names.items()
-                for at in figures["steps"]
-                if (what := changed_within(facts[at], asked[pk], fewest))
-            ]
-            return replace(trend, notes=[*trend.notes, *pooled, *doubts], doubts=doubts)
-
+        variables, several = {entry.variable_id for query in queries for entry in query.entries}, len(waves) > 1
+        finder = BreakFinder(
+            waves=waves,
+            asked=as_asked(self.codebook, variables)
+            if several or len(self.codebook.versions) > 1
+            else defaultdict(dict),
+            marks=self._marks(variables, waves),
+            declarations=list(self.survey.comparabilities.select_related("by")) if several else [],
+            smallest_cell=self.survey.smallest_cell,
+            language=self.codebook.language,
+        )
         pairs = zip(queries, found, strict=True)
-        return [each if isinstance(each, InputError) else read(query, each) for query, each in pairs]
+        return [each if isinstance(each, InputError) else self._trend(query, each, finder) for query, each in pairs]
+
+    def _trend(self, query: Query, figures: Figures, finder: BreakFinder) -> Trend:
+        own, facts, waves = query.question.variable_id, figures["waves"], finder.waves
+        names = {entry.variable_id: self.name_of(entry) for entry in query.entries}
+        breaks = finder.of_question(own, facts)
+        breaks += [each for pk, name in names.items() if pk != own for each in finder.of_grouping(name, pk, facts)]
+        doubts = [self._doubt(query, waves, *each) for each in unchosen(facts, breaks, self.survey.smallest_cell)]
+        trend = self.shown(query, figures, waves, sorted(breaks, key=lambda each: each.after))
+        pooled = [
+            f"The {what} of {name} changed during {waves[at].name}. Answers from before and after are pooled."
+            for pk, name in names.items()
+            for at in figures["steps"]
+            if (what := finder.changed_within(pk, facts[at]))
+        ]
+        return replace(trend, notes=[*trend.notes, *pooled, *doubts], doubts=doubts)
 
     def _marks(self, variables: set[int], waves: Sequence[Wave]) -> dict[int, list[Mark]]:
         """By variable. One on a wave that `waves` step over falls on the next of them."""

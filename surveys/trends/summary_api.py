@@ -13,6 +13,7 @@ from rest_framework.response import Response
 from samplewise.accounts.roles import READERS
 from samplewise.api.views import Api
 from samplewise.errors import Conflict
+from surveys.questionnaire.translations import LANGUAGE_HELP
 from surveys.trends.api import TrendChange, TrendEstimate, named_row
 from surveys.trends.banners import Table, notes_of, release_of, tabled_questions, tables_of
 from surveys.trends.movements import Movement, what_changed
@@ -86,6 +87,7 @@ class TablesQuery(serializers.Serializer[Any]):
     release = serializers.IntegerField(
         required=False, min_value=1, max_value=10**6, help_text="An earlier one's number."
     )
+    language = serializers.CharField(required=False, allow_blank=True, help_text=LANGUAGE_HELP)
 
 
 class BannerEstimate(TrendEstimate):
@@ -95,12 +97,15 @@ class BannerEstimate(TrendEstimate):
 
 class BannerSplit(serializers.Serializer[Any]):
     by = serializers.CharField()
+    labels = serializers.DictField(child=serializers.CharField(), help_text="The groups' wording, by code.")
     test = serializers.DictField(allow_null=True, help_text="Rao-Scott, as from `survey_crosstab`.")
     estimates = BannerEstimate(many=True)
 
 
 class QuestionTable(serializers.Serializer[Any]):
     question = serializers.CharField()
+    wording = serializers.CharField()
+    labels = serializers.DictField(child=serializers.CharField(), help_text="The answers' wording, by code.")
     asked = serializers.IntegerField()
     estimates = TrendEstimate(many=True)
     splits = BannerSplit(many=True)
@@ -116,11 +121,8 @@ class _WaveTables(Api):
     def opened(self, wave_id: int) -> tuple[Wave, Reading, dict[str, Any]]:
         wave = wave_for(self.user, wave_id, READERS)
         options = self.parsed(TablesQuery, self.request.query_params)
-        return (
-            wave,
-            read_survey(self.user, wave.survey_id),
-            options | {"release": release_of(wave, options.get("release"))},
-        )
+        reading = read_survey(self.user, wave.survey_id).as_asked_in(wave, options.pop("language", ""))
+        return wave, reading, options | {"release": release_of(wave, options.get("release"))}
 
 
 class Tables(_WaveTables):
@@ -145,12 +147,20 @@ def _table(table: Table) -> dict[str, Any]:
     total, *splits = (
         {
             "by": block.by and block.by.name,
+            "labels": {column["group"]: column["label"] for column in block.columns},
             "test": block.test,
             "estimates": [named_row(row, trend) for trend in block.trends for row in trend.estimates],
         }
         for block in table.blocks
     )
-    return {"question": table.name, "asked": table.asked, "estimates": total["estimates"], "splits": splits}
+    return {
+        "question": table.name,
+        "wording": table.entry.label,
+        "labels": {line["level"]: line["label"] for line in table.lines if line["level"] is not None},
+        "asked": table.asked,
+        "estimates": total["estimates"],
+        "splits": splits,
+    }
 
 
 urlpatterns = [

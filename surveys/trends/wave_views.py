@@ -16,6 +16,7 @@ from samplewise.documents.replies import download
 from surveys.interviews.models import Response
 from surveys.questionnaire.codebook import Entry
 from surveys.questionnaire.drafts import latest_questionnaire
+from surveys.questionnaire.translations import translations_of
 from surveys.trends.banners import notes_of, release_of, tabled_questions, tables_of
 from surveys.trends.services import Reading, read_survey
 from surveys.trends.summaries import is_background
@@ -29,7 +30,7 @@ def _open(request: PageRequest, wave_id: int) -> tuple[Wave, Reading, dict[str, 
     wave, number = wave_for(request.user, wave_id, READERS), request.GET.get("release", "")
     release = release_of(wave, int(number) if number.isdecimal() and len(number) < 9 else None)
     options = {"without_dont_know": "without_dont_know" in request.GET, "release": release}
-    return wave, read_survey(request.user, wave.survey_id), options
+    return wave, read_survey(request.user, wave.survey_id).as_asked_in(wave, request.GET.get("language", "")), options
 
 
 def _page(
@@ -44,6 +45,8 @@ def _page(
         "tables": tables,
         "notes": notes_of(tables),
         "has_dont_know": any(entry.marked for entry in entries),
+        "languages": translations_of(reading.codebook.versions).languages(first=wave.version_id),
+        "language": reading.codebook.language,
         "key": uuid4(),
     }
 
@@ -87,4 +90,5 @@ def tables_file(wave: Wave, reading: Reading, **options: Any) -> FileResponse:
     tables = tables_of(reading, wave, tabled_questions(reading), **options)
     standing = str(options["release"] or wave.standing)
     content = workbook_of(wave, standing, tables, without_dont_know=options.get("without_dont_know", False))
-    return download(content, f"{wave.survey.name}, {wave.name}.xlsx")
+    name = ", ".join(filter(None, [wave.survey.name, wave.name, reading.codebook.language]))
+    return download(content, f"{name}.xlsx")

@@ -1,6 +1,9 @@
 """A trend in plain sentences and cells."""
 
+from collections import Counter
 from dataclasses import dataclass
+
+from django.utils.text import capfirst
 
 from samplestats.core.display import figure
 from surveys.questionnaire.models import Kind
@@ -59,6 +62,12 @@ class Words:
         return text.replace("-", "−" if text.strip("-0.") else "")
 
 
+def told_apart(labels: dict[str | None, str]) -> dict[str | None, str]:
+    """A label that several codes share is followed by the code."""
+    uses = Counter(labels.values())
+    return {code: label if uses[label] == 1 else f"{label} ({code})" for code, label in labels.items()}
+
+
 def is_clear(change: Row, among: int = 1) -> bool:
     """Whether it is beyond chance at 5%, allowing for having been picked from `among` changes."""
     return change["p_value"] is not None and change["p_value"] * among < 0.05
@@ -70,8 +79,8 @@ def main_level(trend: Trend, chosen: str = "") -> str | None:
         return chosen if trend.levels else None
     if nets := [code for code in trend.levels if code in trend.query.nets]:
         return nets[0]
-    question, real = trend.query.question, real_levels(trend) or trend.levels
-    if agreeing := [code for code in real if question.label_of(code).casefold() in _AGREEMENT and len(real) <= 3]:
+    labels, real = trend.query.question.labels, real_levels(trend) or trend.levels
+    if agreeing := [code for code in real if labels.get(code, code).casefold() in _AGREEMENT and len(real) <= 3]:
         return agreeing[0]
     totals = dict.fromkeys(real, 0.0)
     for row in trend.estimates:
@@ -93,7 +102,7 @@ def finding(trend: Trend, level: str | None) -> str:
     words = Words(trend)
     latest = [row for row in rows if row["wave"] == rows[-1]["wave"]]
     changes = [row for row in trend.changes if row["wave_to"] == latest[0]["wave"]]
-    subject = "The mean" if level is None else f"“{words.level(level)}”"
+    subject = capfirst(subject_of(words, level))
     if trend.query.by:
         return _split_finding(words, subject, latest, [row for row in changes if row.get("level") == level])
     now = latest[0]

@@ -87,17 +87,14 @@ def one_import(request: PageRequest, import_id: int) -> HttpResponse:
 def blank_workbook(request: PageRequest, wave_id: int) -> FileResponse:
     """The wave's questions as headers, with the codebook."""
     wave = wave_for(request.user, wave_id, EDITORS)
-    tables = plan_tables(wave.survey, ANY, contacts=True)
+    tables = plan_tables(wave.survey, ANY, contacts=True, only=wave.version_id)
+    facts = ("response_id", "interviewed_on", *["case_code"] * wave.cases.exists())
     for table in tables:
-        answers = [
+        table.columns = [
             each
             for each in table.columns
-            if each.role == "answer" and not each.derived and wave.version_id in each.asked
+            if (each.role in ("row", "answer") and not each.derived) or (each.role == "fact" and each.source in facts)
         ]
-        facts = ("response_id", "interviewed_on", *["case_code"] * wave.cases.exists())
-        table.columns = [
-            c for c in table.columns if c.role == "row" or (c.role == "fact" and c.source in facts)
-        ] + answers
     sheets = {table.name: pd.DataFrame(columns=[column.name for column in table.columns]) for table in tables}
     write_xlsx(sheets | {"codebook": codebook(tables)}, file := BytesIO())
     return download(file.getvalue(), f"{wave.name} responses.xlsx")

@@ -5,8 +5,7 @@ import pandas as pd
 import pyreadstat
 
 from samplewise.tables import Table
-from tests.surveys.household import exported, new_wave
-from tests.surveys.panel import xlsform
+from tests.surveys.household import exported
 
 LABELS = {1: "Good", 2: "Fair", 3: "Poor"}
 
@@ -50,15 +49,6 @@ def test_a_relabelled_code_is_exported_with_each_waves_label(bring, api, survey,
 
     assert labels() == {1: "GOOD", 2: "Fair (2020 to 2021) / Adequate (2022)", 3: "Poor"}
     assert labels(waves=[waves()["2020"]])[2] == "Fair"
-
-
-def test_a_question_reworded_in_its_second_language_alone_breaks_the_trend(api, survey, trend):
-    for name, spanish in (("1", "¿Edad?"), ("2", "¿Edad de su hijo?")):
-        new_wave(api, survey, name, xlsform([("integer", "age", "Age?", spanish)]), [{"age": 30}])
-
-    [found] = trend("age")["breaks"]
-
-    assert found["differences"] == [{"what": "wording", "before": "¿Edad?", "after": "¿Edad de su hijo?"}]
 
 
 def test_the_few_responses_that_record_a_mode_make_no_break(bring, trend):
