@@ -5,11 +5,11 @@ from typing import Any
 
 import pandas as pd
 
-from analysis.datasets.limits import first_limit
 from samplestats.core.columns import level_text
 from samplestats.core.display import figure
 from samplestats.preparing.bins import binned, scale_of
 from samplewise.tables import Table
+from samplewise.tables.censored import first_limit
 from samplewise.tables.labels import in_words, words_for
 from samplewise.uploads.summary import PREVIEW_ROWS, ColumnSummary, first_rows, summarise
 

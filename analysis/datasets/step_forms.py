@@ -13,13 +13,13 @@ from django.http import QueryDict
 
 from analysis.datasets.forms import offer
 from analysis.datasets.models import Dataset
-from analysis.datasets.steps import KINDS_IN_WORDS
 from samplestats import InputError
 from samplestats.core import kinds
 from samplestats.core.arithmetic import Text, written
 from samplestats.preparing import events
 from samplewise.methods.controls.base import Typed
 from samplewise.methods.controls.single import Number
+from samplewise.tables.converting import KINDS_IN_WORDS
 
 _CHOOSE, _WORK_IT_OUT = ("", "Choose…"), ("", "Work it out")
 _TESTS = {

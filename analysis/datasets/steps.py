@@ -12,7 +12,6 @@ import pandas as pd
 from django.conf import settings
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
-from analysis.datasets.limits import Marks, as_numbers, without_signs
 from samplestats import InputError
 from samplestats.core.columns import level_text
 from samplestats.core.parameters import suggest
@@ -21,15 +20,13 @@ from samplestats.preparing import events
 from samplestats.preparing.formulas import compute
 from samplestats.preparing.observed import Hours
 from samplewise.tables import Code, Table
-from samplewise.tables.converting import ColumnKind, converted
+from samplewise.tables.censored import Marks, read_limits
+from samplewise.tables.converting import KINDS_IN_WORDS, ColumnKind, converted, misfits
 from samplewise.tables.labels import in_words, words_for
 from samplewise.tables.options import DateOrder, Decimal
 
 Done = tuple[Table, list[str]]
 """A step's table, and what it has to say."""
-
-KINDS_IN_WORDS = {"number": "numbers", "text": "text", "date": "dates", "yes or no": "yes or no"}
-_MISFITS_NAMED = 5
 
 
 class _Step(BaseModel):
@@ -101,22 +98,6 @@ class Derive(_Step):
         ] if blanks else []
 
 
-def _misfits(cells: "pd.Series[Any]", values: "pd.Series[Any]", to: ColumnKind, *, blank: bool) -> list[str]:
-    """Names the cells that did not convert: in a note if they may be left `blank`, and otherwise in a refusal."""
-    if not len(lost := cells[values.isna() & cells.notna()]):
-        return []
-    first = lost.drop_duplicates().head(_MISFITS_NAMED + 1)
-    named = [f'"{level_text(cell)[:60]}" (row {row + 1:,})' for row, cell in zip(first.index, first, strict=True)]
-    listed = ", ".join(named[:_MISFITS_NAMED]) + (" and others" if len(named) > _MISFITS_NAMED else "")
-    if not blank:
-        raise InputError(
-            "column",
-            f'"{cells.name}" cannot be read as {KINDS_IN_WORDS[to]} in {len(lost):,} of its cells: {listed}. '
-            "Correct them, or choose to leave them blank.",
-        )
-    return [f"Left {len(lost):,} blank that did not convert: {listed}."]
-
-
 class Retype(_Step):
     """Corrects a column's type."""
 
@@ -135,7 +116,7 @@ class Retype(_Step):
         cells = table.for_analysis()[name]
         words = in_words(table, name, cells) if self.to == "text" else None
         frame[name] = words if words is not None else self._converted(cells)
-        notes = _misfits(cells, frame[name], self.to, blank=self.blank_misfits)
+        notes = misfits(cells, frame[name], self.to, blank=self.blank_misfits)
         labels = {column: each for column, each in table.value_labels.items() if column != name}
         missing: dict[str, list[Code]] = {
             column: each for column, each in table.missing_codes.items() if column != name
@@ -159,20 +140,10 @@ class Censored(_Step):
 
     def check(self, head: Table) -> None:
         super().check(head)
-        marks = Marks.of(self.column)
-        if taken := [name for name in (marks.higher, marks.lower, marks.exact) if name in head.frame]:
-            raise InputError("column", f'"{self.column}" would add "{taken[0]}", which the table has already.')
+        Marks.of(self.column).check_free(head)
 
     def apply(self, table: Table) -> Done:
-        marks, cells = Marks.of(self.column), table.for_analysis()[self.column]
-        bare, higher, lower = without_signs(cells)
-        values = as_numbers(bare, higher | lower, self.decimal)
-        notes = _misfits(cells, values, "number", blank=self.blank_misfits)
-        flags = {marks.higher: higher, **({marks.lower: lower} if lower.any() else {}), marks.exact: ~(higher | lower)}
-        flags = {name: flag.astype("boolean").where(values.notna()) for name, flag in flags.items()}
-        counts = ", ".join(f"{name.rpartition(' ')[2]} in {flag.sum():,}" for name, flag in flags.items())
-        frame = table.frame.assign(**{self.column: values}, **flags)
-        return replace(table, frame=frame), [f"Of {values.count():,} rows, the true value is {counts}.", *notes]
+        return read_limits(table, self.column, self.decimal, blank_misfits=self.blank_misfits)
 
 
 class _Events(_Step):

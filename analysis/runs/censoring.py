@@ -1,18 +1,16 @@
-"""A censored column brings its marks or its status along, so that no method takes a limit for a value."""
+"""What a data set shows of censoring: the marks that its steps made, and its status columns."""
 
-import re
 from collections.abc import Mapping
 from typing import Any
 
-from analysis.datasets.limits import Marks
-from analysis.datasets.models import Dataset
-from analysis.runs.handling import Handling
-from samplestats import InputError
-from samplestats.core import kinds
+from analysis.datasets.models import Dataset, table_in
 from samplestats.core.registry import Method
-from samplestats.inference.fitting.status import MOST_STATES, Status, statuses
+from samplestats.inference.fitting.status import MOST_STATES, Status, by_name, by_rows
+from samplewise.methods.censoring import ask_about, may_overlook_status
+from samplewise.methods.labelling import in_labels
+from samplewise.tables.censored import Marks
 
-_FOR_A_LOOK = {"describe", "plot_columns"}
+_MOST_CELLS_READ = 2_000_000
 
 
 def marks_in(dataset: Dataset | None) -> list[Marks]:
@@ -33,46 +31,31 @@ def censored_defaults(method: Method, dataset: Dataset | None) -> dict[str, Any]
     return {}
 
 
-def statuses_in(dataset: Dataset) -> dict[str, Status]:
+def plain_statuses(dataset: Dataset) -> dict[str, Status]:
     """The columns of lifetimes, each with the status column whose words make plain which have not ended."""
-    states = {each["name"]: found for each in dataset.columns if 0 < len(found := each["levels"] or []) <= MOST_STATES}
-    numeric = [each["name"] for each in dataset.columns if each["kind"] == "number"]
-    return {name: status for name, status in statuses(numeric, states).items() if status.marks}
+    named = by_name(_numeric(dataset), _states(dataset))
+    return {name: found[0] for name, found in named.items() if found and found[0].marks}
 
 
-def with_marks(method: Method, given: Mapping[str, Any], dataset: Dataset, handling: Handling) -> dict[str, Any]:
-    """The parameters with the marks added, which `handling` records. A method that cannot use them is refused."""
-    names, params = {column["name"] for column in dataset.columns}, dict(given)
-    for marks in marks_in(dataset):
-        if (parameter := _naming(method, given, marks.column)) is None:
-            continue
-        if parameter == "column" and "right_censored" in method.parameters:
-            own = {"right_censored": marks.higher} | ({"left_censored": marks.lower} if marks.lower in names else {})
-            handling.filled += [name for name in own if name not in given]
-            params = own | params
-            handling.notes += [
-                f'"{params[name]}" was used in place of "{mark}", so other limits count as exact values.'
-                for name, mark in own.items()
-                if params[name] != mark
-            ]
-        elif method.name in _FOR_A_LOOK:
-            handling.notes.append(f'"{marks.column}" has censored values, which stand here at their limits.')
-        elif (method.name, parameter) != ("survival", "time") or marks.lower in names:
-            raise InputError(
-                parameter,
-                f'names "{marks.column}", whose censored values this method would take as exact. Fit a distribution '
-                "allows for them. To use the limits as values, add a copy of the column by formula.",
-            )
-    return params
+def check_status(method: Method, params: Mapping[str, Any], dataset: Dataset, *, are_lifetimes: bool = False) -> None:
+    """Raises `OpenStatus` where the analyst has yet to say which rows have not failed."""
+    if not may_overlook_status(method, params) or (column := params["column"]) not in _numeric(dataset):
+        return
+    states = _states(dataset)
+    found = by_name(_numeric(dataset), states, are_lifetimes=are_lifetimes).get(column, [])
+    pairs = {name: levels for name, levels in states.items() if len(levels) == 2 and name != column}
+    # A request has no time to read a large table. Its finding warns all the same.
+    if not found and 0 < dataset.rows * len(pairs) <= _MOST_CELLS_READ:
+        found = list(by_rows(in_labels(table_in(dataset.table_file, [column, *pairs]), besides=column), column, pairs))
+    ask_about(found, params)
 
 
-def _naming(method: Method, given: Mapping[str, Any], column: str) -> str | None:
-    """The first parameter that names the column."""
-    for name, value in given.items():
-        kind = method.parameters[name].kind if name in method.parameters else None
-        texts = [str(each) for each in (value if isinstance(value, list) else [value])]
-        if isinstance(kind, kinds.Formula):
-            texts = [quoted or plain for quoted, plain in re.findall(r"`([^`]+)`|([\w.]+)", " ".join(texts))]
-        if isinstance(kind, kinds.Column | kinds.Formula) and column in texts:
-            return name
-    return None
+def _numeric(dataset: Dataset) -> list[str]:
+    return [each["name"] for each in dataset.columns if each["kind"] == "number"]
+
+
+def _states(dataset: Dataset) -> dict[str, list[str]]:
+    """Less the marks of censored columns, which say nothing of any other."""
+    made = {name for marks in marks_in(dataset) for name in (marks.higher, marks.lower, marks.exact)}
+    few = {each["name"]: found for each in dataset.columns if 0 < len(found := each["levels"] or []) <= MOST_STATES}
+    return {name: found for name, found in few.items() if name not in made}

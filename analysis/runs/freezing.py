@@ -9,11 +9,12 @@ from django.utils import timezone
 
 from analysis.datasets.models import Dataset
 from analysis.datasets.services import check_ready
-from analysis.runs.censoring import with_marks
+from analysis.runs.censoring import check_status, marks_in
 from analysis.runs.handling import Handling, with_design, with_labels
 from samplestats import InputError
 from samplestats.core import kinds
 from samplestats.core.registry import Method
+from samplewise.methods.censoring import with_marks
 
 FROZEN = ("params_json", "table_file", "source_table_file", "steps_json", "handling_json", "frozen_at", "title")
 
@@ -52,9 +53,13 @@ def _checked(
     given = {name: value for name, value in params.items() if value is not None}
     given, handling = with_design(method, given, dataset, unweighted=unweighted)
     if dataset:
-        given = with_marks(method, given, dataset, handling)
+        marked = with_marks(method, given, marks_in(dataset), [column["name"] for column in dataset.columns])
+        handling.filled += [name for name in marked.params if name not in given]
+        handling.notes += marked.notes
+        given = marked.params
     checked = method.check(defaults | given, columns)
     if dataset:
+        check_status(method, checked, dataset)
         checked, handling.labelled = with_labels(method, checked, dataset)
     return checked, handling
 

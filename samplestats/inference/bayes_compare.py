@@ -110,6 +110,7 @@ def bayes_compare(
     thresholds: fitting.Thresholds = None,
     right_censored: Annotated[str | None, fitting.RIGHT_CENSORED] = None,
     censored_values: Annotated[list[LevelValue] | None, fitting.CENSORED_VALUES] = None,
+    all_exact: Annotated[bool | None, fitting.ALL_EXACT] = None,
     left_censored: Annotated[str | None, fitting.LEFT_CENSORED] = None,
     lower_column: Annotated[str | None, fitting.LOWER_COLUMN] = None,
     upper_column: Annotated[str | None, fitting.UPPER_COLUMN] = None,
@@ -145,7 +146,7 @@ def bayes_compare(
         "lower_column": lower_column,
         "upper_column": upper_column,
     }
-    observations = _observations(data, columns, censored_values, successes, trials)
+    observations = _observations(data, columns, censored_values, all_exact, successes, trials)
     read = {name: _model(name, each, observations, trials) for name, each in models.items()}
     if len({each.model.family.discrete for each in read.values()}) > 1:
         raise InputError(
@@ -175,13 +176,16 @@ def _observations(
     data: pd.DataFrame | None,
     columns: dict[str, str | None],
     censored_values: list[LevelValue] | None,
+    all_exact: bool | None,
     successes: int | None,
     trials: int | None,
 ) -> Observations:
     if successes is None and trials is None:
         if data is None:
             raise InputError("data", "is missing. Give a table and its column, or successes and trials.")
-        return read_observations(data, **columns, censored_values=censored_values, with_priors=True)
+        return read_observations(
+            data, **columns, censored_values=censored_values, all_exact=all_exact, with_priors=True
+        )
     for name, given in columns.items():
         if given is not None:
             raise InputError(name, "cannot be combined with successes and trials. Leave one out.")

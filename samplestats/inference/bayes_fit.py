@@ -66,6 +66,7 @@ def bayes_fit(
     quantiles: fitting.Quantiles = None,
     thresholds: fitting.Thresholds = None,
     fixed: Annotated[dict[str, float] | None, inputs.FIXED] = None,
+    all_exact: Annotated[bool | None, fitting.ALL_EXACT] = None,
     left_censored: Annotated[str | None, fitting.LEFT_CENSORED] = None,
     lower_column: Annotated[str | None, fitting.LOWER_COLUMN] = None,
     upper_column: Annotated[str | None, fitting.UPPER_COLUMN] = None,
@@ -107,6 +108,7 @@ def bayes_fit(
         left_censored=left_censored,
         lower_column=lower_column,
         upper_column=upper_column,
+        all_exact=all_exact,
         with_priors=True,
     )
     model = FamilyModel.read(distribution, priors or {}, fixed or {}, observations)

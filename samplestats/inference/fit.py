@@ -73,6 +73,7 @@ def fit(
             advanced=True,
         ),
     ] = None,
+    all_exact: Annotated[bool | None, inputs.ALL_EXACT] = None,
     left_censored: Annotated[str | None, _with_mle(inputs.LEFT_CENSORED)] = None,
     lower_column: Annotated[str | None, _with_mle(inputs.LOWER_COLUMN)] = None,
     upper_column: Annotated[str | None, _with_mle(inputs.UPPER_COLUMN)] = None,
@@ -122,6 +123,7 @@ def fit(
         left_censored=left_censored,
         lower_column=lower_column,
         upper_column=upper_column,
+        all_exact=all_exact,
     )
     if observations.n_censored and estimator != "mle":
         raise InputError("estimator", "cannot use censored values. Choose maximum likelihood (mle).")

@@ -66,6 +66,13 @@ def label_columns(frame: pd.DataFrame, names: Iterable[str], table: Table, codes
             frame[name] = words.cat.remove_unused_categories()
 
 
+def in_labels(table: Table, *, besides: str) -> pd.DataFrame:
+    """The frame for analysis, with every coded column but one in its labels."""
+    frame = table.for_analysis()
+    label_columns(frame, table.value_labels.keys() & set(frame) - {besides}, table, frame)
+    return frame
+
+
 def labelled_call(method: Method, params: Mapping[str, Any], table: Table) -> dict[str, Any]:
     """The arguments for a table that is at hand, with `data` among them."""
     frame = table.for_analysis()

@@ -17,7 +17,9 @@ from samplewise.tables.numbers import read_fitting, read_numbers
 from samplewise.tables.options import DateOrder, Decimal
 
 ColumnKind = Literal["number", "text", "date", "yes or no"]
+KINDS_IN_WORDS = {"number": "numbers", "text": "text", "date": "dates", "yes or no": "yes or no"}
 
+_MISFITS_NAMED = 5
 _YES, _NO = ["yes", "y", "true", "1"], ["no", "n", "false", "0"]
 
 
@@ -47,6 +49,22 @@ def converted(
     else:
         values = text
     return to_frame({"": values.take(pa.array(codes, mask=codes < 0))})[""].set_axis(column.index)
+
+
+def misfits(cells: "pd.Series[Any]", values: "pd.Series[Any]", to: ColumnKind, *, blank: bool) -> list[str]:
+    """Names the cells that did not convert: in a note if they may be left `blank`, and otherwise in a refusal."""
+    if not len(lost := cells[values.isna() & cells.notna()]):
+        return []
+    first = lost.drop_duplicates().head(_MISFITS_NAMED + 1)
+    named = [f'"{level_text(cell)[:60]}" (row {row + 1:,})' for row, cell in zip(first.index, first, strict=True)]
+    listed = ", ".join(named[:_MISFITS_NAMED]) + (" and others" if len(named) > _MISFITS_NAMED else "")
+    if not blank:
+        raise InputError(
+            "column",
+            f'"{cells.name}" cannot be read as {KINDS_IN_WORDS[to]} in {len(lost):,} of its cells: {listed}. '
+            "Correct them, or choose to leave them blank.",
+        )
+    return [f"Left {len(lost):,} blank that did not convert: {listed}."]
 
 
 def _best(readings: dict[str, pa.Array], chosen: str | None, option: str, text: pa.Array) -> pa.Array:

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from samplestats.core.errors import InputError
-from samplestats.core.kinds import Choice, Column, Level, Number
+from samplestats.core.kinds import Choice, Column, Flag, Level, Number
 from samplestats.distributions.words import PARAMETER_WORDS
 from samplestats.inference.fitting.eligibility import FITTED
 
@@ -35,6 +35,9 @@ RIGHT_CENSORED = Column(
 )
 CENSORED_VALUES = Level(
     "Marked by", "What that column holds in those rows. Left out, it is 1 or yes.", of="right_censored"
+)
+ALL_EXACT = Flag(
+    "No value is censored", "Say yes if a column only looks as if it marked what has not failed.", advanced=True
 )
 LEFT_CENSORED = _censoring("Below a limit (left-censored)", "A column that is 1 where the true value is lower.")
 LOWER_COLUMN = _censoring("Lower ends", "In place of one column, for values known as ranges. A blank is open.")

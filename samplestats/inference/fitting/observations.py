@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,9 +12,9 @@ from samplestats.core.kinds import LevelValue
 from samplestats.core.wording import blank_notes
 from samplestats.distributions.family import Family
 from samplestats.inference.fitting.sample import Censored, Sample, tally
-from samplestats.inference.fitting.status import MOST_STATES, Status, statuses
+from samplestats.inference.fitting.status import Status, statuses
 
-_MOST_INTERVALS, _FIRST_ROWS = 50_000, 200
+_MOST_INTERVALS = 50_000
 
 
 @dataclass(frozen=True)
@@ -90,17 +89,20 @@ def read_observations(
     left_censored: str | None,
     lower_column: str | None,
     upper_column: str | None,
+    all_exact: bool | None,
     with_priors: bool = False,
 ) -> Observations:
     """`with_priors`, even values that could settle nothing on their own are of use."""
     if censored_values and right_censored is None:
         raise InputError("right_censored", "is missing. Name the column that marks the censored rows.")
+    if all_exact and (right_censored or left_censored or lower_column):
+        raise InputError("all_exact", "cannot go with censored values or ranges. Leave out one of the two.")
     if lower_column is None and upper_column is None:
         if column is None:
             raise InputError("column", "is missing. Name the column to fit, or a column for each end of the ranges.")
         observations = _from_column(data, column, right_censored, censored_values or [], left_censored)
-        if status := _status(data, column, besides=left_censored):
-            observations = replace(observations, warning=_warning(status, right_censored, censored_values or []))
+        if not all_exact and (found := [each for each in statuses(data, column) if each.column != left_censored]):
+            observations = replace(observations, warning=_warning(found[0], right_censored, censored_values or []))
     else:
         for name, given in (("column", column), ("right_censored", right_censored), ("left_censored", left_censored)):
             if given is not None:
@@ -143,27 +145,10 @@ def _values(data: pd.DataFrame, column: str) -> Floats:
             raise
         raise InputError(
             "column",
-            f'{error.problem} On the site, press "Read them as censored" on the data set\'s page. Elsewhere, write the '
+            f'{error.problem} On the site, press "Read them as censored" on the data set\'s page. In Python, write the '
             "limit alone, add a column that is 1 in those rows and 0 in the others, and give it as right_censored "
             "(for >) or left_censored (for <).",
         ) from None
-
-
-def _status(data: pd.DataFrame, column: str, besides: str | None) -> Status | None:
-    columns = {name: cells for name, cells in data.items() if isinstance(name, str) and name != besides}
-    few = {
-        name: cells for name, cells in columns.items() if cells.head(_FIRST_ROWS).astype(str).nunique() <= MOST_STATES
-    }
-    states = {
-        name: [*map(level_text, found)] for name, cells in few.items() if len(found := _distinct(cells)) <= MOST_STATES
-    }
-    return statuses([column, *(name for name, cells in columns.items() if cells.dtype.kind in "iuf")], states).get(
-        column
-    )
-
-
-def _distinct(cells: "pd.Series[Any]") -> list[Any]:
-    return list((cells.astype(str) if cells.dtype == object else cells).dropna().unique())
 
 
 def _warning(status: Status, right: str | None, marks: list[LevelValue]) -> str:
@@ -171,11 +156,10 @@ def _warning(status: Status, right: str | None, marks: list[LevelValue]) -> str:
     if right is None:
         marked = f", marked by {shown}" if shown else ""
         return (
-            f'Warning: "{name}" seems to mark censored rows, such as parts that have not failed, but it was not used, '
+            f'Warning: "{name}" may mark censored rows, such as parts that have not failed, but it was not used, '
             f'so every value counts as exact. Give it as "Not yet failed (right-censored)"{marked}.'
         )
-    chosen = {level_text(mark) for mark in marks} or {"1", "True"}
-    if right == name and status.marks and chosen.isdisjoint(status.marks):
+    if right == name and status.contradicts(marks):
         return f'Warning: "{name}" may be read the wrong way round. Rows that have not failed seem marked by {shown}.'
     return ""
 

@@ -144,6 +144,19 @@ def test_limits_in_cells_reach_a_fit_as_censored_and_no_method_takes_them_as_exa
         assert "would take as exact" in bench.post("analyses", method=method, dataset=dataset, params=params).text
 
 
+def test_page_and_api_ask_which_have_not_failed(bench, pages_as, editor):
+    dataset = bench.made("datasets/pasted", cells="x;k\n300;p\n500;p\n700;p\n900;q\n900;q\n")
+    fit = {"column": "x", "distributions": ["exponential"], "resamples": 0}
+    assert "seems to be" in bench.post("analyses", method="fit", dataset=dataset, params=fit).text
+
+    pages, url = pages_as(editor), f"/analyses/new/fit/?dataset={dataset}"
+    survivors, *others = pages.post(url, fit).context["form"].fields["still_running"].choices
+    assert [label for _, label in others] == ["Those where “k” is “p”", "None: every value is exact"]
+    run = pages.post(url, fit | {"still_running": survivors[0]}).url.split("/")[-2]
+    bench.run_jobs()
+    assert bench.get(f"analyses/{run}")["result"]["tables"]["parameters"][0]["estimate"] == pytest.approx(3 / 3300)
+
+
 def test_a_workbooks_own_numbers_do_not_settle_the_decimal_mark_of_limits_typed_beside_them():
     def read(*cells, **options):
         step = {"kind": "censored", "column": "x", **options}

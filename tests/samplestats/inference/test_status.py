@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 import samplestats
-from samplestats.inference.fitting.status import statuses
+from samplestats.inference.fitting.status import by_name, statuses
 
 
 @pytest.mark.parametrize(
@@ -22,16 +22,29 @@ from samplestats.inference.fitting.status import statuses
         ("diameter", "failed", ["0", "1"], None),
         ("diameter", "status", ["failed", "ok"], None),
         ("minutes", "sport", ["cycling", "running"], None),
-        ("months", "status", ["active", "suspended"], None),
+        ("Durée", "État", ["en marche", "défaillant"], ["en marche"]),
+        ("czas pracy", "uwagi", ["Działa", "awaria"], ["Działa"]),
+        ("horas", "Estado del equipo", ["bien", "mal"], []),
+        ("time", "status", ["1", "2"], []),
+        ("Vida útil", "x", ["a", "b"], []),
+        ("hours", "marital status", ["married", "single"], None),
+        ("life satisfaction", "sex", ["F", "M"], None),
         ("hours", "sex", ["F", "M"], None),
         ("hours", "failed", ["1"], None),
         ("hours", "smoker", ["0", "1"], None),
     ],
 )
 def test_a_status_is_known_by_its_words_and_ordinary_columns_are_not(column, name, levels, marks):
-    found = statuses([column], {name: levels}).get(column)
+    found = by_name([column], {name: levels})[column]
 
-    assert (found and found.marks) == marks
+    assert (list(found[0].marks) if found else None) == marks
+
+
+def test_a_stopped_test_is_known_in_any_language():
+    data = pd.DataFrame({"x": [4, 7, None, 9, 12, 12], "line": [*"ABABAB"], "y": [*"甲甲乙甲乙乙"]})
+
+    assert [(each.column, each.marks) for each in statuses(data, "x")] == [("y", ["乙"])]
+    assert statuses(data.head(5), "x") == []
 
 
 def test_the_finding_starts_with_a_warning_if_a_status_is_left_out_or_turned_round():
@@ -40,9 +53,11 @@ def test_the_finding_starts_with_a_warning_if_a_status_is_left_out_or_turned_rou
     def finding(column="hours", **marks):
         return samplestats.fit(data=data, column=column, distributions=["exponential"], resamples=0, **marks).summary
 
-    assert finding().startswith('Warning: "failed" seems to mark censored rows')
+    assert finding().startswith('Warning: "failed" may mark censored rows')
     assert "wrong way round" in finding(right_censored="failed")
-    assert "Warning" not in finding(right_censored="failed", censored_values=[0]) + finding("load")
+    assert "Warning" not in finding(right_censored="failed", censored_values=[0]) + finding("load") + finding(
+        all_exact=True
+    )
     assert "Warning" in samplestats.bayes_fit(data=data, column="hours", distribution="exponential", seed=1).summary
     models = {str(rate): {"distribution": "exponential", "fixed": {"rate": rate}} for rate in (0.1, 0.2)}
     assert "Warning" in samplestats.bayes_compare(data=data, column="hours", models=models, seed=1).summary

@@ -80,6 +80,21 @@ def test_options_override_a_file_of_parameters(analyze, tmp_path):
     assert sorted(group["mean"] for group in json.loads(done.stdout)["tables"]["groups"]) == [1.5, 6]
 
 
+def test_survivors_are_read_from_their_signs_or_asked_about(analyze, tmp_path):
+    (tmp_path / "l.csv").write_text("a;horas;estado\n400,5;400,5;2\n>1200;1200;1\n799,5;799,5;2\n")
+
+    def rate(options):
+        done = analyze(f"fit l.csv --distributions exponential --resamples 0 --json {options}")
+        return done.stderr if done.exit_code else json.loads(done.stdout)["tables"]["parameters"][0]["estimate"]
+
+    marked = "--column horas --right-censored estado --censored-values 1"
+    assert [rate("--column a"), rate(marked), rate("--column horas --all-exact")] == pytest.approx(
+        [2 / 2400, 2 / 2400, 3 / 2400], rel=1e-4
+    )
+    assert '--censored-values: it has "1" and "2"' in rate("--column horas")
+    assert "would take as exact" in analyze("bootstrap l.csv --column a").stderr
+
+
 def test_the_readers_options_settle_a_doubt(analyze):
     assert json.loads(analyze("describe de.csv --column weight --decimal comma --json").stdout)["values"]["max"] == 2500
 

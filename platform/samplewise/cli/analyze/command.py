@@ -3,6 +3,7 @@
 import json
 import sys
 from contextlib import nullcontext
+from dataclasses import replace
 from pathlib import Path
 from typing import IO, Any
 
@@ -14,13 +15,17 @@ from samplestats.core import kinds
 from samplestats.core.parameters import suggest
 from samplestats.core.registry import Method
 from samplewise.cli.analyze import output
+from samplewise.cli.analyze.censored import check_status, limits_named
 from samplewise.cli.analyze.options import ParameterOption, reading_options
 from samplewise.cli.analyze.values import YES_OR_NO, params_from
 from samplewise.methods import reference
+from samplewise.methods.censoring import with_marks
 from samplewise.methods.equivalents import option_for
 from samplewise.methods.labelling import labelled_call
 from samplewise.methods.wording import reworded
 from samplewise.tables import MAX_FILE_BYTES, ReadOptions, Table, read_table
+from samplewise.tables.censored import read_limits
+from samplewise.tables.options import Decimal
 
 _FOLDER = click.Path(file_okay=False, path_type=Path)
 
@@ -112,10 +117,20 @@ class MethodCommand(click.Command):
             data = table.for_analysis()
         words = {name: given[name] for name in self.method.parameters if given[name]} | self.nested
         self.method.check_data(data)
-        params = self.method.check(params_from(self.method, words, data, base), data)
-        return self.method.function(
-            **(labelled_call(self.method, params, table) if table else {"data": data, **params})
-        )
+        params = params_from(self.method, words, data, base)
+        if table is None:
+            return self.method.function(data=data, **self.method.check(params, data))
+        return self._run_on(table, params, given["decimal"])
+
+    def _run_on(self, table: Table, params: dict[str, Any], decimal: Decimal | None) -> Result:
+        for marks in (limits := limits_named(self.method, params, table)):
+            table, notes = read_limits(table, marks.column, decimal)
+            _say(notes)
+        marked = with_marks(self.method, params, limits, list(table.frame))
+        params = self.method.check(marked.params, table.frame)
+        check_status(self.method, params, table)
+        result = self.method.function(**labelled_call(self.method, params, table))
+        return replace(result, notes=[*marked.notes, *result.notes])
 
 
 def _stored_params(file: IO[bytes] | None) -> dict[str, Any]:
@@ -130,9 +145,13 @@ def _stored_params(file: IO[bytes] | None) -> dict[str, Any]:
 
 def _read(file: IO[bytes], options: dict[str, Any]) -> Table:
     table = read_table(file.read(MAX_FILE_BYTES + 1), Path(getattr(file, "name", "")).name, ReadOptions(**options))
-    for note in table.notes:
-        click.echo(output.inert(note), err=True)
+    _say(table.notes)
     return table
+
+
+def _say(notes: list[str]) -> None:
+    for note in notes:
+        click.echo(output.inert(note), err=True)
 
 
 def _save_charts(result: Result, folder: Path, kind: str) -> None:

@@ -1,13 +1,14 @@
 """Cells such as ">1200" and "< 0,5", which hold a limit in place of a value."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import pandas as pd
 
 from samplestats import InputError
-from samplewise.tables.converting import converted
+from samplewise.tables.converting import converted, misfits
 from samplewise.tables.options import Decimal
+from samplewise.tables.table import Table
 
 _HIGHER, _LOWER = r"^(?:>=?|≥)\s*|\s*\+$", r"^(?:<=?|≤)\s*"
 _LIKE_A_NUMBER = r"[-+−]?[.,]?\d[\d.,' ]*[^\d]{0,8}"
@@ -28,15 +29,35 @@ class Marks:
     def of(cls, column: str) -> "Marks":
         return cls(column, *(f"{column} is {kind}" for kind in ("higher", "lower", "exact")))
 
+    def check_free(self, table: Table) -> None:
+        if taken := [name for name in (self.higher, self.lower, self.exact) if name in table.frame]:
+            raise InputError("column", f'"{self.column}" would add "{taken[0]}", which the table has already.')
 
-def without_signs(cells: "pd.Series[str]") -> tuple["pd.Series[str]", "pd.Series[bool]", "pd.Series[bool]"]:
+
+def read_limits(
+    table: Table, column: str, decimal: Decimal | None, *, blank_misfits: bool = False
+) -> tuple[Table, list[str]]:
+    """The table with the column as numbers and with its `Marks`, and notes on what was done."""
+    marks, cells = Marks.of(column), table.for_analysis()[column]
+    marks.check_free(table)
+    bare, higher, lower = _without_signs(cells)
+    values = _as_numbers(bare, higher | lower, decimal)
+    notes = misfits(cells, values, "number", blank=blank_misfits)
+    flags = {marks.higher: higher, **({marks.lower: lower} if lower.any() else {}), marks.exact: ~(higher | lower)}
+    flags = {name: flag.astype("boolean").where(values.notna()) for name, flag in flags.items()}
+    counts = ", ".join(f"{name.rpartition(' ')[2]} in {flag.sum():,}" for name, flag in flags.items())
+    frame = table.frame.assign(**{column: values}, **flags)
+    return replace(table, frame=frame), [f"Of {values.count():,} rows, the true value is {counts}.", *notes]
+
+
+def _without_signs(cells: "pd.Series[str]") -> tuple["pd.Series[str]", "pd.Series[bool]", "pd.Series[bool]"]:
     """The cells' bare text, and where the true value is higher and lower."""
     text = cells.astype("str").str.strip()
     bare = text.str.replace(f"{_HIGHER}|{_LOWER}", "", regex=True)
     return bare, text.str.contains(_HIGHER), text.str.contains(_LOWER)
 
 
-def as_numbers(bare: "pd.Series[str]", is_limit: "pd.Series[bool]", decimal: Decimal | None) -> "pd.Series[Any]":
+def _as_numbers(bare: "pd.Series[str]", is_limit: "pd.Series[bool]", decimal: Decimal | None) -> "pd.Series[Any]":
     """Cell by cell, since a workbook's own numbers come with a point whatever was typed beside them."""
     point, comma = (converted(bare, "number", decimal=mark).astype(float) for mark in ("point", "comma"))
     has_point, has_comma = point.notna() & comma.isna(), comma.notna() & point.isna()
@@ -52,7 +73,9 @@ def first_limit(cells: "pd.Series[Any]") -> str:
     """One such cell, if the column is otherwise mostly numbers. Bands such as "<18", "18-64" and "65+" are not."""
     if cells.dtype != "str" or (top := cells.head(_CELLS_LOOKED_AT).dropna()).empty:
         return ""
-    bare, higher, lower = without_signs(top)
-    numeric = bare.str.fullmatch(_LIKE_A_NUMBER)
-    limits = top[(higher | lower) & numeric]
-    return str(limits.iloc[0])[:30] if len(limits) and numeric.mean() >= _MOSTLY else ""
+    if _without_signs(top)[0].str.fullmatch(_LIKE_A_NUMBER).mean() < _MOSTLY:
+        return ""
+    # In a sorted column, the limits come last.
+    bare, higher, lower = _without_signs(signed := cells[cells.str.contains("[<>≤≥+]")])
+    limits = signed[(higher | lower) & bare.str.fullmatch(_LIKE_A_NUMBER)]
+    return str(limits.iloc[0])[:30] if len(limits) else ""
