@@ -14,9 +14,11 @@ from samplestats.core.registry import Example, method
 from samplestats.core.result import Result
 from samplestats.quality.limits import Decision
 from samplestats.quality.plans import inputs, wording
+from samplestats.quality.plans.in_order import readings_in_order
 from samplestats.quality.plans.mean_plan import MeanPlan
 from samplestats.quality.plans.normal_walk import Walk, calibrate_with_more_items
 from samplestats.quality.plans.requirement import allowed, check_risks
+from samplestats.quality.plans.sum_limits import SumLimits
 from samplestats.quality.plans.wald import log_thresholds
 
 _MOST_SINGLE_ITEMS = 10_000
@@ -80,7 +82,7 @@ def variables_plan(
     readings: list[float] = []
     verdict: dict[str, str | int] = {}
     if data is not None and column is not None:
-        decision, readings = plan.follow(data, column)
+        decision, readings = SumLimits.of(plan).follow(readings_in_order(data, column, walk.items))
         verdict = {"decision": decision, "n": len(readings)}
         sentences.insert(0, _verdict_sentence(decision, readings, sigma))
     meets_risks = good.p_reject <= allowed(alpha) and bad.p_accept <= allowed(beta)

@@ -8,10 +8,8 @@ import pandas as pd
 from samplestats.core import charts
 from samplestats.core.charts import Spec
 from samplestats.core.columns import Floats
-from samplestats.quality.limits import Decision
 from samplestats.quality.path_chart import ACCEPT, LOT, REJECT, line_colors
 from samplestats.quality.plans.curves import curve_charts
-from samplestats.quality.plans.in_order import readings_in_order
 from samplestats.quality.plans.normal_walk import Walk
 
 
@@ -26,20 +24,6 @@ class MeanPlan:
         n = np.arange(1, self.walk.items + 1)
         accept, reject = self._edges()
         return pd.DataFrame({"n": n, "accept": self.slope * n + accept, "reject": self.slope * n + reject})
-
-    def follow(self, data: pd.DataFrame, column: str) -> tuple[Decision, list[float]]:
-        """The verdict, and the readings that it took."""
-        accept, reject = (edge / self.unit for edge in self._edges())
-        used, total = [], 0.0
-        for at, reading in enumerate(readings_in_order(data, column, self.walk.items)):
-            used.append(reading)
-            total += (reading - self.slope) / self.unit
-            # Rounded readings often sum to exactly the last row's limit, and a tie there accepts.
-            if total <= accept[at] + 1e-9:
-                return "accept", used
-            if total >= reject[at]:
-                return "reject", used
-        return "continue", used
 
     def chart(self, readings: list[float]) -> Spec:
         """The limits and the lot's path, less the slope, which would otherwise dwarf the distance between them."""

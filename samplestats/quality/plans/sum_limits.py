@@ -1,5 +1,6 @@
 """A plan for a mean as a stored table, and the verdicts that it gives."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -21,6 +22,10 @@ class SumLimits:
     unit: float
     """Sigma, negative if low readings are the bad ones."""
 
+    @classmethod
+    def of(cls, plan: MeanPlan) -> "SumLimits":
+        return cls(tuple(plan.table().itertuples(index=False, name=None)), plan.unit)
+
     @property
     def longest_run(self) -> int:
         return self.rows[-1][0]
@@ -37,6 +42,16 @@ class SumLimits:
         if self._accepts(total, accept):
             return "accept"
         return "reject" if (total - reject) / self.unit >= 0 else "continue"
+
+    def follow(self, readings: Iterable[float]) -> tuple[Decision, list[float]]:
+        """The verdict, and the readings that it took."""
+        used, total = [], 0.0
+        for reading in readings:
+            used.append(reading)
+            total += reading
+            if (decision := self.decide(len(used), total)) != "continue":
+                return decision, used
+        return "continue", used
 
     def rejections(self, totals: Floats) -> NDArray[np.bool_]:
         """For rows of running sums, where each lies on the rejecting side without having been accepted by then."""
