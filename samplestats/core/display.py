@@ -72,10 +72,11 @@ def spread_of(row: Mapping[str, Scalar]) -> float | None:
 
 
 def digits_among(value: Scalar, figures: Collection[float]) -> int:
-    """How many significant digits a value needs on its own: few, unless they must tell it from a figure close by."""
-    if not isinstance(value, float) or any(0 < abs(other - value) < abs(value) / 200 for other in figures):
+    """How many significant digits a value needs on its own: few, unless another figure would then read the same."""
+    if not isinstance(value, float):
         return 5
-    return 3 if abs(value) < 10 else 4
+    few = 3 if abs(value) < 10 else 4
+    return 5 if any(other != value and f"{other:.{few}g}" == f"{value:.{few}g}" for other in figures) else few
 
 
 def cell_text(
@@ -96,6 +97,22 @@ def cell_text(
             return str(int(value))
         case _:
             return figure(value, digits, beside=spread if name in _LOCATIONS else None)
+
+
+def value_texts(
+    values: Mapping[str, Scalar], labels: Mapping[str, str], percent: Collection[str], headline: Collection[str]
+) -> dict[str, str]:
+    """The values that exist. Those of the headline are read beside each other, and need not differ from the rest."""
+    spread = spread_of({end: values.get(end) for end in ("lower", "upper")}) or spread_of(values)
+    figures = {name: value for name, value in values.items() if isinstance(value, float)}
+
+    def text(name: str, value: Scalar) -> str:
+        if type(value) is int and name != "seed" and name not in percent:  # A count, and no year.
+            return f"{value:,}"
+        beside = [each for other, each in figures.items() if other in headline or name not in headline]
+        return cell_text(name, value, labels, name in percent, spread, digits_among(value, beside))
+
+    return {name: text(name, value) for name, value in values.items() if value is not None}
 
 
 def column_texts(

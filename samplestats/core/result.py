@@ -10,7 +10,7 @@ from typing import Any
 import pandas as pd
 
 from samplestats.core.charts import Spec
-from samplestats.core.display import Shown, TableView, cell_text, digits_among, label_for, spread_of
+from samplestats.core.display import Shown, TableView, label_for, value_texts
 from samplestats.core.plain import plain, records
 
 FEW_ROWS = 3
@@ -29,6 +29,8 @@ class Result:
     """Builds the charts, if they are asked for."""
     headline: Sequence[str] = ()
     """The few values to show first."""
+    main_tables: int = 1
+    """How many of the first tables a short report has."""
     labels: Mapping[str, str] = field(default_factory=dict)
     """What readers call a value, a table, a column, one table's column (`table.column`) or a code (`column=code`)."""
     percent: Collection[str] = ()
@@ -64,6 +66,7 @@ class Result:
             "columns": {name: [str(column) for column in table] for name, table in self.tables.items()},
             "charts": self.charts,
             "headline": list(self.headline),
+            "main_tables": self.main_tables,
             "labels": self.labels,
             "percent": sorted(self.percent),
         }
@@ -92,15 +95,8 @@ class Result:
 
     def shown_values(self) -> dict[str, Shown]:
         """The values that exist, as readers see them."""
-        spread, figures = spread_of(self.values), [each for each in self.values.values() if isinstance(each, float)]
-        return {
-            name: Shown(
-                self.labels.get(name) or label_for(name),
-                cell_text(name, value, self.labels, name in self.percent, spread, digits_among(value, figures)),
-            )
-            for name, value in self.values.items()
-            if value is not None
-        }
+        texts = value_texts(self.values, self.labels, self.percent, self.headline)
+        return {name: Shown(self.labels.get(name) or label_for(name), text) for name, text in texts.items()}
 
     def shown_table(self, name: str, *, limit: int = 50) -> TableView:
         """The first rows of a table, as readers see them."""

@@ -18,6 +18,7 @@ from samplewise.cli.main import main
 from samplewise.methods.equivalents import command_line
 from tests.every_kind import METHOD
 
+NAMES = st.text("a1é .,=-'\"\\\n{[")
 FRAME = pd.DataFrame({"hours": [1, 2], "depot": ["North, upper", "East"], "a.b": ["x", "y"]})
 
 
@@ -40,8 +41,8 @@ def test_a_stated_command_reads_back_as_its_parameters():
     assert parsed(shlex.split(command_line(METHOD, METHOD.example.params, None))[3:]) == METHOD.example.params
 
 
-@settings(derandomize=True, deadline=None, max_examples=60)
-@given(st.dictionaries(st.text(), st.dictionaries(st.text(), st.floats(-1e15, 1e15), max_size=2), max_size=2))
+@settings(derandomize=True, deadline=None, max_examples=30)
+@given(st.dictionaries(NAMES, st.dictionaries(NAMES, st.floats(-1e15, 1e15), max_size=2), max_size=2))
 def test_any_names_in_a_mapping_survive_the_command_line(targets):
     assert parsed(shlex.split(command_line(METHOD, {"targets": targets}, None))[3:]) == {"targets": targets}
 

@@ -43,6 +43,15 @@ def test_a_download_is_whole_and_unrounded_and_holds_no_formula():
     assert len(rows) == 64
 
 
+def test_counts_have_separators_and_a_fifth_digit_only_tells_headline_figures_apart():
+    values = {"n": 1494, "min": 2019.0, "estimate": 1132.62, "mode": 1132.7, "lower": 905.0, "upper": 1400.5}
+
+    def shown(*headline):
+        return [each.text for each in Result(summary="", values=values, headline=headline).shown_values().values()][:3]
+
+    assert (shown("estimate"), shown("estimate", "mode")[2]) == (["1,494", "2019", "1,133"], "1,132.6")
+
+
 def test_notes_come_before_the_charts():
     page = drawn('<c-result :result="result" with_rows />')
 
