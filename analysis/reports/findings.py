@@ -28,7 +28,7 @@ class Findings:
     footer: str
     tiles: Sequence[Tile]
     in_full: bool
-    """Each result with all its charts and tables. Otherwise each tile has its own chart and the top of one table."""
+    """Each result with all its charts and tables. Otherwise a tile has its own chart and its main tables, cut."""
 
     @property
     def _alone(self) -> bool:
@@ -74,7 +74,7 @@ class Findings:
             return section | {"notes": [], "tables": [], "figures": [], "settings": []}
         result, most = exhibit.result, _WHOLE_UP_TO if self.in_full else _FIRST_ROWS
         sizes = [(name, len(table)) for name, table in result.tables.items() if len(table)][
-            : None if self.in_full else 1
+            : None if self.in_full else result.main_tables
         ]
         views = [result.shown_table(name, limit=size if size <= most else _FIRST_ROWS) for name, size in sizes]
         return section | {

@@ -9,18 +9,15 @@ from analysis.datasets.models import Dataset
 from analysis.datasets.services import simulated_dataset
 from analysis.runs.models import Run
 from analysis.runs.next_models import Step, further_models, remedies, same_data_step
-from analysis.runs.questions import USUAL_QUANTILES
 from analysis.runs.services import known_method
 from samplestats import Result
 from samplestats.core import kinds
 from samplestats.core.registry import Method
-from samplestats.distributions.catalog import FAMILIES
+from samplestats.distributions.catalog import FAMILIES, USUAL_QUANTILES
 from samplewise.accounts.models import User
 
 DRAWS = "draws"
 _PRIOR, _NEXT_PRIOR, _VARIABLE = "prior", "next_prior", "x"
-_FLATTERED = ("uniform", "pareto")
-"""An end that is fitted to the most extreme value flatters their scores."""
 
 
 def next_steps(run: Run, result: Result | None) -> list[Step]:
@@ -47,10 +44,11 @@ def _about_the_column(run: Run, result: Result) -> Iterator[Step]:
         yield same_data_step(run, "column", "bootstrap", "Get an interval for a statistic", advice)
     if run.method != "fit":
         return
-    ranked = list(result.tables["fits"]["distribution"])
-    best = next((name for name in ranked if name not in _FLATTERED), ranked[0])
+    best = result.values.get("recommended", result.values["best"])  # Stored results may lack the first.
+    ranked = [best, *result.tables["fits"]["distribution"]]
     fixed = run.params.get("fixed") or {}
-    if not (quantiles := run.params.get("quantiles")):
+    quantiles, given = run.params.get("quantiles"), result.tables.get("quantiles")
+    if given is None or best not in set(given["distribution"]):
         only = {
             "distributions": [best],
             "quantiles": USUAL_QUANTILES,

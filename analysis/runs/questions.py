@@ -5,7 +5,8 @@ After a method's name may stand a query that fills in its form.
 
 from urllib.parse import urlencode
 
-USUAL_QUANTILES = [0.5, 0.1, 0.9]
+from samplestats.distributions.catalog import USUAL_QUANTILES
+
 LIFETIME_FAMILIES = ["weibull", "lognormal", "gamma", "exponential"]
 _LIFETIMES = urlencode({"distributions": LIFETIME_FAMILIES, "quantiles": USUAL_QUANTILES}, doseq=True)
 

@@ -36,3 +36,6 @@ NOTATIONS: dict[str, type[Parametric]] = {
     **{joint.name: joint for joint in (NormalInverseGamma, Dirichlet)},
 }
 """All that the notation can name. `dirichlet` lists no parameters, because its labels are the user's."""
+
+USUAL_QUANTILES = [0.5, 0.1, 0.9]
+"""What a reader is told of a fitted distribution, unless others are asked for."""

@@ -11,6 +11,7 @@ from samplestats.core.errors import InputError
 from samplestats.core.kinds import Choice, Column, Confidence, Kind, LevelValue, Mapping, Number, Seed
 from samplestats.core.registry import Example, method
 from samplestats.core.result import Result
+from samplestats.distributions.catalog import USUAL_QUANTILES
 from samplestats.distributions.notation import shortened, write
 from samplestats.inference.fitting import findings, inputs, plots, tables
 from samplestats.inference.fitting.comparison import Comparison, compare
@@ -18,7 +19,7 @@ from samplestats.inference.fitting.eligibility import models_to_try
 from samplestats.inference.fitting.model import ESTIMATORS
 from samplestats.inference.fitting.observations import read_observations
 
-_USUAL_LEVELS = [0.01, 0.05, 0.25, 0.5, 0.75, 0.95, 0.99]
+_LEVELS_OF_THE_DATA = [0.01, 0.05, 0.25, 0.5, 0.75, 0.95, 0.99]
 
 
 def _repair_times() -> pd.DataFrame:
@@ -96,7 +97,9 @@ def fit(
     exceeding a limit. Values may be censored. The result does not depend on the unit, except for the families that
     have no scale: beta, chi-square, F and those for counts.
 
-    Method: Families are ranked by AIC. The Kolmogorov-Smirnov and Anderson-Darling p-values come from samples that are
+    Method: Families are ranked by AIC. It flatters the uniform and Pareto, which end on the data, and the chi-square
+    and F, which have no scale, so one of these is recommended only if it leads every other that passes its test by 10.
+    The Kolmogorov-Smirnov and Anderson-Darling p-values come from samples that are
     drawn from the fit and refitted. For rounded data they are drawn from the fit to the rounding intervals, and rounded
     too. Under rounding, and for the GEV, GPD and Student's t, each statistic is ranked after its regression on the
     sample's own estimates is taken off. Where rounding all but fixes the Kolmogorov-Smirnov distance, its test measures
@@ -105,8 +108,9 @@ def fit(
     intervals from the profile likelihood (from exact pivots for the uniform and Pareto); with another estimator, both
     come from the refitted samples. A range of counts includes its ends.
 
-    Returns: `n`, `n_censored`, `best` and its `notation`. Tables `fits`, `parameters`, `qq` and `skipped`;
-    `quantiles` and `exceedances` when asked for, under each fit and from the data alone (`empirical`).
+    Returns: `n`, `n_censored`, `best` (the lowest AIC), `recommended` and its `notation`. Tables `figures` (of the
+    recommended fit), `fits`, `parameters`, `qq` and `skipped`; `quantiles` and `exceedances` when asked for, under each
+    fit and from the data alone (`empirical`). Otherwise a fit that was chosen among several gets three usual quantiles.
 
     Reference: Stute, González Manteiga and Presedo Quindimil (1993), Metrika 40, 243-256; Hosking (1990), Journal
     of the Royal Statistical Society B 52, 105-124.
@@ -131,47 +135,65 @@ def fit(
         raise InputError("column", f'"{column}" is constant: it has the same value in every row, so no spread to fit.')
 
     asked_for_tails = bool(levels or limits)
-    with progress.stage(0, 0.7 if asked_for_tails else 1):
+    with progress.stage(0, 0.7 if asked_for_tails else 0.95):
         comparison = compare(observations, models, resamples=resamples, seed=seed)
-    found = {"fits": tables.fits(comparison), "parameters": tables.parameters(comparison)}
-    if asked_for_tails or comparison.nothing_fits:
-        with progress.stage(0.7 if asked_for_tails else 1, 1):
-            found |= tables.tails(
-                comparison,
-                comparison.candidates if asked_for_tails else [],
-                levels=levels or (_USUAL_LEVELS if comparison.nothing_fits else []),
-                thresholds=limits,
-                confidence=confidence,
-                seed=seed,
-            )
+    with progress.stage(0.7 if asked_for_tails else 0.95, 1):
+        tails = _tails(comparison, levels, limits, confidence, seed)
     best = comparison.best.fitted
+    figures = {} if comparison.nothing_fits else {"figures": tables.figures_of(comparison.best, tails.get("quantiles"))}
     return Result(
-        summary=observations.warned(findings.summary(comparison, found, confidence, asked=asked_for_tails)),
+        summary=observations.warned(findings.summary(comparison, tails, confidence, asked=asked_for_tails)),
         values={
-            "best": best.name,
+            "recommended": best.name,
+            "best": comparison.by_score[0].fitted.name,
             "notation": write(best.member),
             "n": observations.sample.n,
             "n_censored": observations.n_censored,
             "n_dropped": observations.n_dropped,
         },
-        tables=found | {"qq": tables.qq(comparison), "skipped": tables.skipped(comparison)},
+        tables={
+            **figures,
+            "fits": tables.fits(comparison),
+            "parameters": tables.parameters(comparison),
+            **tails,
+            "qq": tables.qq(comparison),
+            "skipped": tables.skipped(comparison),
+        },
+        main_tables=1 + len(figures),
         notes=findings.notes(comparison),
         draw=lambda: plots.draw(comparison, confidence),
-        headline=["best", "n", *(["n_censored"] if observations.n_censored else [])],
+        headline=["recommended", "n", *(["n_censored"] if observations.n_censored else [])],
         labels={
-            "best": "Best distribution",
+            "recommended": "Best distribution",
+            "best": "Lowest AIC",
             "n_censored": "Censored values",
             **tables.LABELS,
+            "figures": f"The {best.member.label} fit",
             **shortened("notation", *(each.fitted.member for each in comparison.candidates)),
         },
         percent=tables.PERCENT,
-        row_level=_row_level(comparison),
+        row_level=_row_level(comparison, tails),
     )
 
 
-def _row_level(comparison: Comparison) -> list[str]:
+def _tails(
+    comparison: Comparison, levels: list[float], limits: list[float], confidence: float, seed: int
+) -> dict[str, pd.DataFrame]:
+    """Unasked, the usual quantiles of a family that was chosen among several, or of the data if none fits."""
+    candidates = comparison.candidates
+    if comparison.nothing_fits:
+        candidates, levels = candidates if levels or limits else [], levels or _LEVELS_OF_THE_DATA
+    elif not (levels or limits):
+        if len(candidates) == 1:
+            return {}
+        candidates, levels = [comparison.best], USUAL_QUANTILES
+    return tables.tails(comparison, candidates, levels=levels, thresholds=limits, confidence=confidence, seed=seed)
+
+
+def _row_level(comparison: Comparison, tails: dict[str, pd.DataFrame]) -> list[str]:
     """A family that ends on the data has their extremes as parameters, and a reason for skipping one quotes them."""
     ending = [bool(each.fitted.model.ends) for each in comparison.candidates]
+    names = [each.fitted.name for each in comparison.candidates if each.fitted.model.ends]
     hidden = {
         "qq": True,
         "skipped.reason": True,
@@ -179,5 +201,7 @@ def _row_level(comparison: Comparison) -> list[str]:
         "fits.notation": any(ending),
         "density": any(ending[: plots.SHOWN]),
         "notation": ending[0],
+        "figures": ending[0],
+        **{name: table["distribution"].isin(names).any() for name, table in tails.items()},
     }
     return [name for name, gives_away in hidden.items() if gives_away]

@@ -67,7 +67,7 @@ def test_a_fit_to_yearly_lows_is_simulated_with_their_own_sign():
 
 
 def test_one_click_gives_a_fits_intervals_and_both_share_a_workbook(editor, team, dataset, pages_as, api_as, run_jobs):
-    pages, api, params = pages_as(editor), api_as(editor), {"column": "hours", "distributions": ["gamma", "normal"]}
+    pages, api, params = pages_as(editor), api_as(editor), {"column": "hours", "distributions": ["gamma"]}
     fit = samplestats.find_method("fit")
     first = start_run(team_id=team.pk, by=editor, method=fit, params=params | {"resamples": 0}, dataset_id=dataset.pk)
     run_jobs()
@@ -79,5 +79,5 @@ def test_one_click_gives_a_fits_intervals_and_both_share_a_workbook(editor, team
     run_jobs()
 
     sheets = pd.read_excel(io.BytesIO(pages.get(f"/exports/{export}/file/").getvalue()), None, engine="openpyxl")
-    assert (len(sheets["1 Distributions compared"]), len(sheets["2 Distributions compared"])) == (2, 1)
+    assert (len(sheets["1 The Gamma fit"]), len(sheets["2 The Gamma fit"])) == (2, 5)
     assert "2 Quantiles" in sheets

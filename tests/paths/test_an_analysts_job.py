@@ -138,7 +138,7 @@ def test_from_a_spreadsheet_of_lifetimes_to_a_fit_an_interval_and_a_posterior_in
     assert_sound(page)
 
     printed = one_pdf(page)
-    assert all(words in printed for words in (interval, posterior, "läuft noch", "Distributions compared", "by AIC"))
+    assert all(words in printed for words in (interval, posterior, "läuft noch", "Distributions compared", "90% point"))
     assert not any(words in printed for words in ("Fitted quantile", "single records"))
 
     page.goto(fitted)

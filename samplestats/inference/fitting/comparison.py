@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from samplestats.core import progress
 from samplestats.core.errors import InputError
+from samplestats.distributions.positive import ChiSquare, F
 from samplestats.inference.fitting.distances import Distances, distances
 from samplestats.inference.fitting.eligibility import FITTED
 from samplestats.inference.fitting.fitted import Fitted, fit_model
@@ -18,6 +19,7 @@ from samplestats.inference.fitting.rounding import Rounding, rounding_of
 from samplestats.inference.fitting.simulation import Simulated, simulate
 
 SIGNIFICANCE = 0.05
+_DECISIVE_AIC = 10
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,12 @@ class Candidate:
     simulated: Simulated
     score: float
     """The AIC on a footing that all candidates share."""
+
+    @property
+    def flattered(self) -> bool:
+        """AIC favours a family that ends on the data, and one without a scale, where the unit happens to suit it."""
+        model = self.fitted.model
+        return bool(model.ends) or (model.family in (ChiSquare, F) and not model.fixed)
 
     def verdict(self, *, rounded: bool) -> tuple[str, float] | None:
         """The most telling test that was made, and its p-value."""
@@ -45,14 +53,24 @@ class Candidate:
 class Comparison:
     observations: Observations
     candidates: list[Candidate]
-    """The best first."""
+    """The best first, and then by score."""
     skipped: dict[str, str]
     rounding: Rounding | None
     resamples: int
 
     @property
     def best(self) -> Candidate:
+        """The one to use: the lowest score, unless that is flattered and a sound family is not far behind."""
         return self.candidates[0]
+
+    @property
+    def by_score(self) -> list[Candidate]:
+        return sorted(self.candidates, key=lambda each: each.score)
+
+    @property
+    def sound(self) -> Candidate | None:
+        """The best that is neither flattered nor rejected."""
+        return next((each for each in self.by_score if not (each.flattered or self.rejected(each))), None)
 
     @cached_property
     def verdicts(self) -> dict[str, tuple[str, float]]:
@@ -68,8 +86,8 @@ class Comparison:
         return self.rejected(self.best) and all(p_value <= SIGNIFICANCE for _, p_value in self.verdicts.values())
 
     def ranks(self) -> list[int]:
-        """Each candidate's place by AIC within its kind: counts or continuous."""
-        fits = [candidate.fitted for candidate in self.candidates]
+        """The places by AIC within each kind, counts or continuous, in the order of `by_score`."""
+        fits = [candidate.fitted for candidate in self.by_score]
         return [
             1 + sum(b.member.discrete == a.member.discrete and (b.aic, j) < (a.aic, i) for j, b in enumerate(fits))
             for i, a in enumerate(fits)
@@ -93,7 +111,13 @@ def compare(observations: Observations, models: Sequence[Model], *, resamples: i
                 simulated = simulate(fitted, observed, rounding, resamples, stream(seed, fitted.name))
         score = _aic_as_counts(fitted, observations) if mixed and not fitted.member.discrete else fitted.aic
         candidates.append(Candidate(fitted, observed, simulated, score))
-    return Comparison(observations, sorted(candidates, key=lambda each: each.score), skipped, rounding, resamples)
+    return _best_first(Comparison(observations, candidates, skipped, rounding, resamples))
+
+
+def _best_first(comparison: Comparison) -> Comparison:
+    ranked, sound = comparison.by_score, comparison.sound
+    best = sound if sound and ranked[0].flattered and sound.score - ranked[0].score < _DECISIVE_AIC else ranked[0]
+    return replace(comparison, candidates=sorted(ranked, key=lambda each: each is not best))
 
 
 def stream(seed: int, family: str) -> np.random.Generator:

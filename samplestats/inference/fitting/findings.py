@@ -37,6 +37,8 @@ def summary(comparison: Comparison, tables: Mapping[str, pd.DataFrame], confiden
         finding = f'The {member} does not fit "{name}": {test}.'
     else:
         finding = f'The {member} fits "{name}" best of {tried}' if tried > 1 else f'"{name}" is fitted by the {member}'
+        if best is not comparison.by_score[0]:
+            finding = f'Of {tried} distributions, the one to use for "{name}" is the {member}'
         if comparison.rejected(best):
             passing = next(
                 each
@@ -55,12 +57,11 @@ def summary(comparison: Comparison, tables: Mapping[str, pd.DataFrame], confiden
 
 def _on_hard_limit(comparison: Comparison) -> str:
     """AIC assumes that no parameter is an end of the support, and favours a family in which one is."""
-    regular = [each for each in comparison.candidates if not (each.fitted.model.ends or comparison.rejected(each))]
-    if not (comparison.best.fitted.model.ends and regular):
+    if not (comparison.best.fitted.model.ends and (sound := comparison.sound)):
         return ""
     return (
         " It has a hard limit set by these data, which flatters its score. Unless such a limit is real, "
-        f"use the {_called(regular[0])} ({_parameters(regular[0].fitted.member)})."
+        f"use the {_called(sound)} ({_parameters(sound.fitted.member)})."
     )
 
 
@@ -92,12 +93,20 @@ def _first_figures(tables: Mapping[str, pd.DataFrame], source: str, confidence: 
 
 def _on_choice(comparison: Comparison) -> Iterator[str]:
     best, n = comparison.best, comparison.observations.sample.n
+    if (lowest := comparison.by_score[0]) is not best:
+        cause = (
+            "ends where these data happen to end" if lowest.fitted.model.ends else "suits this unit of measure alone"
+        )
+        yield (
+            f"The {_called(lowest)} has the lowest score (AIC), by {figure(best.score - lowest.score, 2)}, but it "
+            f"{cause}, which flatters it. Use it only if theory calls for it."
+        )
     if comparison.nothing_fits:
         yield (
             "Every family that could be tested was rejected. Use the data's own (empirical) distribution instead, "
             'listed as "The data alone" among the quantiles, or look for groups that are mixed in the data.'
         )
-    elif close := [each for each in comparison.candidates[1:] if each.score - best.score < _CLOSE_AIC]:
+    elif close := [each for each in comparison.candidates[1:] if abs(each.score - best.score) < _CLOSE_AIC]:
         rivals = f"the {_listed(close)}" if len(close) < 5 else f"{len(close)} other families"
         yield (
             f"The data cannot tell the {_called(best)} from {rivals}: their scores (AIC) differ by less than "

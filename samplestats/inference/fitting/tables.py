@@ -19,6 +19,7 @@ from samplestats.inference.fitting.intervals import limits
 EMPIRICAL = "empirical"
 
 LABELS = {
+    "figures.figure": "Parameter or quantile",
     "fits": "Distributions compared",
     "log_likelihood": "Log-likelihood",
     "ks": "Kolmogorov-Smirnov distance",
@@ -36,6 +37,7 @@ LABELS = {
     "exceedances": "Probabilities of exceeding",
     "exceedances.estimate": "Probability above",
     **coded("best", FAMILY_LABELS),
+    **coded("recommended", FAMILY_LABELS),
     **coded("distribution", FAMILY_LABELS | {EMPIRICAL: "The data alone"}),
     **PARAMETER_CELLS,
 }
@@ -59,7 +61,7 @@ def fits(comparison: Comparison) -> pd.DataFrame:
             "chi_square_p_value": each.distances.chi_square_p_value,
             "notation": write(each.fitted.member),
         }
-        for each, rank in zip(comparison.candidates, comparison.ranks(), strict=True)
+        for each, rank in zip(comparison.by_score, comparison.ranks(), strict=True)
     )
 
 
@@ -70,6 +72,21 @@ def parameters(comparison: Comparison) -> pd.DataFrame:
         for name, value in each.fitted.member.values().items()
     ]
     return pd.DataFrame(rows, columns=["distribution", "parameter", "estimate", "se"])
+
+
+def figures_of(best: Candidate, quantiles: pd.DataFrame | None) -> pd.DataFrame:
+    """One fit's parameters and quantiles, in words."""
+    member, errors = best.fitted.member, _standard_errors(best)
+    rows = [
+        (member.parameters()[name].label, float(value), errors.get(name, np.nan), np.nan, np.nan)
+        for name, value in member.values().items()
+    ]
+    rows += [
+        ("Median" if level == 0.5 else f"{level * 100:.10g}% point", estimate, np.nan, lower, upper)
+        for family, level, estimate, lower, upper in (() if quantiles is None else quantiles.to_numpy())
+        if family == member.name
+    ]
+    return pd.DataFrame(rows, columns=["figure", "estimate", "se", "lower", "upper"])
 
 
 def qq(comparison: Comparison) -> pd.DataFrame:

@@ -201,14 +201,27 @@ def test_awkward_data_give_a_result_that_can_be_stored(x, estimator):
     assert result.from_json(result.to_json()).values["best"] == first(result, "fits")["distribution"]
 
 
-def test_a_family_that_wins_by_ending_on_the_data_is_flagged_and_its_notation_is_shown_rounded():
-    result = run(np.linspace(1, 2, 15) / 3, ["uniform", "normal"], resamples=0)
+def test_a_flattered_family_keeps_its_rank_but_the_figures_are_of_the_sound_one():
+    x = np.linspace(1, 2, 9)
+    result = run(x, ["uniform", "normal"])
+    figures = result.tables["figures"].set_index("figure")
+    margin = stats.t.ppf(0.975, 8) * stats.sem(x)
+
+    assert (result.values["best"], result.values["recommended"]) == ("uniform", "normal")
+    assert list(fits(result)["rank"].items()) == [("uniform", 1), ("normal", 2)]
+    assert list(figures["estimate"].iloc[:2]) == pytest.approx([1.5, x.std()])
+    assert list(figures.loc["Median", ["lower", "upper"]]) == pytest.approx([1.5 - margin, 1.5 + margin], rel=1e-3)
+    assert "figures" not in result.row_level
+
+
+def test_a_family_that_wins_clearly_by_ending_on_the_data_is_flagged_and_its_notation_is_shown_rounded():
+    result = run(np.linspace(1, 2, 40) / 3, ["uniform", "normal"], resamples=0)
 
     assert "Unless such a limit is real, use the normal (mean 0.5," in result.summary
     assert result.values["notation"] == f"uniform(min={1 / 3}, max={2 / 3})"
     assert result.shown_values()["notation"].text == "uniform(min=0.33333, max=0.66667)"
     assert "0.33" not in result.summary
-    assert {"notation", "parameters", "fits.notation"} < set(result.row_level)
+    assert {"notation", "parameters", "fits.notation", "figures", "quantiles"} < set(result.row_level)
 
 
 def test_a_count_fit_draws_its_charts():

@@ -126,7 +126,7 @@ class MethodCommand(click.Command):
         for marks in (limits := limits_named(self.method, params, table)):
             table, notes = read_limits(table, marks.column, decimal)
             _say(notes)
-        marked = with_marks(self.method, params, limits, list(table.frame))
+        marked = with_marks(self.method, params, limits, list(table.frame.columns))
         params = self.method.check(marked.params, table.frame)
         check_status(self.method, params, table)
         result = self.method.function(**labelled_call(self.method, params, table))
