@@ -1,4 +1,4 @@
-"""Taking an erased person's name or address out of pins' filters and titles."""
+"""Taking an erased person's name or address out of pins' filters, and the titles that repeat those."""
 
 from functools import partial
 
@@ -13,10 +13,9 @@ def purge_pins(person: Person) -> list[Step]:
 
 def _reword(team_id: int, mentions: Mentions) -> None:
     """It runs once they have left the codebook, so a choice that is still there is others' too."""
-    for pin in Pin.objects.filter(dashboard__team=team_id):
-        filters = {name: pin.source[name] for name in ("question", "where")} if pin.kind == Pin.Kind.TREND else {}
-        theirs = mentions.found_in(filters) | (mentions.found_in(pin.title) & mentions.unmistakable)
-        if theirs and filters:
+    for pin in Pin.objects.filter(dashboard__team=team_id, kind=Pin.Kind.TREND):
+        filters = {name: pin.source[name] for name in ("question", "where")}
+        if theirs := mentions.found_in(filters):
             questions = Question.objects.filter(version__survey=pin.source["survey"])
             theirs -= mentions.found_in(list(questions.values_list("choices", flat=True)))
         if found := mentions.only(theirs):

@@ -6,7 +6,6 @@ Their name or address goes from formulas and parameters, unless a row that stays
 
 import json
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -23,8 +22,8 @@ from analysis.datasets.models import Dataset, stored_name, table_in
 from analysis.datasets.steps import StepFailed, apply_steps
 from analysis.runs.models import Run
 from analysis.runs.services import queue_run
-from samplestats import InputError
-from samplewise.erasure import Mentions, Person, Rows, Step, without_found
+from analysis.runs.wording import Wording
+from samplewise.erasure import Finding, Mentions, Person, Rows, Step, searched
 from samplewise.errors import Conflict
 from samplewise.files.leftovers import delete_on_commit
 from samplewise.jobs.models import ACTIVE, Job, Status
@@ -37,18 +36,17 @@ from surveys.interviews.models import Response
 Finder = Callable[[Table], Rows]
 
 
-def purge_datasets(person: Person) -> list[Step]:
+def purge_datasets(person: Person) -> list[Finding]:
     datasets = Dataset.objects.filter(team=person.team_id, example="").select_related("upload")
     responses = _responses_of(person)
     views = datasets.filter(view__survey__in=list({response.wave.survey_id for response in responses}))
-    steps: list[Step] = [partial(_require_no_new_tables, views, _tables_of(views))]
+    steps: list[Finding] = [partial(_require_no_new_tables, views, _tables_of(views))]
     mentions = Mentions.of(person)
     for dataset in views:
         steps += _without(dataset, partial(_by_id, ids=[response.pk for response in responses]), mentions)
     for dataset in datasets.filter(view__isnull=True):
         if dataset.upload:
-            with suppress(InputError):  # Nothing ties a file that cannot be read to them, so it is left.
-                steps += without_found(dataset.upload, person.rows_in)
+            steps += searched(dataset.upload, person, person.rows_in)
         steps += _without(dataset, lambda table: person.rows_in(table.frame), mentions)
     for dataset in Dataset.objects.filter(team=person.team_id).exclude(pk__in=views).exclude(view=None, example=""):
         if mentions.found_in(_typed_for(dataset)):
@@ -57,12 +55,11 @@ def purge_datasets(person: Person) -> list[Step]:
     return [*steps, partial(_reword, without_data, mentions.only(mentions.unmistakable))]
 
 
-def _typed_for(dataset: Dataset) -> list[object]:
-    return [
-        dataset.steps,
-        dataset.wanted_steps,
-        *([json.loads(run.steps_json), run.params] for run in dataset.runs.all()),
-    ]
+def _typed_for(dataset: Dataset) -> tuple[list[dict[str, Any]], list[object]]:
+    """All the steps that it has or had, and its analyses' parameters."""
+    runs = list(dataset.runs.all())
+    frozen = (step for run in runs for step in json.loads(run.steps_json))
+    return [*dataset.steps, *dataset.wanted_steps, *frozen], [run.params for run in runs]
 
 
 def _responses_of(person: Person) -> list[Response]:
@@ -96,20 +93,17 @@ def _without(dataset: Dataset, find: Finder, mentions: Mentions) -> list[Step]:
     earlier, runs = files_of(dataset), list(dataset.runs.exclude(table_file=""))
     cleaned: dict[str, Table] = {}
     files = {str(file.name): file for file in (dataset.source_table_file, *map(_source_of, runs)) if file}
-    mentions = mentions.only(mentions.found_in(_typed_for(dataset)))
-    theirs, others = set(mentions.unmistakable), set[str]()
+    wording = Wording(*_typed_for(dataset), mentions)
     for name, file in files.items():
         rows = find(table := table_in(file))
-        if mentions:
-            theirs |= mentions.found_in_table(table.frame[rows])
-            others |= mentions.found_in_table(table.frame[~rows])
+        wording.compare(table.frame, rows)
         if rows.any():
             cleaned[name] = _kept(table, rows)
         elif dataset.upload and earlier[0] in cleaned and _of_one_sheet(dataset.upload, table, cleaned[earlier[0]]):
             # An earlier reading of the same file, in which their row cannot be told.
             cleaned[name] = cleaned[earlier[0]]
     steps: list[Step] = []
-    if mentions := mentions.only(theirs - others):
+    if mentions := wording.theirs_alone:
         # A formula can have written their name into a table, so each is made anew.
         cleaned |= {name: table_in(file) for name, file in files.items() if name not in cleaned}
         dataset.steps = mentions.scrubbed(dataset.steps)

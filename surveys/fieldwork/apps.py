@@ -9,6 +9,7 @@ class FieldworkConfig(AppConfig):
 
     def ready(self) -> None:
         from samplewise.accounts.roles import COLLECTORS, EDITORS
+        from samplewise.erasure import add_places
         from samplewise.erasure.repeats import REPEATERS
         from samplewise.jobs.routines import add_routine
         from samplewise.ui.navigation import Entry, add_entries
@@ -16,6 +17,7 @@ class FieldworkConfig(AppConfig):
         from surveys.fieldwork.cases.views import next_cases
         from surveys.fieldwork.coding.results import coded_columns, extend_new_version
         from surveys.fieldwork.endings import end_interview
+        from surveys.fieldwork.erasing.places import PLACES
         from surveys.fieldwork.erasing.repeating import repeat_erasure
         from surveys.fieldwork.invitations.reminders import send_due_reminders
         from surveys.fieldwork.invitations.services import refuse_withdrawn
@@ -28,6 +30,7 @@ class FieldworkConfig(AppConfig):
             import_module(f"surveys.fieldwork.{with_jobs}")
         add_gate(end_interview)
         add_guard(refuse_withdrawn)
+        add_places(*PLACES)
         add_routine(send_due_reminders)
         REPEATERS.append(repeat_erasure)
         DERIVED.append(coded_columns)

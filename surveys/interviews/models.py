@@ -3,6 +3,7 @@ from typing import Any
 from django.conf import settings
 from django.db import models
 from django.db.models import Exists, F, OuterRef, Q
+from django.urls import reverse
 
 from surveys.questionnaire.models import Version
 from surveys.waves.models import NOT_HIDDEN, Case, Wave
@@ -76,6 +77,9 @@ class Response(models.Model):
 
     def __str__(self) -> str:
         return f"Response {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("surveys:response", args=[self.pk])
 
     @property
     def complete(self) -> bool:

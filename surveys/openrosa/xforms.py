@@ -3,6 +3,7 @@
 import hashlib
 import html
 import re
+from contextlib import suppress
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -29,6 +30,16 @@ def form_for_devices(version_id: int) -> DeviceForm:
     return stored
 
 
+def convert_again(version: Version) -> None:
+    """After an erasure. The id and label stay, since interviews on devices name those."""
+    if served := DeviceForm.objects.defer("xml").filter(pk=version.pk).first():
+        with suppress(Conflict):  # The erasure then lists the form as left.
+            form, files = _converted(version, served.label)
+            form.save()
+            served.files.all().delete()
+            FormFile.objects.bulk_create(files)
+
+
 def version_named(wave: Wave, sent: logic.Submission) -> tuple[int, bool]:
     """The id of the version to read it by, and whether it says that it is of this survey's form."""
     if served := _served(wave.survey_id, sent.form_id, sent.version).values_list("pk", flat=True).first():
@@ -45,14 +56,14 @@ def _served(survey_id: int, form_id: str, label: str) -> QuerySet[DeviceForm]:
     return DeviceForm.objects.filter(version__survey=survey_id, form_id=form_id, label=label).defer("xml")
 
 
-def _converted(version: Version) -> tuple[DeviceForm, list[FormFile]]:
+def _converted(version: Version, label: str = "") -> tuple[DeviceForm, list[FormFile]]:
     questionnaire = logic.Questionnaire.model_validate(version.definition)
     settings = questionnaire.settings
     settings.title = " ".join((settings.title or version.survey.name).split())
     form_id = " ".join(settings.form_id.split()) or f"survey_{version.survey_id}"
-    label = " ".join(settings.version.split()) or str(version.number)
+    label = label or " ".join(settings.version.split()) or str(version.number)
     # Authors forget to raise the version, and a device would then keep the old questions.
-    while _served(version.survey_id, form_id, label).exists():
+    while _served(version.survey_id, form_id, label).exclude(pk=version.pk).exists():
         label = f"{label}.{version.number}"
     try:
         xform = logic.write_xform(questionnaire, form_id=form_id, version=label)

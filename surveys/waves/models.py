@@ -107,6 +107,12 @@ class Case(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["wave", "code"], name="one_case_per_code")]
 
+    def __str__(self) -> str:
+        return f"Case {self.code}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("fieldwork:case", args=[self.pk])
+
 
 class Design(models.Model):
     """How a wave was sampled and weighted. It never changes: the one with the highest number is in force."""

@@ -1,9 +1,14 @@
 from django.conf import settings
 from django.db import models
+from django.urls import reverse
 
 
 class Entry(models.Model):
-    """One change. It refers to what changed and never holds answers or contact details, so erasure can leave it."""
+    """One change. It refers to what changed and holds no answers or contact details, unless in a typed title."""
+
+    STRIKING = "entry.struck_out"
+    STRUCK_OUT: dict[str, object] = {"subject": "[erased]", "reason": "[erased]", "details": {}}
+    """What `striking` leaves of each field that can hold typed words."""
 
     at = models.DateTimeField(auto_now_add=True)
     team = models.ForeignKey("accounts.Team", models.PROTECT, null=True, related_name="+")
@@ -20,6 +25,12 @@ class Entry(models.Model):
 
     class Meta:
         indexes = [models.Index(fields=["subject_type", "subject_id"], name="entries_by_subject")]
+
+    def __str__(self) -> str:
+        return f"{self.what}, {self.at:%Y-%m-%d %H:%M} UTC"
+
+    def get_absolute_url(self) -> str:
+        return reverse("audit:trail")
 
     @property
     def what(self) -> str:

@@ -39,6 +39,9 @@ class Mentions:
     def only(self, texts: Set[str]) -> "Mentions":
         return Mentions(self.texts & texts, self.unmistakable & texts)
 
+    def has_part(self, text: str) -> bool:
+        return len(text.strip()) >= 3 and any(text.casefold() in whole.casefold() for whole in self.texts)
+
     def found_in(self, document: object) -> set[str]:
         """`document` is text, or lists and mappings that hold some."""
         strings = "\n".join(_strings(document))
@@ -57,9 +60,13 @@ class Mentions:
         if isinstance(document, list):
             return [self.scrubbed(each) for each in document]
         for text, pattern in self._patterns.items() if isinstance(document, str) else ():
-            # A formula may hold a phone number without quotes, and must still be one.
-            document = pattern.sub("0" if text.isdecimal() else ERASED, document)
+            document = pattern.sub(_as_number if text.isdecimal() else ERASED, document)
         return document
+
+
+def _as_number(found: re.Match[str]) -> str:
+    """A formula may hold a phone number without quotes, and must still be one. In quotes, "0" is part of others'."""
+    return ERASED if found.string.endswith(('"', "'", "“"), 0, found.start()) else "0"
 
 
 def _may_identify(text: str) -> bool:

@@ -52,7 +52,7 @@ class Person:
             # Writing out each number of a column is slow, and few columns hold one of theirs.
             if cells.dtype.kind in "iuf" and not np.isin(cells.to_numpy(float, na_value=np.nan), numbers).any():
                 continue
-            codes, texts = _texts(cells)
+            codes, texts = cell_texts(cells)
             for at in np.flatnonzero(texts.isin(list(holding))).tolist():
                 holding[texts[at]] |= codes == at
         found, several = np.zeros(len(frame), bool), np.sum(list(holding.values()), axis=0) > 1
@@ -66,13 +66,23 @@ class Person:
     def rows_in_own(self, frame: pd.DataFrame, id_columns: Sequence[str] = ()) -> Rows:
         """In a table of their own survey, an id is enough where it is plainly a person's, as in `id_columns`."""
         known = {_plain(name) for name in (record.id_column for record in self.records)} - _ANYTHINGS - {"responseid"}
-        found = self.rows_in(frame)
+        by_id = np.zeros(len(frame), bool)
         for name, cells in frame.items():
             theirs = name in id_columns or (plain := _plain(str(name))) in known
             for text in self.ids:
                 if theirs or (is_distinctive(text) and plain.endswith(("id", "code", "key"))):
-                    found |= equal_cells(cells, text)
-        return found
+                    by_id |= equal_cells(cells, text)
+        by_id[by_id] = ~self._are_others(frame[by_id])
+        return self.rows_in(frame) | by_id
+
+    def _are_others(self, rows: pd.DataFrame) -> Rows:
+        """Another list may number other people alike. Its names or e-mail addresses then tell."""
+        own = _folded({*self.names, *self.emails})
+        cells = (each for record in self.records for each in record.cells.items())
+        headers = {_plain(name) for name, text in cells if text.strip().lower() in own}
+        given = rows[[name for name in rows if _plain(str(name)) in headers]].to_numpy().tolist()
+        told = (_folded({level_text(cell) for cell in row if not pd.isna(cell)}) - {""} for row in given)
+        return np.array([bool(texts) and not texts & own for texts in told], bool)
 
 
 def _copies(record: Record, columns: "Mapping[str, pd.Series[Any]]", length: int) -> Rows:
@@ -96,11 +106,11 @@ def _plain(name: str) -> str:
 
 
 def equal_cells(cells: "pd.Series[Any]", text: str) -> Rows:
-    codes, texts = _texts(cells)
+    codes, texts = cell_texts(cells)
     return np.append(texts == text.strip().lower(), False)[codes]
 
 
-def _texts(cells: "pd.Series[Any]") -> "tuple[NDArray[np.intp], pd.Index[str]]":
+def cell_texts(cells: "pd.Series[Any]") -> "tuple[NDArray[np.intp], pd.Index[str]]":
     """Each cell's place among the column's different values, and those as lower-case text."""
     codes, levels = pd.factorize(cells)
     texts = levels if isinstance(levels.dtype, pd.StringDtype) else map(level_text, levels.tolist())

@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from samplewise.documents.exports import discard
 from samplewise.documents.models import Export
+from samplewise.erasure.left import Left
 from samplewise.erasure.mentions import Mentions
 from samplewise.erasure.people import Person
 from samplewise.jobs.models import ACTIVE, Job, Status
@@ -16,16 +17,17 @@ from samplewise.site import folder
 
 Step = Callable[[], None]
 """Runs in the one transaction that erases the person, so it must be quick."""
+Finding = Step | Left
 
-_purges: list[Callable[[Person], Sequence[Step]]] = []
+_purges: list[Callable[[Person], Sequence[Finding]]] = []
 
 
-def add_purge(purge: Callable[[Person], Sequence[Step]]) -> None:
-    """A purge does its slow reading at once and changes nothing. It gives the steps that do."""
+def add_purge(purge: Callable[[Person], Sequence[Finding]]) -> None:
+    """A purge does its slow reading at once and changes nothing. It gives the steps that do, and what it leaves."""
     _purges.append(purge)
 
 
-def steps_to_erase(person: Person) -> list[Step]:
+def steps_to_erase(person: Person) -> list[Finding]:
     own: list[Step] = [partial(_discard_exports, person), partial(_unquote_errors, person), _drop_old_copies]
     return [*(step for purge in _purges for step in purge(person)), *own]
 

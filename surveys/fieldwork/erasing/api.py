@@ -8,8 +8,16 @@ from rest_framework.response import Response
 
 from samplewise.accounts.roles import EDITORS
 from samplewise.api.views import Api, Queued
+from samplewise.erasure.left import Why
 from surveys.fieldwork.erasing.people import find_people
-from surveys.fieldwork.erasing.services import erase_case, erase_frame_row, erase_response
+from surveys.fieldwork.erasing.services import (
+    clear_left,
+    erase_case,
+    erase_frame_row,
+    erase_response,
+    erasure_to_follow,
+    still_left,
+)
 from surveys.waves.access import wave_for
 
 
@@ -64,7 +72,42 @@ class EraseFrameRow(Api):
         return Response(Queued(erase_frame_row(wave_id=wave_id, by=self.user, **self.parsed(FrameRow))).data, 202)
 
 
+class ClearLeft(serializers.Serializer[Any]):
+    number = serializers.IntegerField(min_value=0, help_text="Of a line that has a `remedy`.")
+
+
+class LeftLine(ClearLeft):
+    why = serializers.CharField(help_text=f"One of {', '.join(f'`{why}`' for why in Why)}.")
+    what = serializers.CharField()
+    where = serializers.CharField()
+    page = serializers.CharField(help_text="The path of the page that shows it.")
+    remedy = serializers.CharField(help_text="What clearing it would do. Blank if it is changed on its own page.")
+
+
+class ErasureResult(serializers.Serializer[Any]):
+    done = serializers.BooleanField()
+    knew_name = serializers.BooleanField(help_text="Whether it had a name, or the like, to search others' words for.")
+    left = LeftLine(many=True)
+
+
+class OneErasure(Api):
+    @extend_schema(responses=ErasureResult)
+    def get(self, request: Request, erasure_id: int) -> Response:
+        """What may be about the person and was left, because it could be someone else's."""
+        made = erasure_to_follow(self.user, erasure_id)
+        result = {"done": bool(made.job and made.job.done), "knew_name": made.knew_name, "left": still_left(made)}
+        return Response(ErasureResult(result).data)
+
+    @extend_schema(request=ClearLeft, responses=ErasureResult)
+    def post(self, request: Request, erasure_id: int) -> Response:
+        """Empty a file that it could not read, or strike out an entry of the audit trail that it lists."""
+        erasure_to_follow(self.user, erasure_id)
+        clear_left(erasure_id=erasure_id, by=self.user, **self.parsed(ClearLeft))
+        return self.get(request, erasure_id)
+
+
 urlpatterns = [
+    path("erasures/<int:erasure_id>/", OneErasure.as_view()),
     path("waves/<int:wave_id>/people/search/", FindPeople.as_view()),
     path("waves/<int:wave_id>/people/erase/", EraseFrameRow.as_view()),
     path("cases/<int:case_id>/erase/", EraseCase.as_view()),

@@ -6,12 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from samplestats import InputError
 from samplestats.core.columns import level_text
-from samplewise.erasure import Person, Record, Step, equal_cells, searched, without_rows
+from samplewise.erasure import Finding, Person, Record, equal_cells, mentions_in, searched, without_rows
 from samplewise.tables import Table
 from samplewise.uploads.models import Upload
 from samplewise.uploads.services import read_original
 from surveys.fieldwork.samples.drawing import texts_of
+from surveys.fieldwork.samples.models import Frame
 from surveys.imports.layout import Layout
 from surveys.imports.models import Import
 from surveys.imports.sample import read_sample
@@ -48,8 +50,13 @@ class Source:
 
 def sources_of(survey: Survey, cases: Sequence[Case], responses: Sequence[Response]) -> Iterator[Source]:
     for frame in survey.frames.filter(samples__selections__case__in=cases).distinct().select_related("upload"):
-        table = frame.upload.table() if frame.upload.ready else read_original(frame.upload)
-        columns, codes = frame.columns_by_role(), {case.code for case in cases}
+        try:
+            table = frame.upload.table() if frame.upload.ready else read_original(frame.upload)
+        except InputError:
+            continue  # It is searched like any other file.
+        # Their id on another frame is someone else's on this one.
+        drawn = Case.objects.filter(pk__in=[case.pk for case in cases], selection__sample__frame=frame)
+        columns, codes = frame.columns_by_role(), set(drawn.values_list("code", flat=True))
         ids = texts_of(table.frame[columns["id"]]) if columns["id"] in table.frame else []
         yield Source(frame.upload, table, [at for at, code in enumerate(ids) if code in codes], columns)
     batches = survey.imports.filter(pk__in=[each.batch_id for each in responses], into=None)
@@ -69,15 +76,20 @@ def _imported(batch: Import, responses: Sequence[Response]) -> Source:
     return Source(batch.upload, table, rows, {"id": sample.columns.get("respondent", "")})
 
 
-def steps_for_uploads(survey: Survey, sources: Sequence[Source], person: Person) -> list[Step]:
+def steps_for_uploads(survey: Survey, sources: Sequence[Source], person: Person) -> list[Finding]:
     """The files that they came from, and the survey's other frames and files that were never imported."""
-    steps: list[Step] = []
+    steps: list[Finding] = []
     for each in sources:
-        steps += without_rows(each.upload, each.table, np.isin(each.table.frame.index, each.rows), person.rows_in_own)
+        rows = np.isin(each.table.frame.index, each.rows)
+        steps += without_rows(each.upload, each.table, rows, person, person.rows_in_own)
     others = [
         *survey.frames.values_list("upload"),
         *survey.imports.filter(visible=False, into=None).values_list("upload"),
     ]
     for upload in Upload.objects.filter(pk__in={pk for (pk,) in others} - {each.upload.pk for each in sources}):
-        steps += searched(upload, person)
+        steps += searched(upload, person, person.rows_in_own)
+    # Whether a request covers the team's other surveys is for the team to say.
+    for frame in Frame.objects.filter(survey__team=survey.team_id).exclude(survey=survey).select_related("upload"):
+        if frame.upload.ready:
+            steps += mentions_in(frame.upload, [("", frame.upload.table().frame)], person)
     return steps

@@ -10,6 +10,7 @@ import pandas as pd
 
 from samplewise.erasure import Person, Step
 from surveys.fieldwork.samples.panels import CASE_ID
+from surveys.openrosa.xforms import convert_again
 from surveys.questionnaire.models import Change, Survey, Version
 
 Parts = dict[str, Any]
@@ -61,6 +62,7 @@ def _purge_version(pk: int, person: Person, keys: set[tuple[str, str]]) -> None:
     version = Version.objects.select_for_update(no_key=True).get(pk=pk)
     taken = _take(version.definition, person, keys)
     version.save(update_fields=["definition", "changed_at"])
+    convert_again(version)
     for question in version.questions.all():
         kept = [c for c in question.choices if not any({str(c["code"]), c["label"]} <= cells for cells in taken)]
         if len(kept) < len(question.choices):

@@ -19,6 +19,10 @@ class Erasure(models.Model):
     reading = models.CharField(max_length=100, blank=True, default="")
     """For someone who was found on a frame: their row, and the `Frame.reading` in which it stands there."""
     job = models.ForeignKey("jobs.Job", models.PROTECT, null=True, related_name="+")
+    left = models.JSONField(default=list)
+    """`Left`s: what may be about them and was not removed."""
+    knew_name = models.BooleanField(default=False)
+    """Whether it had a name, or the like, to search others' words for."""
 
     def __str__(self) -> str:
         return f"Erasure {self.pk}"

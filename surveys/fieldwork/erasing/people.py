@@ -86,11 +86,14 @@ def person_of(
     others = Contact.objects.filter(respondent__survey=survey).exclude(pk__in=contacts)
     shared = {e for e in emails if others.filter(email__iexact=e) or any(each.shares(e) for each in sources)}
     known += _answered(survey, responses)
+    ids = {text for role, text in known if role == "id" and text}
+    # Two frames may give one id to two people.
+    alike = Case.objects.filter(wave__survey=survey, code__in=ids).exclude(pk__in=[case.pk for case in cases])
     return Person(
         survey.team_id,
         [*(record for source in sources for record in source.records), *records_of(responses)],
         emails=emails - shared,
-        ids={text for role, text in known if role == "id" and text},
+        ids=ids - set(alike.values_list("code", flat=True)),
         names={text for role, text in known if role == "name" and text},
         details={text for role, text in known if role not in ("id", "name") and text},
     )

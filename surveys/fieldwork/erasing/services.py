@@ -1,5 +1,7 @@
 """Erasing a respondent in a job: everywhere, or nowhere."""
 
+from dataclasses import asdict
+
 from django.db import transaction
 from django.db.models import F, Q
 
@@ -10,6 +12,7 @@ from samplewise.accounts.access import owned
 from samplewise.accounts.models import User
 from samplewise.accounts.roles import EDITORS
 from samplewise.audit import trail
+from samplewise.erasure import Left, listing
 from samplewise.erasure.repeats import ERASED
 from samplewise.errors import Conflict
 from samplewise.jobs.claim import Claim
@@ -36,6 +39,19 @@ def erasure_to_follow(by: User, erasure_id: int) -> Erasure:
     return owned(
         Erasure.objects.select_related("wave", "job"), erasure_id, by=by, roles=EDITORS, team="wave__survey__team"
     )
+
+
+def still_left(request: Erasure) -> list[listing.Listed]:
+    return listing.listed([Left(**each) for each in request.left])
+
+
+@transaction.atomic
+def clear_left(*, erasure_id: int, by: User, number: int) -> None:
+    """Empty a file that the erasure could not read, or strike out an entry of the audit trail that it listed."""
+    request = erasure_to_follow(by, erasure_id)
+    if number >= len(request.left):
+        raise InputError("number", f"is {number:,}, which is not on the erasure's list.")
+    listing.clear(Left(**request.left[number]), by=by)
 
 
 def case_to_erase(by: User, case_id: int) -> Case:
@@ -96,34 +112,42 @@ def erase_job(claim: Claim) -> None:
     purges = _purges_so_far(survey)
     for abandoned in survey.imports.filter(visible=False, versions__isnull=False):
         clear_hidden(claim.writing, abandoned)
-    whom = {request.respondent_id or 0}
-    if request.frame and request.row is not None:
-        _require_same_rows(request.frame, request.reading)
-        whom = respondents_in(request.frame, request.row)
-    whom = with_doubles(survey, whom)
-    cases, responses = (
-        list(Case.objects.filter(respondent__in=whom)),
-        list(_responses(request, whom).select_related("wave")),
-    )
+    whom = _respondents(request)
+    cases = list(Case.objects.filter(respondent__in=whom))
+    responses = list(_responses(request, whom).select_related("wave", "case"))
     report(0.1, "Searching frames and imported files")
     sources = list(sources_of(survey, cases, responses))
     if (frame := request.frame) and request.row is not None and all(each.upload != frame.upload for each in sources):
         sources.append(Source(frame.upload, frame.upload.table(), [request.row], frame.columns_by_role()))
     person = person_of(survey, cases, responses, sources)
-    steps = [*steps_for_uploads(survey, sources, person), *traces.steps_for_designs(cases, responses)]
-    steps += [*steps_for_wave_imports(survey, responses, person), *steps_for_lookups(survey, person)]
-    report(0.5, "Searching data sets")
-    steps += [*traces.steps_for_codes(survey, responses), *erasure.steps_to_erase(person)]
+    found = [*steps_for_uploads(survey, sources, person), *steps_for_wave_imports(survey, responses, person)]
+    found += [*steps_for_lookups(survey, person), *traces.steps_for_designs(cases, responses)]
+    found += [*traces.steps_for_held_submissions(cases), *traces.steps_for_codes(survey, responses)]
+    report(0.4, "Searching data sets")
+    found += erasure.steps_to_erase(person)
+    report(0.7, "Searching answers, notes and titles")
+    search = erasure.Search(person)
     report(0.9, "Erasing")
     with claim.finishing():
         list(survey.waves.select_for_update(no_key=True).order_by("pk"))
         if _purges_so_far(survey) != purges:
             raise Conflict("Another respondent was erased at the same time. Nothing was erased: try again.")
         traces.forget_choices(survey, responses)
-        for step in steps:
+        for step in (each for each in found if not isinstance(each, Left)):
             step()
         count = _delete_rows(request, whom)
+        left = [*(each for each in found if isinstance(each, Left)), *search.settle(claim.job.by)]
+        request.left, request.knew_name = [asdict(each) for each in dict.fromkeys(left)], bool(search.places)
+        request.save(update_fields=["left", "knew_name"])
         trail.record(ERASED, request, by=claim.job.by, team=survey.team_id, responses=count, **request.ids)
+
+
+def _respondents(request: Erasure) -> set[int]:
+    whom = {request.respondent_id or 0}
+    if request.frame and request.row is not None:
+        _require_same_rows(request.frame, request.reading)
+        whom = respondents_in(request.frame, request.row)
+    return with_doubles(request.wave.survey, whom)
 
 
 def _purges_so_far(survey: Survey) -> int:

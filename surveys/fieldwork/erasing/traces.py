@@ -11,7 +11,10 @@ from samplewise.erasure import Record, Step
 from samplewise.files.leftovers import delete_on_commit
 from surveys.fieldwork.coding.models import CodingFrame
 from surveys.fieldwork.coding.results import digest_of
+from surveys.fieldwork.samples.panels import CASE_ID
 from surveys.interviews.models import Response, Revision
+from surveys.openrosa.models import Submission
+from surveys.openrosa.reading import interview_if_readable
 from surveys.questionnaire.models import Question, Survey
 from surveys.waves.access import waves_of
 from surveys.waves.columns import column_name, labels_in
@@ -47,6 +50,20 @@ def steps_for_designs(cases: Sequence[Case], responses: Sequence[Response]) -> l
 def _replace_units(design: Design, content: bytes) -> None:
     delete_on_commit(design.units.name)
     design.units.save("units", ContentFile(content))
+
+
+def steps_for_held_submissions(cases: Sequence[Case]) -> list[Step]:
+    """One that waits for review, or was dismissed, has no response to go with."""
+    codes, theirs = {(case.wave_id, case.code) for case in cases}, []
+    for submission in Submission.objects.filter(wave__in={case.wave_id for case in cases}, response=None).iterator():
+        given = interview.answers.get(CASE_ID) if (interview := interview_if_readable(submission)) else None
+        if given is not None and (submission.wave_id, str(given).strip()) in codes:
+            theirs.append(submission.pk)
+    return [partial(_delete_submissions, theirs)] if theirs else []
+
+
+def _delete_submissions(ids: Sequence[int]) -> None:
+    Submission.objects.filter(pk__in=ids).delete()
 
 
 def steps_for_codes(survey: Survey, responses: Sequence[Response]) -> list[Step]:

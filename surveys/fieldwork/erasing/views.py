@@ -5,10 +5,22 @@ from django.views.decorators.cache import never_cache
 
 from samplewise.accounts.current import PageRequest
 from samplewise.accounts.roles import EDITORS
+from samplewise.erasure.left import Why
 from samplewise.ui.forms import posted
 from surveys.fieldwork.erasing import services
 from surveys.fieldwork.erasing.people import MOST_MATCHES, find_people
 from surveys.waves.access import wave_for
+
+_LISTS = {
+    Why.NAMED: (
+        "Their name or contact details",
+        "These stand in other people's data or in another survey, or may be a namesake's. Correcting an answer keeps "
+        "its earlier wording in that response's history.",
+    ),
+    Why.UNREADABLE: ("Files that could not be read", "They may be in these. Emptying a file loses all that it holds."),
+    Why.PART: ("Part of their name", "These may well mean someone else."),
+    Why.EMPTIED: ("Files that were emptied", "Other people's responses that were imported from these stay."),
+}
 
 
 class SearchForm(forms.Form):
@@ -24,11 +36,15 @@ class RowForm(forms.Form):
     reading = forms.CharField(max_length=100)
 
 
+class ClearForm(forms.Form):
+    number = forms.IntegerField(min_value=0)
+
+
 def erase_case(request: PageRequest, case_id: int) -> HttpResponse:
     if request.method == "POST":
         return redirect(services.erase_case(case_id=case_id, by=request.user))
     case = services.case_to_erase(request.user, case_id)
-    return render(request, "surveys/fieldwork/confirm_erasure.html", {"wave": case.wave, "whom": f"Case {case.code}"})
+    return render(request, "surveys/fieldwork/confirm_erasure.html", {"wave": case.wave, "whom": str(case)})
 
 
 def erase_response(request: PageRequest, response_id: int) -> HttpResponse:
@@ -50,5 +66,11 @@ def find(request: PageRequest, wave_id: int) -> HttpResponse:
 
 
 def erasure(request: PageRequest, erasure_id: int) -> HttpResponse:
-    context = {"erasure": services.erasure_to_follow(request.user, erasure_id)}
+    made = services.erasure_to_follow(request.user, erasure_id)
+    if (chosen := ClearForm(request.POST)).is_valid():
+        services.clear_left(erasure_id=erasure_id, by=request.user, **chosen.cleaned_data)
+        return redirect(made)
+    left = services.still_left(made)
+    lists = [(*words, rows) for why, words in _LISTS.items() if (rows := [each for each in left if each.why == why])]
+    context = {"erasure": made, "lists": lists, "left": sum(each.why != Why.EMPTIED for each in left)}
     return render(request, "surveys/fieldwork/erasure.html", context)

@@ -1,6 +1,6 @@
 """Finding a respondent in the files that were imported into the survey's waves."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence, Set
 from functools import cache, partial
 
 import numpy as np
@@ -8,7 +8,7 @@ import pandas as pd
 
 from samplestats import InputError
 from samplestats.core.columns import level_text
-from samplewise.erasure import Person, Rows, Step, emptied, equal_cells, searched, without_rows
+from samplewise.erasure import Finding, Left, Person, Rows, emptied, equal_cells, searched, without_rows
 from surveys.fieldwork.samples.panels import CASE_ID
 from surveys.imports.models import Import
 from surveys.interviews.models import Response, Revision
@@ -22,15 +22,16 @@ Checked = Callable[[], Sequence[Mapping[str, object]]]
 """Gives each row's answers as they were stored."""
 
 
-def steps_for_wave_imports(survey: Survey, responses: Sequence[Response], person: Person) -> list[Step]:
-    steps: list[Step] = []
+def steps_for_wave_imports(survey: Survey, responses: Sequence[Response], person: Person) -> list[Finding]:
+    steps: list[Finding] = []
     for batch in survey.imports.exclude(into=None).filter(upload__size__gt=0).select_related("upload", "into"):
-        if found := _steps(batch, [each for each in responses if each.wave_id == batch.into_id], person):
-            steps += [*found, partial(_drop_report_lines, batch)]
+        steps += (found := _steps(batch, [each for each in responses if each.wave_id == batch.into_id], person))
+        if not all(isinstance(each, Left) for each in found):
+            steps.append(partial(_drop_report_lines, batch))
     return steps
 
 
-def _steps(batch: Import, responses: Sequence[Response], person: Person) -> list[Step]:
+def _steps(batch: Import, responses: Sequence[Response], person: Person) -> list[Finding]:
     assert batch.into
     stored = batch.into.responses.filter(batch=batch)
     brought = [each for each in responses if each.batch_id == batch.pk]
@@ -39,10 +40,11 @@ def _steps(batch: Import, responses: Sequence[Response], person: Person) -> list
         sheets = read_sheets(batch.upload, batch.survey, form)
         checker = Checker(sheets, form, Settings(**batch.layout), Report())
     except InputError:
-        return [emptied(batch.upload)] if brought else searched(batch.upload, person)
+        return emptied(batch.upload) if brought else searched(batch.upload, person, person.rows_in_own)
     # Checking every row again is slow, and few files need it.
     checked = cache(lambda: [entry.checked.answers for entry in checker.entries()])
-    rows = _named(checker, checked, responses, person) | person.rows_in(sheets[0].table.frame)
+    codes = person.ids | {each.case.code for each in responses if each.case}
+    rows = _named(checker, checked, responses, codes) | person.rows_in(sheets[0].table.frame)
     if len(checker.main) == stored.count():
         # They were stored in the order of the rows, and every erasure takes one from both.
         rows[[stored.filter(pk__lt=each.pk).count() for each in brought]] = True
@@ -51,7 +53,7 @@ def _steps(batch: Import, responses: Sequence[Response], person: Person) -> list
         for first in Revision.objects.filter(response__in=[r for r in responses if not r.key], number=1):
             rows[[at for at, answers in enumerate(checked()) if answers == first.answers][:1]] = True
     if rows.sum() < len(brought):
-        return [emptied(batch.upload)]
+        return emptied(batch.upload)
     ids = {checker.main.fact("response_id", at) for at in np.flatnonzero(rows).tolist()} - {""}
     links = {sheet.headers.facts.get("response_id") for sheet in sheets[1:]} | {"response_id"}
 
@@ -59,17 +61,17 @@ def _steps(batch: Import, responses: Sequence[Response], person: Person) -> list
         linked = (equal_cells(frame[link], each) for link in links if link in frame for each in ids)
         return np.asarray(np.logical_or.reduce([person.rows_in(frame), *linked]))
 
-    return without_rows(batch.upload, sheets[0].table, rows, elsewhere)
+    return without_rows(batch.upload, sheets[0].table, rows, person, elsewhere)
 
 
-def _named(checker: Checker, checked: Checked, responses: Sequence[Response], person: Person) -> Rows:
+def _named(checker: Checker, checked: Checked, responses: Sequence[Response], codes: Set[str]) -> Rows:
     """Those that carry the id of their case, or of a response of theirs."""
     keys = {each.key for each in responses if each.key}
     exported = {(str(each.pk), f"{each.received_at:%Y-%m-%d %H:%M:%S}") for each in responses}
     identities = map(checker.identity, range(len(checker.main)))
     return np.array(
         [
-            who.key in keys or who.exported_as in exported or (who.case_code or answered) in person.ids
+            who.key in keys or who.exported_as in exported or (who.case_code or answered) in codes
             for who, answered in zip(identities, _case_answers(checker, checked), strict=True)
         ],
         bool,

@@ -5,6 +5,7 @@ import zipfile
 from pathlib import Path
 from uuid import uuid4
 
+import numpy as np
 import pandas as pd
 import pyarrow.parquet as pq
 import pytest
@@ -14,11 +15,13 @@ from django.core.files.storage import default_storage
 from django.db import connection, transaction
 from python_calamine import CalamineWorkbook
 
-from analysis.dashboards.models import Pin
+from analysis.dashboards.models import Dashboard, Pin
 from analysis.datasets.models import Dataset
 from analysis.runs.models import Run
+from analysis.runs.wording import Wording
+from samplewise.audit.models import Entry
 from samplewise.backups.rows import files_named_in
-from samplewise.erasure import Person, Record
+from samplewise.erasure import Mentions, Person, Record
 from samplewise.erasure.repeats import erasures_in_trail, repeat_erasures
 from samplewise.uploads.models import Upload
 from samplewise.uploads.services import read_again, read_original
@@ -28,6 +31,8 @@ from surveys.fieldwork.review.models import Flag
 from surveys.fieldwork.samples.models import Contact
 from surveys.interviews.corrections import correct_response
 from surveys.interviews.models import Response
+from surveys.openrosa.models import Submission
+from surveys.openrosa.xforms import form_for_devices
 from surveys.questionnaire.drafts import change_draft
 from surveys.questionnaire.models import Version
 from surveys.waves.releases import release_wave
@@ -73,9 +78,10 @@ def places(committing_db, settings, tmp_path, monkeypatch):
 @pytest.fixture
 def erase(call, run_jobs):
     def run(path):
-        job = call("post", f"{path}/erase/")["job"]
+        queued = call("post", f"{path}/erase/")
         run_jobs()
-        assert call("get", f"jobs/{job}/")["error"] is None
+        assert call("get", f"jobs/{queued['job']}/")["error"] is None
+        return queued["id"]
 
     return run
 
@@ -90,7 +96,7 @@ def analyse(api, call, run_jobs, table, column):
 
 
 def test_a_panel_member_is_erased_from_everywhere(
-    places, erase, api, call, draw, people, respond, survey, wave, editor, run_jobs, trend, pages_as
+    places, erase, api, call, draw, people, respond, survey, wave, editor, run_jobs, trend
 ):
     people.loc[0, ["id", "name", "email"]] = [MARKER, f"Ada {MARKER}", f"{MARKER}@example.org"]
     theirs, other, third, *_ = draw(n=120)
@@ -114,12 +120,10 @@ def test_a_panel_member_is_erased_from_everywhere(
     call("post", f"cases/{again['id']}/interview/", {"key": uuid4()})
     device = call("post", f"waves/{second}/devices/", {"name": "Tablet"})["url"]
     xml = f'<data id="data"><case_id>{MARKER}</case_id><trust>no</trust><why>{MARKER}</why></data>'
-    assert (
-        pages_as(editor)
-        .post(f"{device.rstrip('/')}/submission", {"xml_submission_file": file_of(xml, "a.xml")})
-        .status_code
-        == 201
-    )
+    for sent in (xml, xml.replace("<trust>no", "<trust>yes")):  # The second is late, and waits for review.
+        api.post(f"{device.rstrip('/')}/submission", {"xml_submission_file": file_of(sent, "a.xml")})
+        call("post", f"waves/{second}/close/")
+    assert [*Submission.objects.order_by("pk").values_list("status", flat=True)] == ["stored", "waiting"]
     export = call("post", f"surveys/{survey}/exports/", {"format": "csv"})["id"]
     run_jobs()
     exported = api.get(f"/api/v1/exports/{export}/").getvalue()
@@ -187,6 +191,7 @@ def test_people_go_from_every_sheet_lookup_and_imported_file_and_others_stay(
 
     change_draft(survey_id=survey, by=editor, revision=None, edit=attach_lookups)
     wave = call("post", f"surveys/{survey}/waves/", {"name": "Wave 1"})["id"]
+    served = form_for_devices(Version.objects.get(number=1).pk)
     change_draft(survey_id=survey, by=editor, revision=None, edit=lambda w: w.draft.questionnaire.lookups.clear() or "")
     for name, content in (
         ("frame.xlsx", workbook(people=people[:8], calls=calls, towns=towns)),
@@ -208,6 +213,7 @@ def test_people_go_from_every_sheet_lookup_and_imported_file_and_others_stay(
         api.post(f"/api/v1/waves/{wave}/imports/", {"file": file_of(content, name), "strict": True})
         run_jobs()
     assert places() >= {"questionnaire_version", "questionnaire_question", "questionnaire_change", "uploads"}
+    assert any(MARKER.encode() in bytes(each.content) for each in served.files.all())
 
     erase(f"responses/{Response.objects.get(case__code='7').pk}")
     (match,) = call("post", f"waves/{wave}/people/search/", {"text": f"{MARKER.upper()}9@example.org"})["matches"]
@@ -217,6 +223,7 @@ def test_people_go_from_every_sheet_lookup_and_imported_file_and_others_stay(
     run_jobs()
 
     assert places() == set()
+    assert (form_for_devices(served.pk).label, served.files.count()) == (served.label, 3)
     call("post", f"waves/{wave}/people/erase/", match, status=409)
     assert {name: len(rows) - 1 for name, rows in sheets_of("frame.xlsx").items()} == {
         "people": 7,
@@ -259,19 +266,67 @@ def test_a_row_of_another_table_is_not_taken_for_theirs_by_its_id():
     assert person.rows_in(others).tolist() == [False, True]
 
 
-def test_someone_drawn_from_two_frames_is_erased_from_both(places, erase, api, call, draw, people, wave, run_jobs):
+def test_someone_on_two_frames_goes_from_both_and_whoever_has_their_id_on_another_stays(
+    places, erase, api, call, draw, people, wave, survey, run_jobs
+):
     people.loc[0, ["name", "email"]] = [MARKER, f"{MARKER}@example.org"]
-    theirs = draw(n=120)[0]
-    other = people[:3].assign(id=["x", "y", "z"])
-    frame = api.post(f"/api/v1/waves/{wave}/frames/", {"file": file_of(other, "other.csv")}).json()["id"]
+    people["member"] = people.pop("id")
+    theirs = draw(n=120, id="member")[0]
+    second = call("post", f"surveys/{survey}/waves/", {"name": "Wave 2"})["id"]
+    for other in (people[5:8].assign(member=["000", "001", "002"]), people[:3].assign(member=["002", "000", "001"])):
+        frame = api.post(f"/api/v1/waves/{second}/frames/", {"file": file_of(other, "other.csv")}).json()["id"]
     run_jobs()
-    call("post", f"waves/{wave}/samples/", {"frame": frame, "id": "id", "name": "name", "email": "email", "n": 3})
+    call("post", f"waves/{second}/samples/", {"frame": frame, "id": "member", "name": "name", "email": "email", "n": 3})
     run_jobs()
 
     erase(f"cases/{theirs['id']}")
 
     assert places() == set()
-    assert len(call("get", f"waves/{wave}/cases/?limit=1000")["results"]) == 121
+    assert [each["rows"] for each in call("get", f"waves/{wave}/frames/")["results"]] == [2, 3, 119]
+    assert Contact.objects.count() == 121
+
+
+def test_titles_lose_their_name_and_what_may_be_someone_elses_is_left_and_listed(
+    places, erase, api, call, draw, people, respond, wave, editor, run_jobs, pages_as
+):
+    name, phone = f"Zoë {MARKER}", "01632 960123"
+    people["phone"], people["note"] = "", ""
+    people.loc[0, "name"], people.loc[:1, "phone"], people.loc[2, "note"] = name, phone, f"Son of {name}"
+    theirs, spouse, son, *_ = draw(n=120, phone="phone")
+    told, hinted = (
+        respond(spouse, trust="no", why=f"Ask {name.upper()}."),
+        respond(son, trust="no", why=f"Mrs {MARKER}"),
+    )
+    respond(trust="no", why=f"{MARKER}ish is another word")
+    for title in (f"{name}'s complaint", f"{MARKER} family", f"Calls to {phone}"):
+        call("post", "dashboards/", {"name": title})
+    api.post(f"/api/v1/waves/{wave}/frames/", {"file": file_of(f"PK\x03\x04 {name}", f"Zoë_{MARKER}.xlsx")})
+    run_jobs()
+
+    erasure = erase(f"cases/{theirs['id']}")
+
+    left = call("get", f"erasures/{erasure}/")["left"]
+    in_trail = [each for each in left if each["page"] == "/audit/"]
+    assert {(each["why"], each["what"], each["where"].split(" › ")[-1]) for each in left if each not in in_trail} == {
+        ("named", "Rows 1, 2 below the header", "frame.parquet"),
+        ("unreadable", "The whole file, whose text names them", "[erased].xlsx"),
+        ("named", "The answer to why", f"Response {told['id']}"),
+        ("part", "The answer to why", f"Response {hinted['id']}"),
+        ("named", "Contact details", "Case 001"),
+        ("named", "A dashboard's name", f"Calls to {phone}"),
+        ("part", "A dashboard's name", f"{MARKER} family"),
+    }
+    assert Response.objects.get(pk=told["id"]).current_revision().answers["why"] == f"Ask {name.upper()}."
+    assert Dashboard.objects.order_by("pk")[0].name == "[erased]'s complaint"
+    assert (len(in_trail), Entry.objects.filter(subject="[erased]").count()) == (2, 2)
+    assert f'href="/interviews/{told["id"]}/"' in pages_as(editor).get(f"/surveys/erasures/{erasure}/").text
+
+    for each in left:
+        call("post", f"erasures/{erasure}/", {"number": each["number"]}, status=200 if each["remedy"] else 409)
+
+    assert len(call("get", f"erasures/{erasure}/")["left"]) == len(left) - 3
+    assert Upload.objects.get(filename="[erased].xlsx").original.read() == b""
+    assert not places() & {"audit_entry", "erasing_erasure", "jobs_job"}
 
 
 def test_a_data_set_keeps_its_table_when_they_were_on_another_sheet_and_one_not_yet_read_loses_them(
@@ -320,7 +375,10 @@ def test_their_name_goes_from_formulas_parameters_and_pins_and_what_others_share
     table.loc[0, "name"] = name
     bring(table, **DESIGN)
     dataset = api.post("/api/v1/datasets/", {"file": file_of(table)}).json()["id"]
-    formulas = [f'name != "{name.upper()}" or address = "1 High St"', f'if(address = "1 High St", "{name}", "other")']
+    formulas = [
+        f'name != "{name.upper()}" or address = "1 High St" or contains(name, "{MARKER}") or contains(address, "High")',
+        f'if(address = "1 High St", "{name}", "other")',
+    ]
     for step in ({"kind": "filter", "formula": formulas[0]}, {"kind": "derive", "name": "who", "formula": formulas[1]}):
         run_jobs()
         call("post", f"datasets/{dataset}/steps/", step)
@@ -337,9 +395,26 @@ def test_their_name_goes_from_formulas_parameters_and_pins_and_what_others_share
     erase(f"responses/{next(each.pk for each in Response.objects.with_answers() if each.answers['name'] == name)}")
 
     assert places() == set()
-    assert Dataset.objects.get().steps[0]["formula"] == 'name != "[erased]" or address = "1 High St"'
+    assert Dataset.objects.get().steps[0]["formula"] == formulas[0].replace(name.upper(), "[erased]").replace(
+        MARKER, "[erased]"
+    )
     assert call("get", f"analyses/{run}/")["result"]["values"]["n"] == Dataset.objects.get().rows == 23
     assert [pin.source["where"][0]["codes"] for pin in Pin.objects.all()] == [["[erased]"], ["1 High St"]]
+
+
+def test_a_word_goes_from_a_formula_only_where_it_picks_them_alone():
+    people = pd.DataFrame({"surname": ["Young", "Olde"], "phone": ["07700900123", "07700900456"]})
+    mentions = Mentions.of(Person(1, [], names={"Young"}, details={"07700900123"}))
+
+    def scrubbed(formula):
+        wording = Wording([{"formula": formula}], [], mentions)
+        wording.compare(people, np.array([True, False]))
+        return wording.theirs_alone.scrubbed(formula)
+
+    for same in ('if(age < 30, "Young", "Old")', 'contains(phone, "07700")'):
+        assert scrubbed(same) == same
+    assert scrubbed('surname != "Young"') == 'surname != "[erased]"'
+    assert scrubbed('not contains(`phone`, "07700900123")') == 'not contains(`phone`, "[erased]")'
 
 
 def test_an_erasure_is_repeated_in_an_earlier_state_of_the_site_and_only_named_in_another(places, erase, draw, people):

@@ -1,0 +1,94 @@
+"""Showing where the things that an erasure left stand, and clearing those that no other page can."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import Model, QuerySet
+
+from samplewise.accounts.models import User
+from samplewise.audit import trail
+from samplewise.audit.models import Entry
+from samplewise.audit.striking import strike_out
+from samplewise.erasure.left import Left, Why
+from samplewise.erasure.places import PLACES, Place
+from samplewise.erasure.search import can_strike_out
+from samplewise.erasure.uploads import empty
+from samplewise.errors import Conflict
+from samplewise.uploads.models import Upload
+
+
+@dataclass(frozen=True)
+class Listed:
+    number: int
+    """Its position among all that the erasure left."""
+    why: str
+    what: str
+    where: str = ""
+    page: str = ""
+    remedy: str = ""
+    """What `clear` would do, if it can."""
+
+
+def listed(left: Sequence[Left]) -> list[Listed]:
+    """Without what has since been deleted or cleared."""
+    ids = defaultdict(set)
+    for each in left:
+        ids[each.model].add(each.id)
+    rows = {label: _with_owners(PLACES[label]).in_bulk(pks - {None}) for label, pks in ids.items()}
+    files = _owners_of_files(list(rows.get(Upload._meta.label_lower, ())))
+    found = []
+    for number, each in enumerate(left):
+        if each.id is None:
+            found.append(Listed(number, each.why, each.what))
+        elif (row := rows[each.model].get(each.id)) and not _is_cleared(each, row):
+            chain = list(_chain(files.get(row.pk, row) if isinstance(row, Upload) else row))
+            names = dict.fromkeys(str(one) for one in reversed(chain) if type(one).__str__ is not Model.__str__)
+            page = next((one.get_absolute_url() for one in chain if hasattr(one, "get_absolute_url")), "")
+            found.append(Listed(number, each.why, each.what, " › ".join(names), page, _remedy(each, row)))
+    return found
+
+
+def clear(left: Left, *, by: User) -> None:
+    """On a user's word. Call it in a transaction. Safe to repeat."""
+    row = PLACES[left.model].rows.filter(pk=left.id or 0).first()
+    if not (row and _remedy(left, row)):
+        raise Conflict("That cannot be cleared from here. Open its own page.")
+    if _is_cleared(left, row):
+        return
+    if isinstance(row, Entry):
+        strike_out(row, [left.field], by=by)
+    else:
+        empty(row)
+        trail.record("upload.emptied", row, by=by, team=row.team_id)
+
+
+def _with_owners(place: Place) -> QuerySet[Any]:
+    return place.rows.select_related("__".join(place.owners)) if place.owners else place.rows
+
+
+def _owners_of_files(upload_ids: Sequence[int]) -> dict[int, Model]:
+    """An upload has no page of its own."""
+    holders = (_with_owners(place) for place in PLACES.values() if hasattr(place.model, "upload"))
+    return {
+        row.upload_id: row for rows in holders for row in rows.filter(upload__in=upload_ids).select_related("upload")
+    }
+
+
+def _chain(row: Model) -> Iterator[Model]:
+    yield row
+    for name in PLACES[row._meta.label_lower].owners:
+        yield (row := getattr(row, name))
+
+
+def _remedy(left: Left, row: Model) -> str:
+    if isinstance(row, Entry):
+        return "Strike it out" if can_strike_out(row) else ""
+    return "Empty the file" if left.why == Why.UNREADABLE else ""
+
+
+def _is_cleared(left: Left, row: Model) -> bool:
+    if isinstance(row, Entry):
+        return bool(getattr(row, left.field) == Entry.STRUCK_OUT[left.field])
+    return isinstance(row, Upload) and left.why == Why.UNREADABLE and not row.size
