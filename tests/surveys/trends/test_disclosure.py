@@ -51,12 +51,23 @@ def test_a_small_cell_cannot_be_had_from_its_column_by_a_split_a_filter_or_a_mea
     assert seen("q", where="team:b") == seen("q", where=["team:b", "team:c"]) == []
 
 
-def test_a_rare_end_of_a_scale_does_not_cost_a_large_group_its_mean(bring, trend, api_as, viewer):
-    bring(pd.DataFrame({"q": [1] * 2 + [2] * 30 + [3] * 40 + [4] * 28}), wave_name="W")
+def test_one_who_stands_apart_is_counted_but_cannot_be_followed_from_table_to_table(bring, trend, api_as, viewer):
+    """Each split would add a line to their record: the group whose base is one short, or the answer left over."""
+    data = pd.DataFrame({"team": ["a"] * 120 + ["b"] * 150 + ["c"] * 180, "pay": np.arange(450) * 10.5})
+    halves, scale = ["yes", "no"] * 225, [2, 3, 4] * 150
+    data = data.assign(unsure=["Don't know", *halves[1:]], skipped=[None, *halves[1:]], rare=[1, *scale[1:]])
+    bring(data.assign(some=[None] * 3 + halves[3:]), wave_name="W")
+    reader = api_as(viewer)
 
-    [mean] = trend("q", api_as(viewer), statistic="mean")["estimates"]
+    def seen(question, **asked):
+        return {row.get("group") for row in trend(question, reader, **asked)["estimates"]}
 
-    assert mean["estimate"] == pytest.approx(2.94)
+    for question, asked in (("unsure", {}), ("skipped", {}), ("rare", {"statistic": "mean"})):
+        assert seen(question, **asked) == {None}
+        assert seen(question, by="team", **asked) == seen(question, where="team:c", **asked) == set()
+    # The total less both groups would be the pay of the one who skipped. Three are not told apart.
+    assert (seen("pay", by="skipped"), seen("pay", where="skipped:yes")) == ({"no"}, set())
+    assert (seen("pay", by="some"), seen("some", by="team")) == ({"yes", "no"}, {"a", "b", "c"})
 
 
 def test_a_few_who_do_not_know_cannot_be_had_from_the_base_of_a_small_group(bring, trend, api_as, viewer):
