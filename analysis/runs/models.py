@@ -87,9 +87,17 @@ class Run(models.Model):
         return view["survey"] if view and view["kind"] == "survey" else None
 
     @property
+    def quantiles(self) -> list[float]:
+        """Those that it reads off the sorted rows, so that each is one row's value."""
+        params = self.params
+        if params.get("statistic") not in ("median", "quantile"):
+            return []
+        return sorted(params.get("quantiles") or [params.get("quantile") or 0.5])
+
+    @property
     def has_open_summary(self) -> bool:
-        """A survey's finding may rest on a small cell, and a list cannot open every table to see."""
-        return self.survey_id is None and not self.for_editors_alone
+        """A survey's finding or a quantile may rest on a small cell, and a list cannot open every table to see."""
+        return self.survey_id is None and not self.quantiles and not self.for_editors_alone
 
     @property
     def awaits_data(self) -> bool:

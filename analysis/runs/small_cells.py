@@ -1,9 +1,10 @@
-"""Whether an analysis of a survey's responses rests on a cell under the survey's smallest.
+"""Whether an analysis rests on a cell under its survey's smallest, or has a quantile that singles out a row.
 
 A method does not say which of its figures belong to which cell, so the data are judged, and the result as a whole.
 """
 
 import re
+from itertools import pairwise
 from typing import Any
 
 import pandas as pd
@@ -17,18 +18,23 @@ from samplewise.tables import Table
 from surveys.questionnaire.models import Survey
 
 _MEASURED = ("column", "columns", "trend", "x", "y")
+_FEWEST_ROWS = 10
+"""Beside a quantile of data that are no survey's. With fewer, its interval is likely to end on the last row."""
 
 
 def why_withheld(run: Run) -> str:
     """Empty if readers may see its aggregates."""
     if run.for_editors_alone:
         return "An earlier release stored this with single values, so only editors see it. They can run it again."
-    if run.survey_id is None:
+    if run.survey_id is None and not run.quantiles:
         return ""
-    fewest = Survey.objects.get(pk=run.survey_id).smallest_cell
-    if _smallest_cell(run) >= fewest:
-        return ""
-    return f"This rests on a group of fewer than {fewest} respondents, so only editors see it."
+    fewest = Survey.objects.get(pk=run.survey_id).smallest_cell if run.survey_id else _FEWEST_ROWS
+    if (smallest := _smallest_cell(run)) < fewest and run.survey_id:
+        return f"This rests on a group of fewer than {fewest} respondents, so only editors see it."
+    # Nobody can tell whose value a median is. Near an end, or with many quantiles side by side, they can.
+    if round(smallest * min(high - low for low, high in pairwise([0, *run.quantiles, 1])), 6) < fewest:
+        return f"Fewer than {fewest} rows lie beyond a quantile here, or between two, so only editors see it."
+    return ""
 
 
 def _smallest_cell(run: Run) -> int:
@@ -56,7 +62,8 @@ def _smallest_cell(run: Run) -> int:
     apart = set() if ":" in formula or "*" in formula else categories & terms
     tables = [sorted(categories - apart | {name}) for name in apart] or [sorted(categories)]
     # A view's first column is the response's id, which the rows of a repeat share.
-    ids = table_in(run.table_file, everything[:1]).frame.iloc[:, 0].loc[rows.index]
+    first = table_in(run.table_file, everything[:1]).frame.iloc[:, 0] if run.survey_id else rows.index.to_series()
+    ids = first.loc[rows.index]
     cells = [ids.groupby([rows[name] for name in names], observed=True) for names in tables if names and len(rows)]
     return int(min([ids.nunique(), *(each.nunique().min() for each in cells)]))
 

@@ -36,6 +36,23 @@ def test_a_viewer_gets_nothing_row_level(run, viewer, editor, pages_as, api_as):
     assert all(seen(editor))
 
 
+def test_a_viewer_gets_a_quantile_only_with_ten_rows_on_each_side(upload, run_jobs, editor, viewer, api_as):
+    dataset = upload("pay\n" + "".join(f"{pay}\n" for pay in [*range(101, 140), 7391]))
+    run_jobs()
+
+    def seen(*quantiles):
+        params = {"column": "pay", "statistic": "quantile", "quantiles": quantiles}
+        body = {"method": "survey_estimate", "params": params, "dataset": dataset.pk}
+        made = api_as(editor).post("/api/v1/analyses/", body, "json").data["id"]
+        run_jobs()
+        tables = api_as(viewer).get(f"/api/v1/analyses/{made}/").data["result"]["tables"]
+        return [row["estimate"] for row in tables.get("estimates", [])]
+
+    assert (seen(0.25, 0.5, 0.75), seen(0.99), seen(0.5, 0.525)) == ([110, 120, 130], [], [])
+    assert "7,391" not in api_as(viewer).get("/api/v1/analyses/").content.decode()
+    assert "7,391" in api_as(editor).get("/api/v1/analyses/").content.decode()
+
+
 def test_a_viewer_does_not_see_a_refusal_which_may_quote_a_cell(describe, run_jobs, viewer, pages_as, api_as):
     run = describe(column="depot")
     run_jobs()
