@@ -91,13 +91,13 @@ def _shown(query: Query, selection: Selection, rows: Rows, wave: int, fewest: in
 def _answers_shown(tables: list[_Table], levels: Mapping[str, Mask], query: Query, fewest: int) -> dict[str, Mask]:
     if query.question.kind == Kind.CHOICES:
         sides = {level: np.column_stack([members, ~members]) for level, members in levels.items()}
-        return {level: ~_judged(tables, each, query, fewest).any(axis=1) for level, each in sides.items()}
+        return {level: np.asarray(~_judged(tables, each, query, fewest).any(axis=1)) for level, each in sides.items()}
     telling = [code for code in levels if code not in query.nets and "mark" not in query.question.choices.get(code, {})]
     shown = dict.fromkeys(levels, np.ones(len(tables[0].counts), bool))
     if telling:
         parts = np.column_stack([levels[code] for code in telling])
         cells, counts = _judged(tables, parts, query, fewest), tables[0].counts @ parts
-        shown |= {code: ~cells[:, at] for at, code in enumerate(telling)}
+        shown |= dict(zip(telling, ~cells.T, strict=True))
         for net, members in query.nets.items():
             shown[net] = _keeps_cover(counts * cells, np.isin(telling, members), fewest)
     return shown

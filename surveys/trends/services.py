@@ -186,9 +186,10 @@ class Reading:
         withheld = len(estimates) < len(figures["estimates"]) or len(moves) < len(figures["moves"])
         levels, groups = ({row.get(key) for row in estimates} for key in ("level", "group"))
         if not self.editor:
-            # The size of a filtered group is a cell too.
+            # The size of a filtered group is a cell too, and so are the few whom an answer led to this question.
             told = {row["wave"] for row in estimates}
-            facts = [each if at in told or not query.where else each | {"asked": 0} for at, each in enumerate(facts)]
+            told |= {at for at, each in enumerate(facts) if each["asked"] >= fewest and not query.where}
+            facts = [each if at in told else each | {"asked": 0} for at, each in enumerate(facts)]
         return Trend(
             query=query,
             waves=waves,

@@ -6,6 +6,7 @@ from typing import Any
 from django.core.paginator import Paginator
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect, render
+from django.utils.text import Truncator
 
 from samplestats import InputError
 from samplewise.accounts.current import PageRequest
@@ -110,12 +111,15 @@ def _controls(reading: Reading, entry: Entry, asked: QueryDict, where: list[str]
         for each in others
         if (codes := _options(reading, each))
     ]
-    labels = {value: f"{value.partition(':')[0]}: {label}" for _, options in offered for value, label in options}
+    labels = {value: label for _, options in offered for value, label in options}
+    titles = {reading.name_of(each): Truncator(each.title).chars(50) for each in others}
     filters = []
     for text in where:
         without = asked.copy()
         without.setlist("where", [each for each in where if each != text])
-        label = labels.get(text, text.replace(":", ": ", 1))
+        name, _, code = text.partition(":")
+        title = titles.get(name, name)
+        label = f"{title}{'' if title.endswith(('?', ':', '…')) else ':'} {labels.get(text, code)}"
         filters.append({"value": text, "label": label, "without": without.urlencode()})
     splits = [(reading.name_of(each), each.title) for each in others]
     return {"splits": splits, "offered": offered, "filters": filters}

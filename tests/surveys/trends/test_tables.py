@@ -61,7 +61,7 @@ def test_nets_and_bands_are_estimated_as_answers_of_their_own(api, survey, bring
     )
 
 
-def test_the_base_is_those_who_answered(api, wave, tables, trend, pages_as, editor):
+def test_the_base_is_those_who_answered(api, wave, tables, trend, pages_as, editor, api_as, viewer):
     for news, rating in ((["tv", "web"], "3"), (["web"], "8"), (["radio"], "1"), (None, None)):
         answers = {"trust": "yes", "news": news, "rating": rating}
         api.post(f"/api/v1/waves/{wave}/responses/", {"key": uuid4(), "answers": answers}, format="json")
@@ -79,3 +79,4 @@ def test_the_base_is_those_who_answered(api, wave, tables, trend, pages_as, edit
     page = pages_as(editor).get(f"/surveys/waves/{wave}/").text
     assert "n = 3 of 4 asked" in page
     assert "rest on a model" in page
+    assert {each["asked"] for each in api_as(viewer).get(f"/api/v1/waves/{wave}/tables/").json()["tables"]} == {0}
