@@ -16,16 +16,18 @@ from surveys.interviews.models import Response, Revision
 from surveys.questionnaire.models import Question, Variable
 from surveys.waves.models import Case, Respondent
 
+Writing = Callable[[], AbstractContextManager[object]]
 
-def clear_after(claim: Claim, batch: Import) -> None:
+
+def clear_after(claim: Claim, batch: Import, clear: Callable[[Writing, Import], None]) -> None:
     """What a try that is ending badly has written. If another worker has the job now, the rows are that one's."""
     with suppress(ClaimLost):
-        clear_hidden(claim.writing, batch)
+        clear(claim.writing, batch)
     if Import.objects.filter(pk=batch.pk, job__status__in=(Status.FAILED, Status.CANCELLED)).exists():
-        clear_hidden(transaction.atomic, batch)
+        clear(transaction.atomic, batch)
 
 
-def clear_hidden(writing: Callable[[], AbstractContextManager[object]], batch: Import) -> None:
+def clear_hidden(writing: Writing, batch: Import) -> None:
     def still_abandoned() -> bool:
         """If someone has started it again meanwhile, its rows are that job's business."""
         return Import.objects.filter(pk=batch.pk, job=batch.job_id, visible=False).select_for_update().exists()

@@ -33,7 +33,7 @@ def run_import(claim: Claim) -> None:
     try:
         _import(claim, batch)
     except (Exception, ClaimLost):
-        clear_after(claim, batch)
+        clear_after(claim, batch, clear_hidden)
         raise
 
 

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Collection, Iterable, Iterator
 
+from django.utils.text import Truncator
+
 from samplestats.core.parameters import suggest
 from surveys import logic
 from surveys.logic.form.texts import OUTPUT
@@ -27,7 +29,8 @@ class Choices:
         )
         self._readings = {"codes": both | by_label | by_code, "labels": both | by_code | by_label}
         self._only: dict[ChoicesAs, Collection[Words]] = {"codes": by_code.keys(), "labels": by_label.keys()}
-        self._hints = list(dict.fromkeys([*(label for label, _ in labels), *self.codes]))[:100]
+        first = (logic.wording(choice.label, "") or choice.name for choice in variable.choices[:100])
+        self._hints = [Truncator(OUTPUT.sub("…", label)).chars(40) for label in first]
         self._longest = max(map(len, self._readings["codes"]), default=0)
 
     def written_as(self, cells: Collection[str]) -> ChoicesAs | None:

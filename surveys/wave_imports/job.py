@@ -1,28 +1,23 @@
 """The job that checks a file and stores its responses. They are hidden until the last one is written."""
 
-import json
-from collections.abc import Sequence
-from dataclasses import asdict
-from datetime import UTC, timedelta
+from datetime import timedelta
 from itertools import islice
-
-from django.db.models import Q
-from django.utils import timezone
 
 from samplestats import InputError
 from samplestats.core.progress import report, stage
 from samplewise.audit import trail
-from samplewise.jobs.claim import Claim
+from samplewise.jobs.claim import Claim, ClaimLost
 from samplewise.jobs.kinds import job_kind
-from samplewise.statements import parameter
-from surveys.imports.inserting import insert, last_ids
+from surveys.imports.clearing import Writing, clear_after
 from surveys.imports.models import Import
-from surveys.interviews.models import Response, Revision
+from surveys.interviews.models import Response
+from surveys.openrosa.models import Submission
 from surveys.questionnaire.engine import form_of
-from surveys.wave_imports.checking import Checker, Entry
+from surveys.wave_imports.checking import Checker
 from surveys.wave_imports.files import read_sheets
 from surveys.wave_imports.report import Report, Settings
-from surveys.waves.models import Case, Wave
+from surveys.wave_imports.writing import Writer
+from surveys.waves.models import Wave
 
 BATCH = 500
 
@@ -31,17 +26,26 @@ BATCH = 500
 def wave_import_job(claim: Claim) -> None:
     batch = Import.objects.select_related("survey", "upload", "into").get(pk=claim.job.subject_id)
     assert batch.into
-    wave, form, found = batch.into, form_of(batch.into.version_id), Report()
-    _clear_hidden(claim, wave)
+    # A worker that was killed could not clear up after itself. A wave has one import under way at a time.
+    for earlier in Import.objects.filter(into=batch.into, visible=False).defer("report"):
+        _clear_hidden(claim.writing, earlier)
+    try:
+        _import(claim, batch, batch.into)
+    except (Exception, ClaimLost):
+        clear_after(claim, batch, _clear_hidden)
+        raise
+
+
+def _import(claim: Claim, batch: Import, wave: Wave) -> None:
+    form, found = form_of(wave.version_id), Report()
     with stage(0, 0.1, "Reading the file"):
         checker = Checker(read_sheets(batch.upload, batch.survey, form), form, Settings(**batch.layout), found)
-    writer, entries, done = _Writer(claim, batch, wave, found), checker.entries(), 0
+    writer, entries, done = Writer(claim, batch, wave, found), checker.entries(), 0
     while part := list(islice(entries, BATCH)):
         writer.write(part)
         report(0.1 + 0.9 * (done := done + len(part)) / len(checker.main), "Checking the rows")
     batch.report, batch.notes = found.model_dump(), checker.notes
     if found.error_count:
-        _clear_hidden(claim, wave)
         with claim.writing():
             batch.save(update_fields=["report", "notes"])
         first, more = found.errors[0], found.error_count - 1
@@ -58,88 +62,10 @@ def wave_import_job(claim: Claim) -> None:
         trail.record("import.finished", batch, by=claim.job.by, team=batch.survey.team_id, rows=batch.rows)
 
 
-class _Writer:
-    def __init__(self, claim: Claim, batch: Import, wave: Wave, found: Report) -> None:
-        self.claim, self.batch, self.wave, self.found = claim, batch, wave, found
-        self.sampled, self.written = wave.cases.exists(), 0
-        self.now = parameter(Response, "received_at", timezone.now())
-        self.cases_seen: set[int] = set()
-
-    def write(self, part: Sequence[Entry]) -> None:
-        """Once there is an error, rows are only checked."""
-        new = self._not_yet_stored(part)
-        cases = self._cases(new)
-        if self.found.error_count:
-            return
-        with self.claim.writing():
-            self._store(new, cases)
-        self.written += len(new)
-
-    def _store(self, new: Sequence[Entry], cases: dict[str, int]) -> None:
-        insert(
-            Response,
-            wave_id=self.wave.pk,
-            version_id=self.wave.version_id,
-            batch_id=self.batch.pk,
-            case_id=[cases.get(entry.case_code) for entry in new],
-            key=[parameter(Response, "key", entry.key) for entry in new],
-            status=Response.Status.COMPLETE.value,
-            revision=1,
-            mode=[entry.mode for entry in new],
-            interviewed_on=[entry.day and entry.day.isoformat() for entry in new],
-            received_at=self.now,
-        )
-        insert(
-            Revision,
-            response_id=last_ids(Response.objects.filter(batch=self.batch), len(new)),
-            number=1,
-            answers=[json.dumps(entry.checked.answers) for entry in new],
-            flags=[json.dumps([asdict(flag) for flag in entry.checked.flags]) for entry in new],
-            by_id=self.claim.job.by_id,
-            created_at=self.now,
-        )
-
-    def _not_yet_stored(self, part: Sequence[Entry]) -> list[Entry]:
-        """A file that has grown, or an export of this very wave, must not count anyone twice."""
-        ids = [
-            int(pk) for pk, received in (e.exported_as for e in part) if received and pk.isdecimal() and len(pk) < 18
-        ]
-        named = Q(wave=self.wave, pk__in=ids) | Q(wave=self.wave, key__in=[entry.key for entry in part if entry.key])
-        stored: dict[object, Response] = {}
-        for each in Response.objects.filter(named).prefetch_related("revisions"):
-            stored[str(each.pk), f"{each.received_at.astimezone(UTC):%Y-%m-%d %H:%M:%S}"] = stored[each.key or each] = (
-                each
-            )
-        new = []
-        for entry in part:
-            if not (earlier := stored.get(entry.key) or stored.get(entry.exported_as)):
-                new.append(entry)
-            elif earlier.batch_id != self.batch.pk and all(
-                r.answers != entry.checked.answers for r in earlier.revisions.all()
-            ):
-                message = f"{earlier} has this id and other answers. Correct it there, or give this row a new id."
-                self.found.add(entry.place, "response_id", message)
-        return new
-
-    def _cases(self, part: Sequence[Entry]) -> dict[str, int]:
-        if not self.sampled:
-            return {}
-        named = Case.objects.filter(wave=self.wave, code__in=[entry.case_code for entry in part])
-        cases = dict(named.values_list("code", "pk"))
-        self.cases_seen.update(Response.objects.filter(case__in=named).counting().values_list("case", flat=True))
-        for entry in (entry for entry in part if entry.case_code):
-            if (case := cases.get(entry.case_code)) is None:
-                self.found.add(entry.place, "case_code", "No case in this wave's sample has this code.")
-            elif case in self.cases_seen:
-                self.found.add(entry.place, "case_code", "This case has a response already.")
-            else:
-                self.cases_seen.add(case)
-        return cases
-
-
-def _clear_hidden(claim: Claim, wave: Wave) -> None:
-    """What this try or an earlier import left behind. A wave has one import under way at a time."""
-    unfinished = list(Import.objects.filter(into=wave, visible=False).values_list("pk", flat=True))
-    while ids := list(Response.objects.filter(wave=wave, batch__in=unfinished).values_list("pk", flat=True)[:BATCH]):
-        with claim.writing():
+def _clear_hidden(writing: Writing, batch: Import) -> None:
+    hidden = Response.objects.filter(wave=batch.into_id, batch=batch, batch__visible=False)
+    while ids := list(hidden.values_list("pk", flat=True)[:BATCH]):
+        with writing():
+            # What a device sent under one of their ids is waiting for an editor, and must not go with them.
+            Submission.objects.filter(response__in=ids).update(response=None)
             Response.objects.filter(pk__in=ids).delete()

@@ -159,7 +159,7 @@ def test_the_next_import_clears_what_a_killed_one_left(bring, monkeypatch):
 
     with monkeypatch.context() as patch:
         patch.setattr(writing, "report", run_out)
-        patch.setattr("surveys.imports.running.clear_after", lambda claim, batch: None)
+        patch.setattr("surveys.imports.running.clear_after", lambda *given: None)
         assert bring(poll(), **DESIGN, respondent="person")["status"] == "failed"
     assert bring(GOOD, **NAMED)["status"] == "done"
 

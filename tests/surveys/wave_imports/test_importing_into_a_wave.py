@@ -174,8 +174,10 @@ def test_a_larger_sheet_behind_the_responses_is_not_taken_for_them(add, stored):
     assert stored("member") == [[{"@id": 1, "years": 30}, {"@id": 2, "years": 31}]]
 
 
-def test_the_blank_workbook_can_be_filled_in(add, wave, stored, pages_as, editor):
+def test_the_blank_workbook_can_be_filled_in(api, survey, add, wave, stored, pages_as, editor):
+    new_wave(api, survey, "Recoded", xlsform([["select_one c", "trust", "Trust?"]], {"c": {"1": "Yes", "2": "No"}}))
     book = openpyxl.load_workbook(io.BytesIO(pages_as(editor).get(f"/surveys/waves/{wave}/imports/blank/").getvalue()))
+    assert {"yes", "no"} == {row[5] for row in book["codebook"].values if row[1] == "trust" and row[5]}
     book["responses"].append([1, "2026-03-31", "Yes"])
     book["member"].append([1, None, 30])
     book["member"].append([2, None, 31])
@@ -193,7 +195,10 @@ def test_an_import_that_dies_halfway_shows_nothing_and_is_cleared(add, stored, m
     content = "response_id,trust\n1,yes\n2,no\n"
     with monkeypatch.context() as patch:
         patch.setattr(Wave, "touch", lambda *given, **options: 1 / 0)
-        assert (add(content)["status"], stored()) == ("failed", [])
+        # Rows that stayed would keep their ids from a device or the API.
+        assert (add(content)["status"], Response.objects.count()) == ("failed", 0)
+        patch.setattr(job, "clear_after", lambda *given: None)
+        assert (add(content)["status"], Response.objects.count(), stored()) == ("failed", 2, [])
 
     add(content)
 
