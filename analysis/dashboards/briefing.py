@@ -7,6 +7,7 @@ from enum import IntEnum
 from itertools import groupby
 
 from django.db.models import Count, Max, QuerySet
+from django.template.defaultfilters import pluralize
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.formats import date_format
@@ -102,15 +103,15 @@ def briefing_for(by: User, team: Team) -> Briefing:
         news = [each for each in moved if each.rank == Rank.MOVED]
         items += [*moved, *fieldwork]
         tallies += [
-            Tally("Moved in the polls", len(news), "questions, by more than chance", reverse("surveys:list")),
-            Tally("In the field", len(fieldwork), _behind(fieldwork), next((each.page for each in fieldwork), None)),
+            _tally("Moved in the polls", len(news), "question", "by more than chance", reverse("surveys:list")),
+            _in_the_field(fieldwork),
         ]
     if team.lots.exists() or Study.objects.filter(team=team).exists():
         waiting = narrowed(team.lots.visible(), show="attention")
         drifting, tally = _drifting(team, alerts)
         # A rejected lot that awaits its disposition is told of once, as awaiting it.
         rejected = alerts.filter(kind=Alert.Kind.REJECTED).exclude(subject_id__in=waiting.values("pk"))
-        awaiting = Tally("Awaiting a decision", waiting.count(), "lots, held or rejected", None)
+        awaiting = _tally("Awaiting a decision", waiting.count(), "lot", "held or rejected", None)
         if editor and awaiting.count:
             items.append(item := _awaiting(waiting, awaiting.count))
             awaiting = replace(awaiting, page=item.page)
@@ -118,6 +119,10 @@ def briefing_for(by: User, team: Team) -> Briefing:
         tallies += [tally, awaiting]
     ranks = groupby(sorted(items, key=lambda each: each.rank), lambda each: each.rank)
     return Briefing([each for _, alike in ranks for each in list(alike)[:_OF_A_RANK]], tallies, alerts.count())
+
+
+def _tally(name: str, count: int, noun: str, which: str, page: str | None) -> Tally:
+    return Tally(name, count, f"{noun}{pluralize(count)}, {which}", page)
 
 
 def _day(moment: datetime | None) -> str:
@@ -202,5 +207,6 @@ def _fieldwork(by: User, team: Team, editor: bool) -> Iterator[Item]:
         )
 
 
-def _behind(fieldwork: list[Item]) -> str:
-    return f"open waves, {sum(each.rank == Rank.BEHIND for each in fieldwork) or 'none'} behind pace"
+def _in_the_field(waves: list[Item]) -> Tally:
+    behind = f"{sum(each.rank == Rank.BEHIND for each in waves) or 'none'} behind pace"
+    return _tally("In the field", len(waves), "open wave", behind, waves[0].page if waves else None)
