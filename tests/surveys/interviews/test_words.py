@@ -6,7 +6,7 @@ from surveys.logic import Language, Question
 from tests.surveys.interviews.tab import Tab
 from tests.surveys.logic.forms import ask, repeat, start
 
-CODES = ["ar", "de", "es", "fa", "fr", "hi", "pt", "ru", "zh"]
+CODES = ["ar", "de", "es", "fa", "fr", "hi", "it", "nl", "pl", "pt", "ru", "tr", "zh"]
 
 
 def words(code="", label=""):
