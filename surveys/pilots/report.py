@@ -44,6 +44,8 @@ def pilot_report(*, survey_id: int, by: User) -> PilotReport:
     rows, pages = _empty_rows(form)
     marks = {variable.name: variable.missing for variable in logic.variables(form)}
     pilots = list(Pilot.objects.filter(version=version))
+    # One that an edit ended was not given up, so only its answers and times count.
+    held = {pilot for pilot in pilots if pilot.finished or pilot.edits == version.edits}
     for pilot in pilots:
         for name, answer in _answers(pilot.answers):
             if name in rows and name in marks:
@@ -53,13 +55,13 @@ def pilot_report(*, survey_id: int, by: User) -> PilotReport:
         for page, seconds in pilot.timings.items():
             for row in (sharing := pages.get(_name(page), [])):
                 row.times.append(seconds / len(sharing))
-        if not pilot.finished and (stopped := pages.get(_name(pilot.state["page"]))):
+        if pilot in held and not pilot.finished and (stopped := pages.get(_name(pilot.state["page"]))):
             stopped[0].break_offs += 1
     for row in rows.values():
         row.seconds, row.asked = _median(row.times), row.asked or len(row.times)
     lengths = [sum(pilot.timings.values()) for pilot in pilots if pilot.finished and pilot.timings]
     finished = sum(pilot.finished for pilot in pilots)
-    return PilotReport(str(version), len(pilots), finished, _median(lengths), list(rows.values()))
+    return PilotReport(str(version), len(held), finished, _median(lengths), list(rows.values()))
 
 
 def _empty_rows(form: logic.Form) -> tuple[dict[str, QuestionReport], dict[str, list[QuestionReport]]]:

@@ -49,8 +49,10 @@ def test_times_are_medians_and_a_page_is_shared(api, survey):
     assert api.get(address).json()["started"] == 0
 
 
-def test_an_edit_of_the_draft_ends_a_pilot_under_way(pilot):
+def test_an_edit_of_the_draft_ends_a_pilot_under_way_which_is_then_no_break_off(pilot, api, survey):
     tab = pilot()
     Version.objects.update(edits=1)
 
     assert "has changed" in tab.answer("30").text
+    report = api.get(f"/api/v1/surveys/{survey}/pilots/").json()
+    assert (report["started"], sum(row["break_offs"] for row in report["questions"])) == (0, 0)
