@@ -20,9 +20,25 @@ from surveys.interviews.services import is_self_completion
 from surveys.interviews.statements import response_with_wave
 from surveys.questionnaire.models import Survey
 
+_COOKIE, _COOKIE_SECONDS = "samplewise_interview", 30 * 86_400
+
 
 def address_of(response: Response) -> str:
     return reverse("surveys:answer", args=[response.pk, _secret(response)])
+
+
+def send_to(response: Response, request: HttpRequest, link_secret: str) -> HttpResponse:
+    """From a link that many share. This browser remembers the interview, so that the link can lead back to it."""
+    reply = redirect(address_of(response))
+    reply.set_signed_cookie(
+        _COOKIE, str(response.key), link_secret, max_age=_COOKIE_SECONDS, path=request.path,
+        secure=request.is_secure(), httponly=True, samesite="Lax",
+    )  # fmt: skip
+    return reply
+
+
+def remembered_key(request: HttpRequest, link_secret: str) -> str | None:
+    return request.get_signed_cookie(_COOKIE, default=None, salt=link_secret)
 
 
 def response_at(response_id: int, secret: str) -> Response:

@@ -17,15 +17,13 @@ from samplewise.ui.paging import page_of
 from surveys.interviews.conductor import in_language
 from surveys.interviews.models import Response
 from surveys.interviews.posted import device_time_in
-from surveys.interviews.respondents import address_of, heading_of, is_local, preferred_language
+from surveys.interviews.respondents import address_of, heading_of, is_local, preferred_language, remembered_key, send_to
 from surveys.interviews.views import key_in
 from surveys.links import services
 from surveys.links.access import link_at, link_to_edit, links_of
 from surveys.links.models import Link
 from surveys.questionnaire.engine import form_of
 from surveys.waves.access import wave_for
-
-_COOKIE, _COOKIE_SECONDS = "samplewise_interview", 30 * 86_400
 
 
 class LinkForm(forms.Form):
@@ -76,7 +74,7 @@ def welcome(request: HttpRequest, secret: str) -> HttpResponse:
     if request.method == "POST" and link.wave.is_open:
         return _start(request, link)
     form = form_of(link.wave.version_id)
-    begun = request.get_signed_cookie(_COOKIE, default=None, salt=secret)
+    begun = remembered_key(request, secret)
     unfinished = Response.objects.filter(wave=link.wave, key=begun, revision=0).first() if begun else None
     context = in_language(form, request.GET.get("language") or preferred_language(request, form)) | {
         "heading": heading_of(form, link.wave.survey),
@@ -90,18 +88,7 @@ def welcome(request: HttpRequest, secret: str) -> HttpResponse:
 def _start(request: HttpRequest, link: Link) -> HttpResponse:
     language, device_time = request.POST.get("language", ""), device_time_in(request.POST)
     response = services.arrive(link, key=key_in(request), language=language, device_time=device_time)
-    reply = redirect(address_of(response))
-    reply.set_signed_cookie(
-        _COOKIE,
-        str(response.key),
-        salt=link.secret,
-        max_age=_COOKIE_SECONDS,
-        path=request.path,
-        secure=request.is_secure(),
-        httponly=True,
-        samesite="Lax",
-    )
-    return reply
+    return send_to(response, request, link.secret)
 
 
 urlpatterns = [

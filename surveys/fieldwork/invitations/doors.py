@@ -20,13 +20,11 @@ from surveys.fieldwork.quotas.services import first_full
 from surveys.fieldwork.samples.languages import language_for
 from surveys.interviews.conductor import in_language
 from surveys.interviews.posted import device_time_in
-from surveys.interviews.respondents import address_of, heading_of, preferred_language
+from surveys.interviews.respondents import address_of, heading_of, preferred_language, remembered_key, send_to
 from surveys.interviews.views import key_in
 from surveys.interviews.words import ENGLISH
 from surveys.questionnaire.engine import form_of
 from surveys.waves.models import Wave
-
-_COOKIE, _COOKIE_SECONDS = "samplewise_interview", 30 * 86_400
 
 
 @csrf_exempt
@@ -59,7 +57,7 @@ def provider(request: HttpRequest, link_id: int, secret: str) -> HttpResponse:
         return _refusal(request, wave, ENGLISH["away_no_id"])
     if _has_ended(wave):
         return _refusal(request, wave, ENGLISH["away_ended"], onward=way_back(link, QUOTA_FULL, provider_id))
-    if key := request.get_signed_cookie(_COOKIE, default=None, salt=secret):
+    if key := remembered_key(request, secret):
         theirs = link.arrivals.filter(provider_id=provider_id, response__key=key, response__revision=0)
         if begun := theirs.first():
             return redirect(address_of(begun.response))
@@ -69,12 +67,7 @@ def provider(request: HttpRequest, link_id: int, secret: str) -> HttpResponse:
         response = services.start_for_provider(link, key_in(request), provider_id, *_chosen(request))
     except Conflict as conflict:
         return _refusal(request, wave, str(conflict))
-    reply = redirect(address_of(response))
-    reply.set_signed_cookie(
-        _COOKIE, str(response.key), secret, max_age=_COOKIE_SECONDS, path=request.path,
-        secure=request.is_secure(), httponly=True, samesite="Lax",
-    )  # fmt: skip
-    return reply
+    return send_to(response, request, secret)
 
 
 def _chosen(request: HttpRequest) -> tuple[str, datetime | None]:
