@@ -123,7 +123,7 @@ def submission(request: HttpRequest, device: Device, address: str) -> HttpRespon
     sent_at = datetime.fromtimestamp(clock, UTC) if clock else None
     with read_post(request, wave_id=device.wave_id) as post:
         stored = receive(device, post, sent_at=sent_at)
-    held = f"Received, and kept for a supervisor to review. {stored.get_reason_display()}."
+    held = f"Received, and kept for an editor to review. {stored.get_reason_display()}."
     return _message(201, held if stored.waiting else "Received. Thank you.")
 
 

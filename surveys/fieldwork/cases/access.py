@@ -20,7 +20,7 @@ def case_to_work(by: User, case_id: int) -> Case:
     case: Case = owned(_cases(), case_id, by=by, roles=COLLECTORS, team="wave__survey__team")
     theirs = hasattr(case, "selection") and case.selection.interviewer_id == by.pk
     if not theirs and by.role_in(case.wave.survey.team_id) not in EDITORS:
-        raise PermissionDenied("That case is not assigned to you. Ask a supervisor.")
+        raise PermissionDenied("That case is not assigned to you. Ask an editor.")
     return case
 
 

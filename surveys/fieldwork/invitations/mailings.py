@@ -1,5 +1,6 @@
 """Mailing personal links. A message is sent at most once, whatever happens to the job."""
 
+import re
 from collections.abc import Mapping
 from datetime import timedelta
 from smtplib import SMTPDataError, SMTPRecipientsRefused, SMTPServerDisconnected
@@ -85,7 +86,7 @@ def start_mailing(
     reminder: bool = False,
     translations: Translations | None = None,
 ) -> Mailing:
-    """Safe to repeat. In the body, `{link}` and `{name}` stand for each respondent's own."""
+    """Safe to repeat. `{link}` and `{name}` stand for each respondent's own."""
     wave = wave_for(by, wave_id, EDITORS, lock=True)
     texts = checked_texts(wave, subject, body, translations)
     if earlier := wave.mailings.filter(key=key).first():
@@ -141,10 +142,10 @@ def _deliver(claim: Claim, delivery: Delivery) -> None:
         mailing.site + personal_path(mailing.wave.survey, case.pk, case.selection.key),
     )
     texts = mailing.translations.get(language_for(case), mailing.texts)
-    body = texts["body"].replace("{link}", link).replace("{name}", contact.name)
+    subject, body = (_addressed(texts[part].replace("{link}", link), contact.name) for part in ("subject", "body"))
     status, problem, server_failed = Status.SENT, "", False
     try:
-        mail.send(to=contact.email, subject=texts["subject"], body=body, sender_name=claim.job.team.name)
+        mail.send(to=contact.email, subject=subject, body=body, sender_name=claim.job.team.name)
     except mail.NotSent as error:
         server_failed = not isinstance(error.__cause__, SMTPRecipientsRefused | SMTPDataError | None)
         broke_off = isinstance(error.__cause__, SMTPServerDisconnected)
@@ -153,3 +154,8 @@ def _deliver(claim: Claim, delivery: Delivery) -> None:
         Delivery.objects.filter(pk=delivery.pk).update(status=status, problem=problem)
     if server_failed:
         raise Conflict(f"{problem} Send again once it works: nobody is invited twice.")
+
+
+def _addressed(text: str, name: str) -> str:
+    """Without a name, "Hello {name}," becomes "Hello,"."""
+    return text.replace("{name}", name) if name else re.sub(r",? ?\{name\}", "", text)

@@ -1,1 +1,1 @@
-"""Flags on doubtful interviews, and what a supervisor decides about them."""
+"""Flags on doubtful interviews, and what an editor decides about them."""

@@ -45,7 +45,7 @@ class ReviewFlags(Api):
 class ReviewDecisions(Api):
     @lists(ReviewDecisionSerializer, by_team=False)
     def get(self, request: Request, response_id: int) -> Response:
-        """What supervisors have decided about a response."""
+        """What editors have decided about a response."""
         decisions = response_to_correct(self.user, response_id).decisions.select_related("by")
         return self.listed(decisions, ReviewDecisionSerializer)
 
