@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 from samplestats import InputError
 from samplestats.core.parameters import suggest
 from surveys.questionnaire.models import Choice, Kind, Question, Survey
-from surveys.questionnaire.recoding import labels_of, moved_codes
+from surveys.questionnaire.recoding import codes_now, labels_of, moved_codes
 from surveys.questionnaire.translations import Published, published, translations_of
 
 _NUMBER = re.compile(r"-?\d{1,15}(\.\d+)?")
@@ -66,7 +66,7 @@ class Entry:
 
     def moved_since(self, labels: Mapping[str, str]) -> dict[str, str]:
         """For labels by code as they once were: the codes that are others here."""
-        return dict(moved_codes([(0, self.labels), (1, labels)])).get(1, {})
+        return codes_now(labels, self.labels)
 
 
 @dataclass(frozen=True)

@@ -36,6 +36,11 @@ def moved_codes(lists: Iterable[tuple[int, Mapping[str, str]]]) -> Iterator[tupl
             yield pk, moved
 
 
+def codes_now(then: Mapping[str, str], now: Mapping[str, str]) -> dict[str, str]:
+    """Of two lists of labels by code: the earlier one's codes that are others in the later."""
+    return dict(moved_codes([(0, now), (1, then)])).get(1, {})
+
+
 def _mirrored(labels: Mapping[str, str], moved: Mapping[str, str]) -> dict[str, str]:
     """The unworded points of a scale whose worded ends have changed places."""
     points = {code: int(code) for code in labels if _POINT.fullmatch(code)}

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from samplestats import InputError
 from samplestats.core.columns import level_text
 from samplestats.core.parameters import suggest
 from surveys.questionnaire.codebook import Codebook, Entry
 from surveys.questionnaire.models import Kind, Question
+from surveys.questionnaire.recoding import codes_now, labels_of
 from surveys.waves.columns import column_of
 
 _NUMBER = r"-?\d{1,15}(?:\.\d{1,15})?"
@@ -21,6 +22,8 @@ class Condition(TypedDict):
     variable: int
     codes: list[str]
     ranges: list[list[float | None]]
+    labels: NotRequired[dict[str, str]]
+    """Of the codes, by which they are found in a version that numbers its choices otherwise."""
 
 
 def parse_conditions(codebook: Codebook, where: Sequence[str]) -> list[Condition]:
@@ -34,6 +37,7 @@ def parse_conditions(codebook: Codebook, where: Sequence[str]) -> list[Condition
             condition["ranges"].append(_range(entry, wanted))
         elif wanted in entry.choices:
             condition["codes"].append(wanted)
+            condition.setdefault("labels", {})[wanted] = entry.label_of(wanted)
         else:
             hint = suggest(wanted, entry.choices) if entry.choices else "Use a question with choices or numbers."
             raise InputError("where", f'has "{wanted[:60]}", which is not an answer to "{entry.name}". {hint}')
@@ -57,9 +61,8 @@ def fits(conditions: Sequence[Condition], questions: Mapping[int, Question], ans
         if not (question := questions.get(condition["variable"])) or (answer := answers.get(question.name)) is None:
             return False
         if condition["codes"]:
-            return any(
-                level_text(code) in condition["codes"] for code in (answer if isinstance(answer, list) else [answer])
-            )
+            codes = _codes(condition, labels_of(question))
+            return any(level_text(code) in codes for code in (answer if isinstance(answer, list) else [answer]))
         number = column_of([answer], Kind.NUMBER, question.missing_codes)[0].as_py()
         return number is not None and any(
             (low is None or low <= number) and (high is None or number <= high) for low, high in condition["ranges"]
@@ -68,11 +71,19 @@ def fits(conditions: Sequence[Condition], questions: Mapping[int, Question], ans
     return all(map(holds, conditions))
 
 
+def _codes(condition: Condition, labels: Mapping[str, str]) -> list[str]:
+    """What its codes are among choices with these labels."""
+    then = condition.get("labels", {})
+    moved = {} if then.items() <= labels.items() else codes_now(then, labels)
+    return [moved.get(code, code) for code in condition["codes"]]
+
+
 def in_words(conditions: Sequence[Condition], codebook: Codebook) -> str:
     entries, parts = {entry.variable_id: entry for entry in codebook}, []
     for condition in conditions:
         entry = entries[condition["variable"]]
-        answers = [*map(entry.label_of, condition["codes"]), *(_range_in_words(*each) for each in condition["ranges"])]
+        answers = [entry.label_of(code) for code in _codes(condition, entry.labels)]
+        answers += [_range_in_words(*each) for each in condition["ranges"]]
         parts.append(f"{entry.title.rstrip(':')}: {' or '.join(answers)}".replace("?:", "?"))
     return "; ".join(parts) or "Everyone"
 

@@ -1,20 +1,18 @@
 """Turning rows of a frame into a wave's cases and its design."""
 
+import json
 from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
-import pyarrow as pa
-from django.db.models import Max
 
 from samplestats import InputError
 from samplestats.core.columns import level_text
-from samplestats.surveys.field.panels import pooled_weights
 from samplewise.audit import trail
 from samplewise.errors import Conflict
-from surveys.fieldwork.samples.models import CONTACT_FIELDS, Contact, Sample, Selection
+from surveys.fieldwork.samples.adding import add_cases, require_room_for_cases
+from surveys.fieldwork.samples.models import CONTACT_FIELDS, Contact, Sample
 from surveys.fieldwork.samples.plan import MOST_CASES, Plan
-from surveys.waves.designs import design_of, new_design
 from surveys.waves.models import Case, Respondent, Wave
 
 MOST_COMPARED = 12
@@ -22,10 +20,10 @@ MOST_COMPARED = 12
 
 @dataclass(frozen=True)
 class Drawn:
-    cases: list[Case]
-    selections: list[Selection]
+    members: pd.DataFrame
+    """As `add_cases` takes them, but without their respondents."""
     contacts: list[Contact]
-    """One of each for every case, unsaved."""
+    """One for each, unsaved."""
     samples_before: int
 
 
@@ -51,18 +49,16 @@ def draw(sample: Sample, frame: pd.DataFrame) -> Drawn:
     details = {role: texts_of(frame[columns[role]][rows]) for role in CONTACT_FIELDS if role in columns}
     # A top-up is drawn independently of the rest, so its strata are its own.
     suffix = f"(top-up {before} in {wave.name})" if before else ""
-    selections = [
-        Selection(
-            sample=sample,
-            weight=unit["weight"],
-            stratum=f"{unit.get('stratum', '')} {suffix}".strip(),
-            cluster=unit.get("cluster", ""),
-            groups={name: column[at] for name, column in own_groups.items()},
-        )
-        for at, unit in enumerate(drawn.to_dict("records"))
-    ]
+    units = drawn.to_dict("records")
+    members = {
+        "code": codes[rows].tolist(),
+        "weight": drawn["weight"].tolist(),
+        "stratum": [f"{unit.get('stratum', '')} {suffix}".strip() for unit in units],
+        "cluster": [str(unit.get("cluster", "")) for unit in units],
+        "groups": [json.dumps({name: each[at] for name, each in own_groups.items()}) for at in range(len(rows))],
+    }
     contacts = [Contact(**{role: texts[at] for role, texts in details.items()}) for at in range(len(rows))]
-    return Drawn([Case(wave=wave, code=code) for code in codes[rows]], selections, contacts, before)
+    return Drawn(pd.DataFrame(members), contacts, before)
 
 
 def store(sample: Sample, drawn: Drawn) -> None:
@@ -73,47 +69,17 @@ def store(sample: Sample, drawn: Drawn) -> None:
         raise Conflict("Other cases were added to this wave meanwhile. Draw the sample again.")
     earlier = Case.objects.filter(selection__sample__frame=sample.frame_id, wave__survey=wave.survey_id)
     known = dict(earlier.values_list("code", "respondent")) if sample.frame_id else {}
-    new = [case.code for case in drawn.cases if case.code not in known]
+    new = [code for code in drawn.members["code"] if code not in known]
     people = Respondent.objects.bulk_create(Respondent(survey_id=wave.survey_id) for _ in new)
     known |= {code: person.pk for code, person in zip(new, people, strict=True)}
-    for case, contact in zip(drawn.cases, drawn.contacts, strict=True):
-        case.respondent_id = contact.respondent_id = known[case.code]
+    members = drawn.members.assign(respondent_id=[known[code] for code in drawn.members["code"]])
+    for contact, pk in zip(drawn.contacts, members["respondent_id"].tolist(), strict=True):
+        contact.respondent_id = pk
     given = [each for each in drawn.contacts if any(getattr(each, name) for name in CONTACT_FIELDS)]
     Contact.objects.bulk_create(given, ignore_conflicts=True)
     plan = Plan(**sample.plan)
-    add_cases(sample, drawn.cases, drawn.selections, {"stratum": plan.strata, "cluster": plan.clusters})
+    add_cases(sample, members, {"stratum": plan.strata, "cluster": plan.clusters})
     trail.record("sample.drawn", sample, by=sample.by, team=wave.survey.team_id, cases=sample.size, seed=plan.seed)
-
-
-def require_room_for_cases(wave: Wave) -> None:
-    if not wave.is_open:
-        raise Conflict(f"Wave {wave.name} is closed. Reopen it, or open a new wave.")
-    if wave.responses.counting().filter(case__selection=None).exists():
-        raise Conflict(
-            f"Wave {wave.name} counts responses from outside any sample, which would have no base weight. "
-            "Exclude them, or open a new wave."
-        )
-
-
-def add_cases(sample: Sample, cases: list[Case], selections: list[Selection], sources: dict[str, str]) -> None:
-    """Save them, and put a design with all the wave's cases in force. The caller holds the wave's lock."""
-    wave = sample.wave
-    for case, selection in zip(Case.objects.bulk_create(cases), selections, strict=True):
-        selection.case = case
-    Selection.objects.bulk_create(selections)
-    sample.size = len(cases)
-    sample.save(update_fields=["size", "population"])
-    names = ["case", "sample", "weight", "stratum", "cluster"]
-    units = pd.DataFrame(Selection.objects.filter(sample__wave=wave).order_by("pk").values_list(*names), columns=names)
-    units["weight"] = pooled_weights(units["weight"], units.pop("sample"))
-    named = design.sources if (design := design_of(wave)) else {}
-    called = {"weight": "base weight"}
-    for name in ("stratum", "cluster"):
-        if (labels := units.pop(name)).ne("").any():
-            units[name], called[name] = labels.where(labels != ""), named.get(name) or sources.get(name) or "draw"
-    number = wave.designs.aggregate(last=Max("number", default=0))["last"] + 1
-    new_design(wave, pa.Table.from_pandas(units, preserve_index=False), called, number=number, by=sample.by).save()
-    wave.touch()
 
 
 def texts_of(cells: "pd.Series[Any]") -> list[str]:

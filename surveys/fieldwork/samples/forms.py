@@ -1,4 +1,5 @@
 import secrets
+from collections.abc import Collection
 from typing import Any
 
 from django import forms
@@ -33,9 +34,12 @@ class PlanForm(forms.Form):
     seed = forms.IntegerField(min_value=0, max_value=MOST_SEED, help_text="The same seed draws the same sample.")
 
     def __init__(self, data: Any, *, frame: Frame) -> None:
-        super().__init__(data, initial={"seed": secrets.randbelow(10**6), **likely_columns(frame.upload.columns)})
-        choices = [("", "None"), *((column["name"], column["name"]) for column in frame.upload.columns)]
+        likely = likely_columns(frame.upload.columns)
+        initial = {"seed": secrets.randbelow(10**6), "id": _first_distinct(frame, likely.values()), **likely}
+        super().__init__(data, initial=initial)
+        columns = [(column["name"], column["name"]) for column in frame.upload.columns]
         for role, (label, help_text) in ROLES.items():
+            choices = columns if role == "id" else [("", "None"), *columns]
             self.fields[role] = forms.ChoiceField(
                 label=label, help_text=help_text, choices=choices, required=role == "id"
             )
@@ -52,6 +56,12 @@ class PlanForm(forms.Form):
     @property
     def plan(self) -> Plan:
         return Plan(**self.cleaned_data)
+
+
+def _first_distinct(frame: Frame, taken: Collection[str]) -> str:
+    """A column without listed levels has too many to list."""
+    filled = (column for column in frame.upload.columns if column["name"] not in taken and not column["blanks"])
+    return next((c["name"] for c in filled if c["levels"] is None or len(c["levels"]) == frame.upload.rows), "")
 
 
 def preload_field(earlier: Wave) -> forms.Field:

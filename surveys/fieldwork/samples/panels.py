@@ -1,11 +1,12 @@
 """Asking the same people again."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import pandas as pd
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, TextField, Value
+from django.db.models.functions import Cast, Coalesce
 
 from samplestats import InputError
 from samplestats.surveys.field.panels import carried_weights
@@ -13,11 +14,12 @@ from samplewise.accounts.models import User
 from samplewise.accounts.roles import EDITORS
 from samplewise.audit import trail
 from samplewise.errors import Conflict
-from surveys.fieldwork.samples.drawing import add_cases, require_room_for_cases
-from surveys.fieldwork.samples.models import Sample, Selection
+from surveys.fieldwork.samples.adding import add_cases, require_room_for_cases
+from surveys.fieldwork.samples.models import Sample
 from surveys.interviews.models import Response
 from surveys.questionnaire.codebook import codebook_of
 from surveys.questionnaire.models import Question
+from surveys.questionnaire.recoding import codes_now, labels_of
 from surveys.waves.access import wave_for, waves_of
 from surveys.waves.designs import design_of, units_of
 from surveys.waves.models import Case, Wave
@@ -51,35 +53,25 @@ def carry_over(
         population=latest.population if latest else [],
         by=by,
     )
-    before = {each.pk: each for each in Selection.objects.filter(sample__wave=earlier)}
-    cases, selections = [], []
-    for row in members.to_dict("records"):
-        cases.append(Case(wave=wave, respondent_id=row["respondent"], code=row["code"]))
-        selection = Selection(sample=sample, weight=row["weight"], stratum=row["stratum"], cluster=row["cluster"])
-        if last := before.get(row["case"]):
-            selection.groups, selection.interviewer_id = last.groups, last.interviewer_id
-        selections.append(selection)
     Wave.objects.filter(pk=wave.pk).update(continues=earlier.sample_id)
-    add_cases(sample, cases, selections, design.sources if design else {})
+    add_cases(sample, members.drop(columns=["case", "response"]), design.sources if design else {})
     trail.record("panel.carried_over", sample, by=by, team=wave.survey.team_id, cases=sample.size, of=earlier.name)
     return sample
 
 
 def _members(wave: Wave) -> pd.DataFrame:
-    """Its cases, each with the design's columns and the response that counts, if there is one."""
-    members = pd.DataFrame(wave.cases.values_list("pk", "respondent", "code"), columns=["case", "respondent", "code"])
+    """Its cases as `add_cases` takes them, each also with its `case` and the `response` that counts, if any does."""
+    groups = Coalesce(Cast("selection__groups", TextField()), Value("{}"), output_field=TextField())
+    rows = wave.cases.order_by("pk").values_list("pk", "respondent", "code", groups, "selection__interviewer")
+    members = pd.DataFrame(rows, columns=["case", "respondent_id", "code", "groups", "interviewer_id"], dtype=object)
     answered = dict(wave.responses.counting().exclude(case=None).values_list("case", "pk"))
-    members["response"] = members["case"].map(answered)
+    members = members.assign(case=members["case"].astype(int), response=members["case"].map(answered))
     if design := design_of(wave):
         units = units_of(design)
         members = members.merge(units, on=str(units.columns[0]))
-    defaults = {"weight": 1.0, "stratum": "", "cluster": ""}
-    return (
-        members.reindex(columns=["case", "respondent", "code", "response", *defaults])
-        .astype(object)
-        .fillna(defaults)
-        .infer_objects()
-    )
+    for name, blank in {"weight": 1.0, "stratum": "", "cluster": ""}.items():
+        members[name] = members[name].astype(object).fillna(blank).astype(type(blank)) if name in members else blank
+    return members
 
 
 def preloaded_for(case: Case) -> dict[str, object]:
@@ -89,18 +81,21 @@ def preloaded_for(case: Case) -> dict[str, object]:
     if not (last := theirs.order_by("wave").last()):
         return given
     answers = last.current_revision().answers
-    asked_then = Question.objects.filter(version=last.version_id, repeat="").select_related("variable")
-    then = {each.variable: answers[each.name] for each in asked_then if answers.get(each.name) is not None}
-    given |= {PREVIOUS + variable.name: _as_text(answer) for variable, answer in then.items()}
+    asked_now = {each.variable_id: each for each in Question.objects.filter(version=case.wave.version_id)}
     chosen = Sample.objects.filter(selections=case.pk).values_list("preload", flat=True).first() or []
-    for question in Question.objects.filter(version=case.wave.version_id, variable__in=chosen):
-        if question.variable in then:
-            given[question.name] = then[question.variable]
+    for then in Question.objects.filter(version=last.version_id, repeat="").select_related("variable"):
+        if (answer := answers.get(then.name)) is None:
+            continue
+        if now := asked_now.get(then.variable_id):
+            answer = _recoded(answer, codes_now(labels_of(then), labels_of(now)))
+        given[PREVIOUS + then.variable.name] = " ".join(answer) if isinstance(answer, list) else str(answer)
+        if now and now.variable_id in chosen:
+            given[now.name] = answer
     return given
 
 
-def _as_text(answer: object) -> str:
-    return " ".join(answer) if isinstance(answer, list) else str(answer)
+def _recoded(answer: Any, moved: Mapping[str, str]) -> Any:
+    return [_recoded(each, moved) for each in answer] if isinstance(answer, list) else moved.get(str(answer), answer)
 
 
 def attrition(wave: Wave) -> list[dict[str, Any]]:

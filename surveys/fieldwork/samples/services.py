@@ -19,7 +19,8 @@ from samplewise.jobs.kinds import job_kind
 from samplewise.jobs.models import ACTIVE, Queue
 from samplewise.jobs.services import enqueue
 from samplewise.uploads.services import receive, start_reading
-from surveys.fieldwork.samples.drawing import draw, require_room_for_cases, store
+from surveys.fieldwork.samples.adding import require_room_for_cases
+from surveys.fieldwork.samples.drawing import draw, store
 from surveys.fieldwork.samples.models import Frame, Sample
 from surveys.fieldwork.samples.plan import Plan
 from surveys.waves.access import wave_for

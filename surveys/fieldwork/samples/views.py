@@ -20,17 +20,18 @@ def sample(request: PageRequest, wave_id: int) -> HttpResponse:
             frame = upload_frame(wave_id=wave_id, by=request.user, options={}, **form.cleaned_data)
             return redirect(reverse("fieldwork:draw", args=[wave_id, frame.pk], query=request.GET))
     samples = list(wave.samples.select_related("job", "frame__upload", "earlier", "by").order_by("pk"))
+    pending = samples[-1] if samples and not samples[-1].size else None
     context = {
         "wave": wave,
         "form": form,
         "samples": [each for each in samples if each.size],
-        "pending": samples[-1] if samples and not samples[-1].size else None,
+        "pending": pending,
         "cases": wave.cases.exclude(selection=None).count(),
         "frames": wave.survey.frames.select_related("upload").order_by("-pk")[:20],
         "has_earlier": wave.survey.waves.visible().filter(pk__lt=wave.pk, counted__gt=0, cases__isnull=False).exists(),
         "attrition": attrition(wave),
     }
-    if (pending := samples[-1] if context["pending"] else None) and (job := pending.job):
+    if pending and (job := pending.job):
         label = ROLES.get(job.problem_field, [getattr(PlanForm.base_fields.get(job.problem_field), "label", "")])[0]
         context["error"] = f"{label} {job.problem}".strip()
     return render(request, "surveys/fieldwork/sample.html", context)

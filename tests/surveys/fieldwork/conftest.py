@@ -3,6 +3,7 @@ from uuid import uuid4
 import pandas as pd
 import pytest
 
+from surveys.questionnaire.drafts import change_draft
 from tests.surveys.samples import QUESTIONS, file_of, small_xlsform
 
 CONTACTS = {"id": "id", "name": "name", "email": "email"}
@@ -66,3 +67,15 @@ def respond(call, wave):
         return call("post", f"waves/{wave}/responses/", {"key": uuid4(), "answers": given})
 
     return send
+
+
+@pytest.fixture
+def reverse_the_scale(survey, editor):
+    """In the draft, "Badly" becomes 3 and "Well" 1."""
+
+    def edit(work):
+        badly, _, well, _ = work.draft.questionnaire.choice_lists["scale"]
+        badly.name, well.name = well.name, badly.name
+        return "Reversed"
+
+    return lambda: change_draft(survey_id=survey, by=editor, revision=None, edit=edit)

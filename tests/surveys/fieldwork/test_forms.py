@@ -4,6 +4,8 @@ from uuid import uuid4
 
 import pytest
 
+from tests.surveys.samples import file_of
+
 
 @pytest.fixture
 def post(pages_as, editor, wave):
@@ -27,12 +29,14 @@ def test_a_target_and_a_providers_link_are_set(post):
     assert "?pid=" in post("invitations/", name="Panel", id_parameter="pid").text
 
 
-def test_sizes_by_stratum_are_typed_and_a_refused_plan_is_kept(post, draw, call, wave, run_jobs, pages_as, editor):
-    draw(n=4)
-    part = f"sample/{call('get', f'waves/{wave}/frames/')['results'][0]['id']}/"
+def test_sizes_by_stratum_are_typed_and_a_refused_plan_is_kept(post, api, people, wave, run_jobs, pages_as, editor):
+    people["Ref"] = people.pop("id")
+    part = f"sample/{api.post(f'/api/v1/waves/{wave}/frames/', {'file': file_of(people)}).json()['id']}/"
+    run_jobs()
     pages = pages_as(editor)
+    assert pages.get(f"/surveys/waves/{wave}/fieldwork/{part}").context["form"].initial["id"] == "Ref"
 
-    post(part, id="id", seed=3, strata="region", sizes="North: 5\nSouth\t99")
+    post(part, id="Ref", seed=3, strata="region", sizes="North: 5\nSouth\t99")
     run_jobs()
 
     assert "a number from 1 to" in pages.get(f"/surveys/waves/{wave}/fieldwork/sample/").text
@@ -44,7 +48,7 @@ def test_a_whole_sample_is_carried_over_and_invited(inbox, post, draw, respond, 
     second = call("post", f"surveys/{survey}/waves/", {"name": "Wave 2"})["id"]
 
     assert "3 carried over from Wave 1" in post("panel/", second, earlier_id=wave, everyone="everyone").text
-    post("invitations/invite/", second, key=uuid4(), subject="Again", body="{link}")
+    post("invitations/invite/", second, key=uuid4(), subject="Again, {name}", body="{link}")
     run_jobs()
 
-    assert len(inbox) == 3
+    assert [each["Subject"].startswith("Again, Person ") for each in inbox] == [True] * 3

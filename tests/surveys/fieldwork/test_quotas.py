@@ -32,16 +32,21 @@ def test_a_full_quota_leaves_out_only_those_who_fit_it(call, wave, respond):
     assert [(each["filled"], each["left_out"]) for each in call("get", f"waves/{wave}/quotas/")["results"]] == [(2, 1)]
 
 
-def test_a_place_is_freed_by_exclusion_or_correction_and_approval_cannot_overfill(call, wave, respond, editor):
-    call("post", f"waves/{wave}/quotas/", {"name": "Trusting", "limit": 1, "where": ["trust:yes"]})
-    first, second = respond()["id"], respond()["id"]
+def test_a_quota_follows_its_answer_to_another_code_and_its_places_are_freed_but_never_overfilled(
+    call, wave, respond, editor, reverse_the_scale
+):
+    call("post", f"waves/{wave}/quotas/", {"name": "Badly", "limit": 1, "where": ["rating:1"]})
+    first = respond(rating="1")["id"]
+    reverse_the_scale()
+    call("post", f"waves/{wave}/publish/")
+    second = respond(rating="3")["id"]
 
     call("post", f"responses/{second}/decisions/", {"verdict": "approve", "reason": "Wanted"}, status=409)
     call("post", f"responses/{first}/decisions/", {"verdict": "exclude", "reason": "A test"})
     call("post", f"responses/{second}/decisions/", {"verdict": "approve", "reason": "Wanted"})
-    correct_response(response_id=second, by=editor, changes={"trust": "no"}, reason="Misheard")
+    correct_response(response_id=second, by=editor, changes={"rating": "1"}, reason="Misheard")
 
-    assert [respond()["excluded"] for _ in range(2)] == [False, True]
+    assert [respond(rating="3")["excluded"] for _ in range(2)] == [False, True]
 
 
 def test_an_interview_ends_as_soon_as_it_is_known_to_fit_a_full_quota(

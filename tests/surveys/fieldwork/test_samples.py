@@ -67,13 +67,14 @@ def test_a_wave_with_responses_from_outside_takes_no_sample(api, call, wave, peo
     assert "outside any sample" in refusal["detail"]
 
 
-def test_a_panel_is_carried_over_topped_up_and_preloaded(draw, respond, call, survey, wave):
+def test_a_panel_is_carried_over_topped_up_and_preloaded(draw, respond, call, survey, wave, reverse_the_scale):
     first = draw(n=20)
     for case in first[:10]:
-        respond(case, trust="no", age=40)
+        respond(case, trust="no", age=40, rating="1")
+    reverse_the_scale()
     second = call("post", f"surveys/{survey}/waves/", {"name": "Wave 2"})["id"]
 
-    call("post", f"waves/{second}/panel/", {"earlier": wave, "preload": ["age"]})
+    call("post", f"waves/{second}/panel/", {"earlier": wave, "preload": ["age", "rating"]})
     cases = draw(second, n=10)
     begun = call("post", f"cases/{cases[9]['id']}/interview/", {"key": uuid4()})
     for case in (*cases[:6], *cases[10:13]):
@@ -84,7 +85,7 @@ def test_a_panel_is_carried_over_topped_up_and_preloaded(draw, respond, call, su
     assert units_of(design_of(Wave.objects.get(pk=second)))["weight"].tolist() == pytest.approx([120 / 20] * 20)
     assert call("get", f"waves/{second}/")["continues"] == wave
     preset = Progress.objects.get(pk=begun["id"]).state["preset"]
-    assert preset == {"case_id": cases[9]["code"], "previous_trust": "no", "age": 40}
+    assert preset == {"case_id": cases[9]["code"], "previous_trust": "no", "age": 40, "rating": "3"}
     latest = call("get", f"waves/{second}/panel/")["waves"][1]
     assert [latest[name] for name in ("stayed", "lost", "joined", "retention")] == [6, 4, 3, 0.6]
 
