@@ -21,7 +21,7 @@ from surveys.fieldwork.invitations.reminders import schedule_reminders
 from surveys.fieldwork.progress.services import set_target
 from surveys.fieldwork.quotas.services import add_quota
 from surveys.fieldwork.review.services import start_check
-from surveys.fieldwork.samples.models import CONTACT_FIELDS
+from surveys.fieldwork.samples.models import CONTACT_FIELDS, Contact
 from surveys.fieldwork.samples.panels import carry_over
 from surveys.fieldwork.samples.plan import Plan
 from surveys.fieldwork.samples.services import start_drawing, upload_frame
@@ -92,10 +92,12 @@ def fill(admin: User, team: Team) -> None:
 
 
 def _release_and_revise(wave: Wave, admin: User) -> None:
-    """After the release one answer is corrected, and one tenant asks to be erased."""
+    """After the release one answer is corrected, and a tenant whom it names asks to be erased."""
     release_wave(wave_id=wave.pk, by=admin)
     corrected, erased = wave.responses.order_by("pk")[:2]
-    correct_response(response_id=corrected.pk, by=admin, changes={"household": 7}, reason="Checked by a call back")
+    neighbour = Contact.objects.get(respondent__cases=erased.case_id).name
+    changes = {"household": 7, "wish": f"A ramp for {neighbour} next door"}
+    correct_response(response_id=corrected.pk, by=admin, changes=changes, reason="Checked by a call back")
     release_wave(wave_id=wave.pk, by=admin, reason="One household's size was typed wrongly.")
     erase_response(response_id=erased.pk, by=admin)
     run_queued_jobs(team_id=wave.survey.team_id)

@@ -47,8 +47,8 @@ class Place:
             return rows
         texts = {f"text{at}": Cast(name, TextField()) for at, name in enumerate(self.fields)}
         holding = [(f"{text}__icontains", needle) for each in clues for needle in each.needles for text in texts]
-        rows = rows.alias(**texts)
-        return rows.filter(Q(*holding, _connector=Q.OR))
+        likely: QuerySet[Any] = rows.alias(**texts).filter(Q(*holding, _connector=Q.OR))
+        return likely
 
     def read(self, rows: QuerySet[Any]) -> Iterator[tuple[int, dict[str, object]]]:
         for pk, *values in rows.values_list("pk", *self.fields).iterator():

@@ -69,7 +69,8 @@ def _members(wave: Wave) -> pd.DataFrame:
     if design := design_of(wave):
         units = units_of(design)
         members = members.merge(units, on=str(units.columns[0]))
-    for name, blank in {"weight": 1.0, "stratum": "", "cluster": ""}.items():
+    blanks: dict[str, float | str] = {"weight": 1.0, "stratum": "", "cluster": ""}
+    for name, blank in blanks.items():
         members[name] = members[name].astype(object).fillna(blank).astype(type(blank)) if name in members else blank
     return members
 
