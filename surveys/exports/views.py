@@ -40,7 +40,9 @@ class ExportForm(forms.Form):
         choices = [(0, "All waves, in one table"), *((wave.pk, wave.name) for wave in reversed(waves))]
         self.fields["wave"] = forms.TypedChoiceField(label="Waves", choices=choices, coerce=int)
         self.fields["language"] = forms.ChoiceField(
-            label="Language of the labels", choices=[(each.name, each.label) for each in languages], required=False
+            label="Language of the labels",
+            choices=[(each.name, each.label) for each in languages],
+            required=all(each.name for each in languages),
         )
         if len(languages) < 2:
             del self.fields["language"]

@@ -18,7 +18,7 @@ from surveys.trends.query import Query
 from surveys.trends.rows import rows_for
 from surveys.waves.models import Release, Wave
 
-METHOD = 7
+METHOD = 8
 """Raise it when a change to the code changes a figure, so that none is served from before."""
 KEPT = timedelta(days=30)
 _AT_ONCE = 40

@@ -118,8 +118,7 @@ def _controls(reading: Reading, entry: Entry, asked: QueryDict, where: list[str]
         without = asked.copy()
         without.setlist("where", [each for each in where if each != text])
         name, _, code = text.partition(":")
-        title = titles.get(name, name)
-        label = f"{title}{'' if title.endswith(('?', ':', '…')) else ':'} {labels.get(text, code)}"
+        label = f"“{labels.get(text, code)}” ({titles.get(name, name)})"
         filters.append({"value": text, "label": label, "without": without.urlencode()})
     splits = [(reading.name_of(each), each.title) for each in others]
     return {"splits": splits, "offered": offered, "filters": filters}

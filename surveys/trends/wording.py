@@ -29,10 +29,11 @@ class Words:
         return f"{row[key]:.1%}" if self.shares else self._plain(row[key], row)
 
     def interval(self, row: Row) -> str:
-        if row["lower"] is None:
-            return "no interval"
-        if self.is_fixed(row):
+        if row["lower"] is not None and self.is_fixed(row):
             return "fixed by design"
+        # Answers that are all alike say nothing of how far another sample would differ.
+        if row["lower"] is None or row["lower"] == row["upper"]:
+            return "no interval"
         return f"{self._plain(row['lower'], row)} to {self._plain(row['upper'], row)}"
 
     def is_fixed(self, row: Row) -> bool:

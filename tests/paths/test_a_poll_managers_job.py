@@ -284,6 +284,8 @@ def test_a_two_language_panel_goes_from_a_plan_to_the_clients_report_and_spss_fi
     page.goto(toplines)
     follow(page, "Export the data")
     page.get_by_label("SPSS").check()
+    expect(page.get_by_label("Waves").locator(":checked")).to_have_text("Wave 3")
+    page.get_by_label("Waves").select_option(label="All waves, in one table")
     press(page, "Export")
     check_the_spss_file(downloaded(page, page.get_by_role("link", name="Download")), waves, tmp_path)
 

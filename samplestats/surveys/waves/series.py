@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from samplestats.core.intervals import t_test, wald
+from samplestats.core.intervals import t_multiplier, t_test, wald
 from samplestats.surveys.design.domains import stacked
 from samplestats.surveys.design.estimator import Estimator
 from samplestats.surveys.design.sample import Design
@@ -16,6 +16,7 @@ from samplestats.surveys.waves.answers import Answers
 from samplestats.surveys.waves.sample import WaveSample, joint_design
 
 Pair = tuple[int, int]
+_ROUNDING = 1e-12
 
 
 @dataclass(frozen=True)
@@ -42,12 +43,37 @@ class Series:
         return stacked(tables, "wave") if tables else pd.DataFrame({"wave": []})
 
     def changes(self, answers: Answers, estimates: pd.DataFrame, pairs: Sequence[Pair]) -> pd.DataFrame:
-        """The columns of `survey_change`, `wave_from` and `wave_to`, for pairs of waves that have `estimates`."""
+        """The columns of `survey_change`, `wave_from` and `wave_to`, for pairs of waves that have `estimates`.
+
+        A share that is 0 or 1 in both waves has no standard error, and gets its limits from the waves' own.
+        """
         shared = [pair for pair in pairs if self.waves[pair[0]].sample == self.waves[pair[1]].sample]
         tables = [self._shared(answers, pair) for pair in shared]
         if separate := [pair for pair in pairs if pair not in shared]:
             tables.append(self._separate(estimates, separate))
-        return pd.concat(tables) if tables else pd.DataFrame()
+        if not tables:
+            return pd.DataFrame()
+        table = pd.concat(tables, ignore_index=True)
+        return table if answers.levels is None else self._with_unanimous(table, estimates)
+
+    def _with_unanimous(self, table: pd.DataFrame, estimates: pd.DataFrame) -> pd.DataFrame:
+        """Newcombe (1998), Statistics in Medicine 17(8), method 10. A swing from none to all is tested by its limit."""
+        shares = np.column_stack([table["estimate_from"], table["estimate_to"]])
+        if not (unanimous := (np.minimum(shares, 1 - shares) < _ROUNDING).all(axis=1)).any():
+            return table
+        rows, keys = table[unanimous], [key for key in ("group", "level") if key in estimates]
+        before, after = (
+            rows[[end, *keys]].merge(estimates, "left", left_on=[end, *keys], right_on=["wave", *keys])
+            for end in ("wave_from", "wave_to")
+        )
+        down = np.hypot(after["estimate"] - after["lower"], before["upper"] - before["estimate"])
+        up = np.hypot(after["upper"] - after["estimate"], before["estimate"] - before["lower"])
+        change, df = rows["estimate"].to_numpy().round(), rows["df"].to_numpy()
+        reach = np.select([change > 0, change < 0], [down, up], 0)
+        test = t_test(change, reach / t_multiplier(df, self.confidence), df)
+        for name, values in {"estimate": change, "lower": change - down, "upper": change + up, **test}.items():
+            table.loc[unanimous, name] = np.asarray(values)
+        return table
 
     def _shared(self, answers: Answers, pair: Pair) -> pd.DataFrame:
         if (design := self._joint.get(pair)) is None:

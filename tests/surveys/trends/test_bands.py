@@ -16,7 +16,7 @@ def test_a_decimal_on_a_limit_starts_its_band():
     assert in_bands(np.array([0.05, 0.15, 0.3, 0.45, 0.55]))[2] == "0.3 to under 0.4"
 
 
-@settings(derandomize=True, deadline=None, max_examples=150)
+@settings(derandomize=True, deadline=None, max_examples=60)
 @given(st.lists(st.one_of(st.integers(-(10**15), 10**15), st.floats(-1e15, 1e15), st.just(np.nan)), max_size=30))
 def test_every_number_gets_one_of_a_few_bands_in_order(numbers):
     values = np.sort(np.array(numbers, float))

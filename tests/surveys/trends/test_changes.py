@@ -74,6 +74,22 @@ def test_what_changed_is_corrected_by_holms_method(api, survey, bring, pages_as,
         assert "“yes” fell 15.0 points (8.2 to 21.8), from 50.0% to 35.0%." in pages_as(viewer).get(address).text
 
 
+@pytest.mark.parametrize("sample", [{}, {"respondent": "id"}])
+def test_unanimous_waves_give_a_change_limits_from_their_own(bring, trend, sample):
+    sizes = {1: 48, 2: 28}
+    rows = [(wave, at, "yes", wave % 2, 5.5) for wave, n in sizes.items() for at in range(n)]
+    bring(pd.DataFrame(rows, columns=["wave", "id", "same", "swung", "price"]), wave="wave", **sample)
+    # With no "no" among n, its share's upper limit is the p at which (1 - p) ** n = 0.025.
+    first, second = (1 - 0.025 ** (1 / n) for n in sizes.values())
+
+    [same], (rose, _) = (trend(question)["changes"] for question in ("same", "swung"))
+
+    assert (same["lower"], same["upper"], same["p_value"]) == (pytest.approx(-second), pytest.approx(first), None)
+    assert (rose["lower"], rose["upper"]) == pytest.approx((1 - np.hypot(first, second), 1))
+    assert rose["p_value"] < 1e-6
+    assert "no interval" in trend("price")["summary"]
+
+
 def test_an_open_wave_is_not_among_those_that_changed(api, survey, wave, bring):
     bring(poll(years=[2020, 2021], n=48), **DESIGN)
 
