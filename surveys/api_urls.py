@@ -15,6 +15,7 @@ urlpatterns = [
     path("", include("surveys.imports.api")),
     path("", include("surveys.trends.api")),
     path("", include("surveys.trends.edit_api")),
-    path("", include("surveys.trends.summary_api")),
+    path("", include("surveys.trends.changed_api")),
+    path("", include("surveys.trends.tables.api")),
     path("", include("surveys.weighting.api")),
 ]

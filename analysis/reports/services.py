@@ -31,7 +31,7 @@ from samplewise.documents.models import Export
 from samplewise.errors import Conflict
 from samplewise.jobs.models import ACTIVE, Queue
 from surveys.questionnaire.translations import published, translations_of
-from surveys.trends.banners import release_of
+from surveys.trends.tables.banners import release_of
 from surveys.waves.access import wave_for
 from surveys.waves.models import Wave
 

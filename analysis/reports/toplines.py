@@ -12,11 +12,11 @@ from samplestats.core.display import figure, percent
 from samplewise.documents.pdf import render_pdf
 from surveys.fieldwork.cases.rates import earlier_losses, response_rates, states_in
 from surveys.questionnaire.models import Kind
-from surveys.trends.banners import Table, notes_of, tabled_questions, tables_of
-from surveys.trends.history import History, history_of
 from surveys.trends.movements import Changes
 from surveys.trends.services import Reading
-from surveys.trends.workbook import workbook_of
+from surveys.trends.tables.banners import Table, notes_of, tabled_questions, tables_of
+from surveys.trends.tables.history import History, history_of
+from surveys.trends.tables.workbook import workbook_of
 from surveys.waves.designs import design_of
 from surveys.waves.models import Release, Wave
 from surveys.waves.snapshots import Facts, read_release, read_snapshots

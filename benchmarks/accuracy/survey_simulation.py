@@ -21,10 +21,10 @@ django.setup()
 from samplestats.surveys.field.drawing import draw_sample  # noqa: E402
 from surveys.questionnaire.codebook import Codebook, Entry  # noqa: E402
 from surveys.questionnaire.models import Kind, Survey  # noqa: E402
-from surveys.trends.figures import compute  # noqa: E402
+from surveys.trends.figures.computing import compute  # noqa: E402
+from surveys.trends.figures.rows import joined  # noqa: E402
 from surveys.trends.movements import ranked  # noqa: E402
 from surveys.trends.query import Query  # noqa: E402
-from surveys.trends.rows import joined  # noqa: E402
 from surveys.trends.services import Reading  # noqa: E402
 from surveys.waves.columns import column_name  # noqa: E402
 from surveys.waves.models import Wave  # noqa: E402

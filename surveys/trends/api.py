@@ -8,9 +8,9 @@ from rest_framework.response import Response
 
 from samplewise.api.views import Api
 from surveys.questionnaire.codebook import Entry
-from surveys.trends.breaks import Break
+from surveys.trends.breaks.finding import Break
 from surveys.trends.edit_api import AnnotationSerializer, Declaration
-from surveys.trends.figures import Row
+from surveys.trends.figures.computing import Row
 from surveys.trends.query import Statistic
 from surveys.trends.services import Trend, read_survey
 from surveys.trends.wording import comparison, finding, main_level

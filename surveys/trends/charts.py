@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import pandas as pd
 
 from samplestats.core import charts
-from surveys.trends.figures import Row
+from surveys.trends.figures.computing import Row
 from surveys.trends.models import Annotation
 from surveys.trends.services import Trend
 from surveys.trends.wording import Words

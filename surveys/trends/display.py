@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from samplestats.core import charts
-from surveys.trends.breaks import crosses
+from surveys.trends.breaks.finding import crosses
 from surveys.trends.charts import trend_chart
-from surveys.trends.figures import Row
+from surveys.trends.figures.computing import Row
 from surveys.trends.models import Annotation
 from surveys.trends.services import Trend
 from surveys.trends.wording import Words, is_clear, told_apart

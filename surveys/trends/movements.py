@@ -9,8 +9,8 @@ from samplestats import InputError
 from samplestats.core.multiplicity import by_family
 from surveys.questionnaire.codebook import Entry
 from surveys.questionnaire.models import Kind
-from surveys.trends.breaks import Break, crosses
-from surveys.trends.figures import Row
+from surveys.trends.breaks.finding import Break, crosses
+from surveys.trends.figures.computing import Row
 from surveys.trends.notes import notes_on
 from surveys.trends.query import CODED, leading_statistic
 from surveys.trends.services import Reading, Trend

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from surveys.trends.figures import WaveFacts
+from surveys.trends.figures.computing import WaveFacts
 from surveys.waves.models import Wave
 
 

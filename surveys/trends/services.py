@@ -15,10 +15,10 @@ from surveys.fieldwork.samples.panels import CASE_ID
 from surveys.questionnaire.access import survey_to_read
 from surveys.questionnaire.codebook import Codebook, Entry, codebook_of
 from surveys.questionnaire.models import Kind, Survey
-from surveys.trends.asked import as_asked
-from surveys.trends.breaks import Break, BreakFinder, Mark, crosses, unchosen
-from surveys.trends.cache import figures_for
-from surveys.trends.figures import Figures, Row, WaveFacts
+from surveys.trends.breaks.asked import as_asked
+from surveys.trends.breaks.finding import Break, BreakFinder, Mark, crosses, unchosen
+from surveys.trends.figures.cache import figures_for
+from surveys.trends.figures.computing import Figures, Row, WaveFacts
 from surveys.trends.models import Annotation, Grouping, MarkedBreak
 from surveys.trends.notes import notes_on
 from surveys.trends.query import NET, Query, has_trend, parse_query

@@ -14,8 +14,8 @@ from samplewise.ui.paging import search_words
 from surveys.questionnaire.codebook import Entry
 from surveys.questionnaire.drafts import latest_questionnaire
 from surveys.questionnaire.models import Kind
-from surveys.trends.bands import band_labels
 from surveys.trends.display import Display
+from surveys.trends.figures.bands import band_labels
 from surveys.trends.movements import finished_waves, what_changed
 from surveys.trends.query import CODED, Statistic, leading_statistic
 from surveys.trends.services import Reading, Trend, read_survey

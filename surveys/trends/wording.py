@@ -7,8 +7,8 @@ from django.utils.text import capfirst
 
 from samplestats.core.display import figure
 from surveys.questionnaire.models import Kind
-from surveys.trends.breaks import Break, crosses
-from surveys.trends.figures import Row
+from surveys.trends.breaks.finding import Break, crosses
+from surveys.trends.figures.computing import Row
 from surveys.trends.services import Trend
 
 _MIRRORED = {"estimate": "estimate", "lower": "upper", "upper": "lower"}

@@ -11,7 +11,7 @@ from samplestats import InputError
 from samplestats.core.columns import level_text
 from surveys.questionnaire.codebook import Codebook, Entry
 from surveys.questionnaire.models import Kind
-from surveys.trends.bands import in_bands
+from surveys.trends.figures.bands import in_bands
 from surveys.waves.columns import column_name
 from surveys.weighting.applying import categories_in
 from surveys.weighting.checking import MOST_MARGINS, Merges, Targets, answer_to, weighting_question

@@ -14,7 +14,7 @@ from samplewise.errors import Conflict
 from surveys.questionnaire.codebook import Entry, codebook_of
 from surveys.questionnaire.models import Survey
 from surveys.trends.display import Display
-from surveys.trends.figures import Row
+from surveys.trends.figures.computing import Row
 from surveys.trends.query import leading_statistic
 from surveys.trends.services import Reading, Trend
 from surveys.trends.wording import Words, finding, long_run, main_level

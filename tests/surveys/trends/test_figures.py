@@ -152,7 +152,7 @@ def test_a_request_that_makes_no_sense_is_told_why(bring, api, survey, asked, fi
 def test_the_same_request_again_reads_no_snapshot(bring, trend, monkeypatch):
     bring(poll(), **DESIGN)
     first = trend("trust", by="sex")
-    monkeypatch.delattr("surveys.trends.cache.rows_for")
+    monkeypatch.delattr("surveys.trends.figures.cache.rows_for")
 
     assert trend("trust", by="sex") == first
 

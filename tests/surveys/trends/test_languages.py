@@ -7,8 +7,8 @@ import pyreadstat
 import pytest
 
 from surveys.questionnaire.translations import Wording
-from surveys.trends.asked import Asked
-from surveys.trends.differences import in_words
+from surveys.trends.breaks.asked import Asked
+from surveys.trends.breaks.differences import in_words
 from tests.analysis.dashboards.test_handing_on import text_of
 from tests.surveys import panel
 from tests.surveys.household import exported, new_wave

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import samplestats
-from surveys.trends.bands import in_bands
+from surveys.trends.figures.bands import in_bands
 from surveys.weighting.scheme import read_range
 from tests.surveys.samples import BY_HAND, DESIGN, assert_same, file_of, poll
 

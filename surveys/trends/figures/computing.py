@@ -12,10 +12,10 @@ from samplestats.core.plain import plain, records
 from samplestats.surveys.waves.contrasts import against_the_rest, association
 from samplestats.surveys.waves.series import Pair
 from surveys.questionnaire.models import Kind
-from surveys.trends.disclosure import withhold
+from surveys.trends.figures.disclosure import withhold
+from surveys.trends.figures.rows import Rows, respondents_in
+from surveys.trends.figures.selection import Selection, counts_of, select
 from surveys.trends.query import Query
-from surveys.trends.rows import Rows, respondents_in
-from surveys.trends.selection import Selection, counts_of, select
 
 Row = dict[str, Any]
 

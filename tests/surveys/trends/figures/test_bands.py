@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from surveys.trends.bands import MOST_BANDS, in_bands
+from surveys.trends.figures.bands import MOST_BANDS, in_bands
 
 
 def test_ages_fall_into_decades_with_open_ends():

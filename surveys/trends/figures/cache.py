@@ -12,10 +12,10 @@ from django.utils import timezone
 from samplestats import InputError
 from surveys.questionnaire.codebook import Codebook
 from surveys.questionnaire.models import Survey
-from surveys.trends.figures import Figures, compute
+from surveys.trends.figures.computing import Figures, compute
+from surveys.trends.figures.rows import rows_for
 from surveys.trends.models import CachedTrend
 from surveys.trends.query import Query
-from surveys.trends.rows import rows_for
 from surveys.waves.models import Release, Wave
 
 METHOD = 8

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import Literal, TypedDict
 
 from surveys.questionnaire.models import Choice
-from surveys.trends.asked import Side, language_by_language
-from surveys.trends.figures import WaveFacts
+from surveys.trends.breaks.asked import Side, language_by_language
+from surveys.trends.figures.computing import WaveFacts
 from surveys.waves.spelling import plain_text
 
 _NOTABLE_MODE = 0.1

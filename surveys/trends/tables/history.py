@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from surveys.trends.banners import Table
-from surveys.trends.breaks import Break, crosses
+from surveys.trends.breaks.finding import Break, crosses
 from surveys.trends.movements import Changes, finished_waves, what_changed
 from surveys.trends.services import Reading, Trend
+from surveys.trends.tables.banners import Table
 from surveys.trends.wording import Words, is_clear
 from surveys.waves.models import Wave
 

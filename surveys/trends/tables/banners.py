@@ -10,7 +10,7 @@ from samplestats import InputError
 from samplestats.core.wording import p_text
 from surveys.questionnaire.codebook import Entry
 from surveys.questionnaire.models import Kind
-from surveys.trends.figures import Row
+from surveys.trends.figures.computing import Row
 from surveys.trends.query import CODED, Statistic
 from surveys.trends.services import Reading, Trend
 from surveys.trends.wording import Words, told_apart

@@ -12,15 +12,14 @@ from django.shortcuts import render
 from samplestats import InputError
 from samplewise.accounts.current import PageRequest
 from samplewise.accounts.roles import READERS
-from samplewise.documents.replies import download
 from surveys.interviews.models import Response
 from surveys.questionnaire.codebook import Entry
 from surveys.questionnaire.drafts import latest_questionnaire
 from surveys.questionnaire.translations import translations_of
-from surveys.trends.banners import notes_of, release_of, tabled_questions, tables_of
 from surveys.trends.services import Reading, read_survey
 from surveys.trends.summaries import is_background
-from surveys.trends.workbook import workbook_of
+from surveys.trends.tables.banners import notes_of, release_of, tabled_questions, tables_of
+from surveys.trends.tables.workbook import tables_file
 from surveys.waves.access import wave_for
 from surveys.waves.designs import design_of
 from surveys.waves.models import Wave
@@ -84,11 +83,3 @@ def banner(request: PageRequest, wave_id: int) -> HttpResponse:
 def workbook(request: PageRequest, wave_id: int) -> FileResponse:
     wave, reading, options = _open(request, wave_id)
     return tables_file(wave, reading, by=[*filter(None, request.GET.getlist("by"))], **options)
-
-
-def tables_file(wave: Wave, reading: Reading, **options: Any) -> FileResponse:
-    tables = tables_of(reading, wave, tabled_questions(reading), **options)
-    standing = str(options["release"] or wave.standing)
-    content = workbook_of(wave, standing, tables, without_dont_know=options.get("without_dont_know", False))
-    name = ", ".join(filter(None, [wave.survey.name, wave.name, reading.codebook.language]))
-    return download(content, f"{name}.xlsx")

@@ -21,10 +21,10 @@ from samplestats.core.columns import Codes
 from samplestats.core.result import FEW_ROWS
 from surveys.questionnaire.codebook import Entry
 from surveys.questionnaire.models import Kind
+from surveys.trends.figures.rows import Rows
+from surveys.trends.figures.selection import Mask, Selection
+from surveys.trends.figures.suppression import hidden_cells, hidden_parts, hidden_rows
 from surveys.trends.query import Query
-from surveys.trends.rows import Rows
-from surveys.trends.selection import Mask, Selection
-from surveys.trends.suppression import hidden_cells, hidden_parts, hidden_rows
 
 _MOST_POINTS = 12
 """A mean of more different values is not searched for what it tells of each."""

@@ -2,11 +2,15 @@
 
 from collections.abc import Sequence
 from io import BytesIO
+from typing import Any
 
 import pandas as pd
+from django.http import FileResponse
 
+from samplewise.documents.replies import download
 from samplewise.documents.spreadsheets import write_xlsx
-from surveys.trends.banners import Table, notes_of
+from surveys.trends.services import Reading
+from surveys.trends.tables.banners import Table, notes_of, tabled_questions, tables_of
 from surveys.waves.models import Wave
 
 _COLUMNS = [
@@ -19,6 +23,14 @@ _ABOUT = [
     "A group is marked higher or lower if it differs from the other groups together, at 5% by Holm's method.",
     "The test of a whole table is Rao and Scott's.",
 ]
+
+
+def tables_file(wave: Wave, reading: Reading, **options: Any) -> FileResponse:
+    tables = tables_of(reading, wave, tabled_questions(reading), **options)
+    standing = str(options["release"] or wave.standing)
+    content = workbook_of(wave, standing, tables, without_dont_know=options.get("without_dont_know", False))
+    name = ", ".join(filter(None, [wave.survey.name, wave.name, reading.codebook.language]))
+    return download(content, f"{name}.xlsx")
 
 
 def workbook_of(wave: Wave, standing: str, tables: Sequence[Table], *, without_dont_know: bool) -> bytes:

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from surveys.trends.asked import Asked
-from surveys.trends.differences import Difference, in_modes, in_words
-from surveys.trends.figures import WaveFacts
+from surveys.trends.breaks.asked import Asked
+from surveys.trends.breaks.differences import Difference, in_modes, in_words
+from surveys.trends.figures.computing import WaveFacts
 from surveys.trends.models import Comparability
 from surveys.waves.models import Wave
 

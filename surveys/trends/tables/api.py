@@ -1,5 +1,3 @@
-"""Readings across all questions: what changed, and a wave's tables."""
-
 from typing import Any
 
 from django.http import FileResponse
@@ -12,77 +10,19 @@ from rest_framework.response import Response
 
 from samplewise.accounts.roles import READERS
 from samplewise.api.views import Api
-from samplewise.errors import Conflict
 from surveys.questionnaire.translations import LANGUAGE_HELP
-from surveys.trends.api import TrendChange, TrendEstimate, named_row
-from surveys.trends.banners import Table, notes_of, release_of, tabled_questions, tables_of
-from surveys.trends.movements import Movement, what_changed
+from surveys.trends.api import TrendEstimate, named_row
 from surveys.trends.services import Reading, read_survey
-from surveys.trends.wave_views import tables_file
+from surveys.trends.tables.banners import Table, notes_of, release_of, tabled_questions, tables_of
+from surveys.trends.tables.workbook import tables_file
 from surveys.waves.access import wave_for
 from surveys.waves.models import Wave
 
 
-def _texts(help_text: str = "") -> serializers.ListField:
-    return serializers.ListField(child=serializers.CharField(), required=False, help_text=help_text)
-
-
-class ChangedQuery(serializers.Serializer[Any]):
-    wave_from = serializers.CharField(required=False, help_text="Unless given, the finished wave before the other.")
-    wave_to = serializers.CharField(required=False, help_text="Unless given, the last finished wave.")
-
-
-class QuestionMovement(TrendChange):
-    question = serializers.CharField()
-    sentence = serializers.CharField()
-    p_adjusted = serializers.FloatField(help_text="The question's, corrected for all the tests.")
-
-
-class ChangedReply(serializers.Serializer[Any]):
-    wave_from = serializers.CharField()
-    wave_to = serializers.CharField()
-    summary = serializers.CharField()
-    tests = serializers.IntegerField()
-    movements = QuestionMovement(many=True, help_text="The real ones, the clearest first.")
-    steady = QuestionMovement(many=True)
-    broken = _texts("Questions whose wording, choices or mode changed.")
-    untested = _texts()
-    seasons_differ = serializers.BooleanField()
-    year_before = serializers.CharField(allow_null=True, help_text="If they do, the wave to compare with instead.")
-    notes = _texts()
-
-
-class Changed(Api):
-    @extend_schema(parameters=[ChangedQuery], responses=ChangedReply)
-    def get(self, request: Request, survey_id: int) -> Response:
-        """The real movements across all questions between two finished waves."""
-        reading = read_survey(self.user, survey_id)
-        if not (changes := what_changed(reading, **self.parsed(ChangedQuery, request.query_params))):
-            raise Conflict(f"{reading.survey.name} does not have two finished waves yet.")
-        return Response(
-            {
-                "wave_from": changes.before.name,
-                "wave_to": changes.after.name,
-                "summary": changes.summary,
-                "tests": changes.tests,
-                "movements": list(map(_movement, changes.real)),
-                "steady": list(map(_movement, changes.steady)),
-                "broken": [name for name, _, _ in changes.broken],
-                "untested": [name for name, _ in changes.untested],
-                "seasons_differ": changes.seasons_differ,
-                "year_before": changes.year_before and changes.year_before.name,
-                "notes": changes.notes,
-            }
-        )
-
-
-def _movement(each: Movement) -> dict[str, Any]:
-    told = {"question": each.name, "sentence": each.sentence, "p_adjusted": each.p_adjusted}
-    return named_row(each.change, each.trend) | told
-
-
 class TablesQuery(serializers.Serializer[Any]):
-    by = _texts("The banner's questions. Without any, the toplines.")
+    by = serializers.ListField(
+        child=serializers.CharField(), required=False, help_text="The banner's questions. Without any, the toplines."
+    )
     without_dont_know = serializers.BooleanField(required=False)
     release = serializers.IntegerField(
         required=False, min_value=1, max_value=10**6, help_text="An earlier one's number."
@@ -114,7 +54,7 @@ class QuestionTable(serializers.Serializer[Any]):
 class TablesReply(serializers.Serializer[Any]):
     standing = serializers.CharField(help_text="Such as `Provisional`, `Released` or `Revision 1`.")
     tables = QuestionTable(many=True)
-    notes = _texts()
+    notes = serializers.ListField(child=serializers.CharField())
 
 
 class _WaveTables(Api):
@@ -164,7 +104,6 @@ def _table(table: Table) -> dict[str, Any]:
 
 
 urlpatterns = [
-    path("surveys/<int:survey_id>/changed/", Changed.as_view()),
     path("waves/<int:wave_id>/tables/", Tables.as_view()),
     path("waves/<int:wave_id>/tables.xlsx", Workbook.as_view()),
 ]

@@ -13,7 +13,7 @@ from samplestats.core.columns import Codes, Floats
 from samplestats.surveys.waves.answers import Answers
 from surveys.questionnaire.codebook import Entry
 from surveys.questionnaire.models import Kind
-from surveys.trends.bands import in_bands
+from surveys.trends.figures.bands import in_bands
 from surveys.trends.query import Query
 from surveys.waves.columns import asked_name, codes_in, column_name, labels_in
 from surveys.weighting.scheme import read_range

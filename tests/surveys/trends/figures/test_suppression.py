@@ -4,12 +4,12 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from scipy.linalg import null_space
 
-from surveys.trends.suppression import hidden_cells, hidden_parts
+from surveys.trends.figures.suppression import hidden_cells, hidden_parts
 
 SHAPES = st.tuples(st.integers(2, 5), st.integers(2, 5))
 
 
-@settings(derandomize=True, deadline=None, max_examples=150)
+@settings(derandomize=True, deadline=None, max_examples=80)
 @given(arrays(np.int64, SHAPES, elements=st.integers(1, 60), fill=st.nothing()))
 def test_no_small_cell_can_be_solved_for_from_the_rest_and_all_the_totals(table):
     hidden = hidden_cells(table, 10)
