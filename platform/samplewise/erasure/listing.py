@@ -12,7 +12,7 @@ from samplewise.audit import trail
 from samplewise.audit.models import Entry
 from samplewise.audit.striking import strike_out
 from samplewise.erasure.left import Left, Why
-from samplewise.erasure.places import PLACES, Place
+from samplewise.erasure.places import PLACES, Place, texts_in
 from samplewise.erasure.search import can_strike_out
 from samplewise.erasure.uploads import empty
 from samplewise.errors import Conflict
@@ -46,7 +46,9 @@ def listed(left: Sequence[Left]) -> list[Listed]:
             chain = list(_chain(files.get(row.pk, row) if isinstance(row, Upload) else row))
             names = dict.fromkeys(str(one) for one in reversed(chain) if type(one).__str__ is not Model.__str__)
             page = next((one.get_absolute_url() for one in chain if hasattr(one, "get_absolute_url")), "")
-            found.append(Listed(number, each.why, each.what, " › ".join(names), page, _remedy(each, row)))
+            # An entry has no page of its own on which to judge it.
+            quoted = f": “{', '.join(texts_in(getattr(row, each.field)))}”" if isinstance(row, Entry) else ""
+            found.append(Listed(number, each.why, each.what + quoted, " › ".join(names), page, _remedy(each, row)))
     return found
 
 

@@ -1,5 +1,6 @@
 """Who is to be erased: finding them in a frame, and gathering what they can be recognised by."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -105,4 +106,8 @@ def _answered(survey: Survey, responses: Sequence[Response]) -> Iterator[tuple[s
     for revision in Revision.objects.filter(response__in=responses).select_related("response"):
         for question in Question.objects.filter(version=revision.response.version_id, variable__in=asked, repeat=""):
             if (answer := revision.answers.get(question.name)) is not None:
-                yield "name" if "name" in question.name.casefold() else "detail", level_text(answer)
+                text = level_text(answer)
+                if "name" in question.name.casefold():
+                    yield "name", text
+                elif re.search(r"[\d@]", text):  # "None" and a town are many people's answer.
+                    yield "detail", text
