@@ -16,7 +16,7 @@ class FieldworkConfig(AppConfig):
         from samplewise.ui.panels import Panel, add_panels
         from surveys.fieldwork.cases.views import next_cases
         from surveys.fieldwork.coding.results import coded_columns, extend_new_version
-        from surveys.fieldwork.endings import end_interview
+        from surveys.fieldwork.endings import end_interview, follow_case_id
         from surveys.fieldwork.erasing.places import PLACES
         from surveys.fieldwork.erasing.repeating import repeat_erasure
         from surveys.fieldwork.invitations.reminders import send_due_reminders
@@ -35,6 +35,7 @@ class FieldworkConfig(AppConfig):
         REPEATERS.append(repeat_erasure)
         DERIVED.append(coded_columns)
         corrected.connect(place_corrected)
+        corrected.connect(follow_case_id)
         post_save.connect(watch_interview, "interviews.Progress")
         post_save.connect(place_imported, "imports.Import")
         post_save.connect(extend_new_version, "questionnaire.Version")

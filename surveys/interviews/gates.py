@@ -51,9 +51,14 @@ def apply_ending(response: Response, answers: "Answers") -> bool:
     case_id = response.case_id
     ending = next((ending for gate in _gates if (ending := gate(response, answers))), Ending())
     if ending != Ending():
-        response.paradata = (response.paradata or {}) | {"ending": asdict(ending)}
-        response.excluded = response.excluded or not ending.counts
+        end_with(response, ending)
     return ending != Ending() or response.case_id != case_id
+
+
+def end_with(response: Response, ending: Ending) -> None:
+    """The caller saves it."""
+    response.paradata = (response.paradata or {}) | {"ending": asdict(ending)}
+    response.excluded = response.excluded or not ending.counts
 
 
 def ending_of(response: Response) -> Ending:

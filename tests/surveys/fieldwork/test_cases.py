@@ -94,3 +94,16 @@ def test_the_planner_gives_the_librarys_figures(pages_as, editor):
     assert b"A sample of 1,068" in pages.get("/planner/?plan=sample_size&margin=0.03").content
     assert b"exactly one" in pages.get("/planner/?plan=sample_size&margin=0.03&n=5").content
     assert all(pages.get(f"/planner/?plan={plan}").context["result"] for plan in ("allocate_sample", "power"))
+
+
+def test_a_corrected_case_id_moves_the_response_to_that_case(draw, respond, call, wave):
+    mistyped, meant, done = draw(n=3)
+    response, _ = respond(mistyped), respond(done)
+
+    def states_after(case):
+        call("post", f"responses/{response['id']}/revisions/", {"changes": {"case_id": case["code"]}, "reason": "Typo"})
+        states = [each["state"] for each in call("get", f"waves/{wave}/cases/")["results"][::-1]]
+        return states, call("get", f"waves/{wave}/")["responses"]
+
+    assert states_after(meant) == (["new", "complete", "complete"], 2)
+    assert states_after(done) == (["new", "new", "complete"], 1)
