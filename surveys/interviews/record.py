@@ -22,13 +22,11 @@ class Line:
     path: str
     question: str
     answer: str
+    place: str
+    """Its name after the numbers of its rows, which stay the same when rows get other ids."""
 
 
-def questions_of(response: Response) -> dict[str, Question]:
-    return _questions_in(response.version_id)
-
-
-def _questions_in(version_id: int) -> dict[str, Question]:
+def questions_by_name(version_id: int) -> dict[str, Question]:
     return {question.name: question for question in Question.objects.filter(version=version_id)}
 
 
@@ -48,14 +46,14 @@ def lines_of(
         given = answers[question.name]
         codes = [level_text(code) for code in (given if isinstance(given, list) else [given]) if code is not None]
         answer = ", ".join(labels.get(code, code) for code in codes)
-        yield Line(path + question.name, row + (question.label or question.name), answer)
+        yield Line(path + question.name, row + (question.label or question.name), answer, row + question.name)
     for name in sorted(repeats):
         for number, inner in enumerate(answers[name], 1):
             yield from lines_of(inner, questions, f"{path}{name}[{inner[logic.ROW_ID]}]/", f"{row}{name} {number}: ")
 
 
 def record_of(response: Response) -> dict[str, Any]:
-    files, questions = files_of(response), cache(_questions_in)
+    files, questions = files_of(response), cache(questions_by_name)
     revisions = list(response.revisions.select_related("by").order_by("number"))
     versions = _versions_of(response, [each.number for each in revisions])
     lines = [

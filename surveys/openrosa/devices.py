@@ -5,26 +5,19 @@ import json
 import zlib
 
 from django.db import transaction
-from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils import timezone
 
 from samplestats import InputError
 from samplewise.accounts.models import User
-from samplewise.accounts.roles import COLLECTORS, EDITORS
+from samplewise.accounts.roles import EDITORS
 from samplewise.audit import trail
 from samplewise.errors import Conflict
 from surveys.openrosa.access import device_to_manage
 from surveys.openrosa.models import Device
 from surveys.openrosa.xforms import form_for_devices
-from surveys.waves.access import wave_for
-from surveys.waves.models import Wave
-
-
-def interviewers_for(wave: Wave) -> QuerySet[User]:
-    members = User.objects.filter(memberships__team=wave.survey.team_id, memberships__role__in=COLLECTORS)
-    return members.filter(is_active=True).order_by("username")
+from surveys.waves.access import interviewers_in, wave_for
 
 
 def add_device(*, wave_id: int, by: User, name: str, interviewer: str = "", mode: str = "") -> tuple[Device, str]:
@@ -32,7 +25,7 @@ def add_device(*, wave_id: int, by: User, name: str, interviewer: str = "", mode
     wave = wave_for(by, wave_id, EDITORS)
     if wave.batch_id:
         raise Conflict(f"Wave {wave.name} was imported whole. Open a new wave to collect more.")
-    user = interviewers_for(wave).filter(username=User.normalize_username(interviewer)).first()
+    user = interviewers_in(wave.survey.team_id).filter(username=User.normalize_username(interviewer)).first()
     if interviewer and not user:
         raise InputError("interviewer", "must be the user name of a collector, editor or admin of this team.")
     form_for_devices(wave.version_id)  # So that the editor, and not the phone, hears of a form that cannot be served.

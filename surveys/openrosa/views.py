@@ -17,13 +17,13 @@ from surveys.interviews.respondents import is_local
 from surveys.openrosa import protocol
 from surveys.openrosa.access import devices_in, submission_to_review, submissions_in
 from surveys.openrosa.comparison import compared
-from surveys.openrosa.devices import add_device, address_of, interviewers_for, revoke_device, settings_code
+from surveys.openrosa.devices import add_device, address_of, revoke_device, settings_code
 from surveys.openrosa.models import Device, Submission
 from surveys.openrosa.reading import interview_if_readable
 from surveys.openrosa.review import accept_submission, dismiss_submission, xml_of
 from surveys.openrosa.xforms import form_for_devices
 from surveys.questionnaire.media import add_media, media_of
-from surveys.waves.access import wave_for
+from surveys.waves.access import interviewers_in, wave_for
 from surveys.waves.models import Wave
 
 
@@ -32,7 +32,8 @@ class NewDeviceForm(forms.Form):
 
     def __init__(self, data: Any, *, wave: Wave) -> None:
         super().__init__(data)
-        choices = [("", "No one in particular"), *((user.username, str(user)) for user in interviewers_for(wave))]
+        people = interviewers_in(wave.survey.team_id)
+        choices = [("", "No one in particular"), *((user.username, str(user)) for user in people)]
         self.fields["interviewer"] = forms.ChoiceField(
             choices=choices, required=False, help_text="Its interviews count as theirs."
         )

@@ -15,7 +15,7 @@ from samplewise.ui.forms import described, errors_on, posted
 from samplewise.ui.paging import page_of
 from surveys import logic
 from surveys.interviews.conductor import Conductor
-from surveys.interviews.record import lines_of, questions_of
+from surveys.interviews.record import lines_of, questions_by_name
 from surveys.paper import services
 from surveys.paper.access import paper_forms_in, paper_to_settle, second_entry_to_use
 from surveys.paper.differences import Difference
@@ -137,7 +137,7 @@ def discard(request: PageRequest, entry_id: int) -> HttpResponse:
 def settle(request: PageRequest, paper_id: int) -> HttpResponse:
     paper = paper_to_settle(request.user, paper_id)
     form = SettleForm(posted(request), initial={"revision": paper.response.revision})
-    found, questions = services.unsettled(paper), questions_of(paper.response)
+    found, questions = services.unsettled(paper), questions_by_name(paper.response.version_id)
     for difference in found:
         form.add_difference(difference, questions)
     if form.is_valid():

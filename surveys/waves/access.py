@@ -21,3 +21,8 @@ def open_waves(by: User, team_id: int) -> QuerySet[Wave]:
 def waves_of(survey: Survey) -> list[Wave]:
     """Earliest first."""
     return in_order(list(Wave.objects.visible().filter(survey=survey).order_by("id")))
+
+
+def interviewers_in(team_id: int) -> QuerySet[User]:
+    members = User.objects.filter(memberships__team=team_id, memberships__role__in=COLLECTORS, is_active=True)
+    return members.order_by("username")

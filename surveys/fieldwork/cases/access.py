@@ -35,8 +35,3 @@ def worklist_of(by: User, team_id: int) -> QuerySet[Any]:
     team = team_for(by, team_id, COLLECTORS)
     own = _cases().filter(selection__interviewer=by, wave__survey__team=team, wave__status=Wave.Status.OPEN)
     return own.filter(state__in=OPEN).order_by(F("call_back_at").asc(nulls_last=True), "state", "pk")
-
-
-def interviewers_in(team_id: int) -> QuerySet[User]:
-    members = User.objects.filter(memberships__team=team_id, memberships__role__in=COLLECTORS, is_active=True)
-    return members.order_by("username")

@@ -2,9 +2,9 @@ from typing import Any
 
 from django import forms
 
-from surveys.fieldwork.cases.access import interviewers_in
 from surveys.fieldwork.cases.models import Attempt
 from surveys.fieldwork.samples.models import Selection
+from surveys.waves.access import interviewers_in
 from surveys.waves.models import Wave
 
 

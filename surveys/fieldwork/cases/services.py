@@ -12,7 +12,7 @@ from samplewise.accounts.models import User
 from samplewise.accounts.roles import COLLECTORS, EDITORS
 from samplewise.audit import trail
 from samplewise.errors import Conflict
-from surveys.fieldwork.cases.access import case_to_work, interviewers_in
+from surveys.fieldwork.cases.access import case_to_work
 from surveys.fieldwork.cases.models import Attempt
 from surveys.fieldwork.cases.states import OPEN, with_states
 from surveys.fieldwork.samples.languages import language_for
@@ -20,7 +20,7 @@ from surveys.fieldwork.samples.models import Contact, Selection
 from surveys.fieldwork.samples.panels import preloaded_for
 from surveys.interviews.models import Response
 from surveys.interviews.services import start_interview
-from surveys.waves.access import wave_for
+from surveys.waves.access import interviewers_in, wave_for
 
 _BATCH = 5_000
 
