@@ -1,4 +1,4 @@
-"""The `samplewise` command with one more route, the bare insert. Each process of the web server imports this anew."""
+"""The `samplewise` command with one more route, the bare insert."""
 
 from benchmarks.speed.inspection import add_bare_insert
 from samplewise.cli.main import main, start_django

@@ -22,11 +22,12 @@ ROWS = 240
 
 
 def parts_of(site):
-    """The web server and the workers. They are forks of `serve`, so only their own children tell them apart."""
+    """The web server and the workers. They are forks of `serve`, so only a listening socket tells them apart."""
     parts = {"web": [], "workers": []}
     for part in psutil.Process(site.process.pid).children():
         if children := part.children():
-            parts["workers" if children[0].cmdline() == part.cmdline() else "web"].append(part)
+            listens = any(each.status == psutil.CONN_LISTEN for each in children[0].net_connections())
+            parts["web" if listens else "workers"].append(part)
     return parts
 
 

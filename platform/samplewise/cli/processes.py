@@ -1,11 +1,14 @@
 """The three kinds of process that make up a site. `serve` runs them all; a larger site runs them apart."""
 
 import os
+from importlib import import_module
 
 import click
 
-from samplewise.cli.main import choose_settings, django_loaded, start_django
+from samplewise.cli.main import django_loaded, start_django
 from samplewise.site.folder import DEFAULT_HOST, DEFAULT_PORT
+
+CORES = min(os.cpu_count() or 1, 4)
 
 host_option = click.option(
     "--host",
@@ -35,19 +38,26 @@ def web(host: str, port: int) -> None:
     from granian import Granian
     from granian.constants import Interfaces
     from granian.log import LogLevels
+    from granian.server.mp import WorkerProcess
 
     from samplewise.site.chart_script import build_chart_script
 
     use_one_blas_thread()
-    choose_settings()
     os.environ["SAMPLEWISE_HOST"] = host
     build_chart_script()
+    start_django()
+    from django.db import connection
+
+    # Forked, the server's processes share this copy of the site. Left to itself, granian has each import its own.
+    WorkerProcess._spawn_method = "fork"
+    import_module("samplewise.site.urls")
+    connection.close()
     Granian(
         "samplewise.site.wsgi:application",
         address=str(socket.getaddrinfo(host, port)[0][4][0]),
         port=port,
         interface=Interfaces.WSGI,
-        workers=min(os.cpu_count() or 1, 4),
+        workers=CORES,
         blocking_threads=4,
         respawn_failed_workers=True,
         workers_kill_timeout=2,

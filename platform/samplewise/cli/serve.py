@@ -14,12 +14,13 @@ import psutil
 from filelock import FileLock, Timeout
 
 from samplewise.cli.main import main, start_django
-from samplewise.cli.processes import host_option, port_option, use_one_blas_thread
+from samplewise.cli.processes import CORES, host_option, port_option, use_one_blas_thread
 from samplewise.site import folder
 from samplewise.site.address import absolute
+from samplewise.site.chart_script import build_chart_script
 from samplewise.site.supervisor import STOPS, Supervisor
 
-_WEB = "web server"
+_WEB, _CHARTS = "web server", "chart script"
 _EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
@@ -39,9 +40,12 @@ def serve(demo: bool, host: str, port: int) -> None:
     with suppress(KeyboardInterrupt), lock_data_folder(), Supervisor() as processes:
         _check_port_is_free(host, port)
         folder.remember_address(f"http://{f'[{shown}]' if ':' in shown else shown}:{port}")
-        # The web server's processes load the site for themselves, so they start while this one loads it.
-        processes.start(_WEB, partial(main, ["web", "--host", host, "--port", str(port)]))
+        os.environ["SAMPLEWISE_HOST"] = host
+        processes.start(_CHARTS, build_chart_script)
+        start_django()  # Once, for every process that is forked from here on.
         link = _prepare(processes, demo=demo)
+        processes.finish(_CHARTS)
+        processes.start(_WEB, partial(main, ["web", "--host", host, "--port", str(port)]))
         while not _is_ready(local, port):
             if processes.stopped():
                 raise click.ClickException("The web server did not start. Its own message is above.")
@@ -93,13 +97,13 @@ def _check_port_is_free(host: str, port: int) -> None:
 
 
 def _prepare(processes: Supervisor, *, demo: bool) -> str | None:
-    """Set up the database, the first administrator and the demo. Returns the path that signs them in."""
-    start_django()
+    """Set up the first administrator and the demo. Returns the path that signs them in."""
     from django.core.management import call_command
     from django.db import connection
 
     from samplewise.accounts.teams import ensure_a_team, first_admin
     from samplewise.accounts.users import sign_in_path
+    from samplewise.jobs import presence
 
     admin = first_admin()
     if demo:
@@ -108,6 +112,7 @@ def _prepare(processes: Supervisor, *, demo: bool) -> str | None:
         if not processes.finish("demo"):
             raise click.ClickException("The demo could not be filled. Its own message is above.")
     ensure_a_team(admin)
+    presence.report(presence.STARTING)
     connection.close()
     return sign_in_path(admin) if admin.is_active else None
 
@@ -117,8 +122,7 @@ def _start_workers(processes: Supervisor) -> None:
 
     load_libraries()
     processes.start("worker for quick jobs", partial(main, ["worker", "--queue", "short"]))
-    cores = str(min(os.cpu_count() or 1, 4))
-    processes.start("worker for long jobs", partial(main, ["worker", "--queue", "long", "--concurrency", cores]))
+    processes.start("worker for long jobs", partial(main, ["worker", "--queue", "long", "--concurrency", str(CORES)]))
     processes.start("sweeper", partial(main, ["sweeper"]))
 
 

@@ -15,22 +15,27 @@ from django.utils import timezone
 from samplewise.jobs.models import Process
 
 SWEEPER = "sweeper"
+STARTING = "starting"
+"""What `serve` reports once, since it opens the site before its workers are up."""
 INTERVAL = timedelta(seconds=20)
+
+
+def report(*serves: str) -> None:
+    Process(name=f"{socket.gethostname()} {os.getpid()}", serves=",".join(serves), seen_at=timezone.now()).save()
+    Process.objects.filter(seen_at__lt=timezone.now() - timedelta(days=1)).delete()
 
 
 def keep_reporting(*serves: str) -> None:
     """Call it only in a process that will not fork: a child must not inherit an open database."""
 
-    def report() -> None:
-        name = f"{socket.gethostname()} {os.getpid()}"
+    def repeat() -> None:
         while True:
             with suppress(DatabaseError):
-                Process(name=name, serves=",".join(serves), seen_at=timezone.now()).save()
-                Process.objects.filter(seen_at__lt=timezone.now() - timedelta(days=1)).delete()
+                report(*serves)
             connection.close()
             time.sleep(INTERVAL.total_seconds())
 
-    threading.Thread(target=report, daemon=True).start()
+    threading.Thread(target=repeat, daemon=True).start()
 
 
 def alive(*, here: bool = False) -> Counter[str]:

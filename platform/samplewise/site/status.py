@@ -53,12 +53,14 @@ def status_for(by: User, team_id: int) -> SiteStatus:
     last_backup = last_backup_at()
 
     faults = [] if broker.is_reachable() else ["Redis does not answer. Entry goes on, and jobs wait until it is back."]
+    if starting := alive[presence.STARTING] and not all(alive[each] for each in (*Queue.values, presence.SWEEPER)):
+        faults.append("The site has just started, and its workers are starting. Reload in a moment.")
     for queue in queues:
-        if not queue.workers:
+        if not (queue.workers or starting):
             faults.append(f"No worker serves the {queue.name} queue, so its jobs wait.")
         elif queue.waiting_since and now - queue.waiting_since > LONG_WAIT:
             faults.append(f"Jobs have waited over ten minutes on the {queue.name} queue. Add workers.")
-    if not alive[presence.SWEEPER]:
+    if not (alive[presence.SWEEPER] or starting):
         faults.append("No sweeper is running, so a lost or crashed job is not started again.")
     if not last_backup or now - last_backup > OLD_BACKUP:
         faults.append("No backup was made in the last seven days. Make one with “samplewise backup FILE”.")

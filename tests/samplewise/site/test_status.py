@@ -2,6 +2,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
+from samplewise.jobs import presence
 from samplewise.jobs.models import Job, Process
 from tests.programs import eventually
 
@@ -31,3 +32,7 @@ def test_silent_workers_long_waits_and_only_the_teams_own_failures_are_shown(adm
     for words in ("No worker serves the short queue", "over ten minutes on the long", "No sweeper", "Our import"):
         assert words in page
     assert "Their plan" not in page
+
+    presence.report(presence.STARTING)
+    page = pages_as(admin).get("/status/").text
+    assert ("workers are starting" in page, "No worker" in page, "No sweeper" in page) == (True, False, False)
