@@ -37,12 +37,8 @@ def export_kind(name: str, *, for_readers: bool = False) -> Callable[[Callable[[
             with TemporaryFile() as file:
                 write(export, file)
                 export.file.save("export", File(file), save=False)
-            try:
-                with claim.finishing():
-                    export.save(update_fields=["file"])
-            except BaseException:
-                export.file.delete(save=False)
-                raise
+            with claim.finishing(export.file):
+                export.save(update_fields=["file"])
 
         return job_kind(name, for_readers=for_readers)(work)
 

@@ -1,8 +1,10 @@
 """Tables as CSV and XLSX, in which users' text stays text."""
 
 import codecs
+import math
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
+from datetime import date, datetime
 from typing import IO, TYPE_CHECKING, Any
 
 import pandas as pd
@@ -68,7 +70,8 @@ def write_xlsx(
         clock = book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"})
         for title, (key, whole) in zip(_sheet_titles(sheets), sheets.items(), strict=True):
             sheet, written = book.add_worksheet(title), 0
-            sheet.add_write_handler(str, _write_text)
+            for kind, write in _WRITERS.items():
+                sheet.add_write_handler(kind, write)
             sheet.freeze_panes(1, 0)
             for frame in [whole] if isinstance(whole, pd.DataFrame) else whole:
                 check_sheet_size(written + len(frame), frame.shape[1])
@@ -99,6 +102,30 @@ def _write_text(sheet: Any, row: int, column: int, text: str, style: Any = None)
     return int(sheet.write_string(row, column, text, style))
 
 
+def _write_number(sheet: Any, row: int, column: int, number: float, style: Any = None) -> int:
+    """Excel has no infinity, and would round a long id to 15 digits."""
+    if abs(number) >= (10**15 if isinstance(number, int) else math.inf):
+        return _write_text(sheet, row, column, str(number))
+    return int(sheet.write_number(row, column, number, style))
+
+
+def _write_date(sheet: Any, row: int, column: int, day: date, style: Any = None) -> int:
+    """Excel's calendar begins in 1900, and has that year wrong."""
+    if day.year <= 1900:
+        return _write_text(sheet, row, column, str(day).removesuffix(" 00:00:00"))
+    return int(sheet.write_datetime(row, column, day, style))
+
+
+_WRITERS: dict[type, Callable[..., int]] = {
+    str: _write_text,
+    int: _write_number,
+    float: _write_number,
+    date: _write_date,
+    datetime: _write_date,
+    pd.Timestamp: _write_date,
+}
+
+
 def _width(name: object, cells: "pd.Series[Any]") -> int:
     longest = max(len(text) for text in (str(name), *cells) if isinstance(text, str))
     return min(max(longest + 2, 12), 60)
@@ -112,7 +139,7 @@ def _sheet_titles(names: Iterable[str]) -> list[str]:
     """Within Excel's rules: at most 31 characters, none of `[]:*?/\\`, and no two alike in any letter case."""
     titles: dict[str, str] = {}
     for number, name in enumerate(names, start=1):
-        title = re.sub(r"[\[\]:*?/\\]", " ", name)[:31].strip("' ") or "Sheet"
+        title = re.sub(r"[\[\]:*?/\\\x00-\x1f]", " ", name)[:31].strip("' ") or "Sheet"
         while title.casefold() in titles:
             title, number = f"{title[:26]} {number}", number + 1
         titles[title.casefold()] = title

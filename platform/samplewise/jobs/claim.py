@@ -63,9 +63,9 @@ class Claim:
         return moved
 
     def fail(self, problem: str, field: str | None = None) -> None:
-        # A message may quote a user's cell, and PostgreSQL cannot store NUL.
-        problem = problem.replace("\0", "\N{REPLACEMENT CHARACTER}")
-        self._update(status=Status.FAILED, problem=problem, problem_field=field or "", finished_at=timezone.now())
+        # Either may quote a user's cell, and PostgreSQL refuses NUL and a text that is too long.
+        problem, field = (text.replace("\0", "\N{REPLACEMENT CHARACTER}") for text in (problem, field or ""))
+        self._update(status=Status.FAILED, problem=problem, problem_field=field[:200], finished_at=timezone.now())
 
     def _update(self, **fields: object) -> bool:
         held = Job.objects.filter(pk=self.job.pk, status=Status.RUNNING, attempt=self.job.attempt).update(**fields)

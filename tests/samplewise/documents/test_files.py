@@ -31,12 +31,14 @@ def test_csv_makes_formulas_inert_and_leaves_numbers_alone():
 def test_xlsx_keeps_text_as_text_under_legal_sheet_names():
     file = io.BytesIO()
     times = pd.DataFrame({"at": pd.to_datetime(["2026-03-04 23:30+02:00"])})
-    write_xlsx({"Wave 1/2": FRAME, "wave 1:2": times}, file)
+    beyond_excel = {"id": 12345678901234567, "limit": float("-inf"), "born": pd.Timestamp("1899-12-31")}
+    write_xlsx({"Wave 1/2": FRAME, "wave\v1:2": times.assign(**beyond_excel)}, file)
     first, second = openpyxl.load_workbook(file)
 
     assert [cell.value for cell in first["A"]] == ["=text", *TEXTS]
     assert "f" not in {cell.data_type for cell in first["A"]}
     assert (first["B2"].value, second["A2"].value.isoformat()) == (-1, "2026-03-04T23:30:00")
+    assert [cell.value for cell in second[2][1:]] == ["12345678901234567", "-inf", "1899-12-31"]
     assert (first.title, second.title) == ("Wave 1 2", "wave 1 2 2")
 
 

@@ -60,7 +60,7 @@ def hoard(claim):
 
 @job_kind("test.refuse")
 def refuse(claim):
-    raise InputError("column", "holds \0 text.")
+    raise InputError("\0" + "x" * 300, "holds \0 text.")
 
 
 @job_kind("test.break")

@@ -100,7 +100,7 @@ def test_bad_input_is_explained_and_a_fault_of_ours_is_not_leaked(editor, run_jo
     run_jobs()
     errors = {job["id"]: job["error"] for job in api_as(editor).get("/api/v1/jobs/").json()["results"]}
 
-    assert errors[refused.pk] == "column holds \N{REPLACEMENT CHARACTER} text."
+    assert errors[refused.pk] == f"\ufffd{'x' * 199} holds \ufffd text."
     assert "fault of ours" in errors[broken.pk]
     assert "secret" not in errors[broken.pk]
     assert jobs.outcomes() == 0
