@@ -19,9 +19,9 @@ from tests.programs import eventually, free_port
 SAMPLEWISE = Path(sys.executable).with_name("samplewise")
 
 
-def new_database():
-    """The URL of an empty database on the tests' PostgreSQL server, or "" for SQLite."""
-    server = os.environ.get("TEST_DATABASE_URL")
+def new_database(server=None):
+    """The URL of an empty database on that PostgreSQL server or the tests' own, or "" for SQLite."""
+    server = server or os.environ.get("TEST_DATABASE_URL")
     if not server:
         return ""
     name = f"site_{uuid.uuid4().hex}"

@@ -97,10 +97,11 @@ def measure_on(database_url: str) -> list[Comparison]:
         os.environ["DATABASE_URL"] = database_url
         os.environ["DJANGO_SETTINGS_MODULE"] = "samplewise.site.settings"
         import django
-        from django.core.management import call_command
+
+        from samplewise.site.schema import migrate
 
         django.setup()
-        call_command("migrate", verbosity=0)
+        migrate()
         return measure()
 
 

@@ -13,7 +13,6 @@ import numpy as np
 os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"  # They keep the data in a scratch folder.
 django.setup()
 
-from django.core.management import call_command
 from django.db import connection, transaction
 from django.test import Client
 from django.utils import timezone
@@ -30,6 +29,7 @@ from samplewise.accounts.models import Membership
 from samplewise.accounts.roles import Role
 from samplewise.accounts.teams import add_member
 from samplewise.jobs.running import run_queued_jobs
+from samplewise.site.schema import migrate
 from samplewise.statements import insertion
 
 SUPPLIERS, PARTS, DEFECTS = 8, 3, ("Porosity", "Flash", "Misrun", "Crack", "Burr")
@@ -96,7 +96,7 @@ def pages(items: int) -> dict[str, float]:
 
 
 def main() -> None:
-    call_command("migrate", verbosity=0)
+    migrate()
     small, large = pages(10_000), pages(1_000_000)
     print_table(
         Comparison(f"Scorecard of {name}, 1,000,000 items", large[name], "the same over 10,000", small[name], 0.5)

@@ -33,15 +33,16 @@ def start_site() -> None:
     import django
     import django.test.client
     from django.conf import settings
-    from django.core.management import call_command
     from django.test.utils import setup_test_environment
+
+    from samplewise.site.schema import migrate
 
     django.setup()
     setup_test_environment()
     settings.EMAIL_HOST, settings.DEFAULT_FROM_EMAIL = "unused", "site@example.org"
     # The test client would keep a copy of each component's context.
     django.test.client.store_rendered_templates = lambda *given, **named: None
-    call_command("migrate", verbosity=0)
+    migrate()
 
 
 def measure_area(area: str, scale: int) -> Costs:

@@ -9,6 +9,7 @@ class FieldworkConfig(AppConfig):
 
     def ready(self) -> None:
         from samplewise.accounts.roles import COLLECTORS, EDITORS
+        from samplewise.backups.access import PASSES, Pass
         from samplewise.erasure import add_places
         from samplewise.erasure.repeats import REPEATERS
         from samplewise.jobs.routines import add_routine
@@ -19,6 +20,7 @@ class FieldworkConfig(AppConfig):
         from surveys.fieldwork.endings import end_interview, follow_case_id
         from surveys.fieldwork.erasing.places import PLACES
         from surveys.fieldwork.erasing.repeating import repeat_erasure
+        from surveys.fieldwork.invitations.models import ProviderLink
         from surveys.fieldwork.invitations.reminders import send_due_reminders
         from surveys.fieldwork.invitations.services import refuse_withdrawn
         from surveys.fieldwork.quotas.early import watch_interview
@@ -33,6 +35,7 @@ class FieldworkConfig(AppConfig):
         add_places(*PLACES)
         add_routine(send_due_reminders)
         REPEATERS.append(repeat_erasure)
+        PASSES.append(Pass(ProviderLink, "key", {"withdrawn": False}, {"withdrawn": True}))
         DERIVED.append(coded_columns)
         corrected.connect(place_corrected)
         corrected.connect(follow_case_id)

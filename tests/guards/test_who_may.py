@@ -5,6 +5,7 @@ from copy import copy
 
 import pytest
 
+from samplewise.backups.access import access_now, limit_access
 from tests.guards.calls import CALLS, ask, fault_in, send, statements, undone
 from tests.guards.growing import Sizes, grow
 from tests.guards.world import MARK
@@ -109,6 +110,18 @@ def test_a_wrong_or_revoked_secret_opens_nothing_even_for_the_admin(world):
             reply = send(world.callers[who], call.method, call.path(secrets), call.fields(ids))
             assert (reply.status_code in (403, 404, 409), reply.writes) == (True, []), call
             assert MARK.encode() not in reply.body, call
+
+
+def test_a_restore_ends_each_kind_of_link_unless_it_is_known_to_be_open_still(world):
+    def opened():
+        reads = [call for call in CALLS if call.method == "GET" and "_secret" in call.address and not call.is_printed]
+        replies = {call: send(world.callers["visitor"], "GET", call.path(world.ids), {}) for call in reads}
+        return {call.address.split("/")[1] for call, reply in replies.items() if reply.status_code < 400}
+
+    limit_access(access_now())
+    assert opened() >= {"sign-in", "join", "s", "o", "collect", "shared"}
+    limit_access(None)
+    assert opened() == {"p", "shown"}  # Nobody can withdraw these: a respondent's own link, and a form's pictures.
 
 
 def most_repeated(world, call):

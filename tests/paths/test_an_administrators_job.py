@@ -1,13 +1,14 @@
 """An administrator invites the team, backs up, and moves to PostgreSQL, as their guide says."""
 
 import re
+from unittest.mock import patch
 from uuid import uuid4
 
 import httpx
 import psycopg
 from playwright.sync_api import expect
 
-from tests.live import Site, finished, link_in
+from tests.live import Site, finished, link_in, new_database
 from tests.looks import assert_sound
 from tests.mail_server import mail_server
 from tests.postgres import postgres_server
@@ -67,6 +68,11 @@ def responses_in(postgres):
         return [pk for (pk,) in connection.execute("SELECT id FROM interviews_response")]
 
 
+def restored_into(site, database):
+    with patch.dict(site.environment, DATABASE_URL=database):
+        return site.run("restore", "site.zip").stdout
+
+
 def assert_the_api_reference_loads_from_this_site_alone(page, site):
     asked = []
     page.on("request", lambda request: asked.append(request.url))
@@ -98,7 +104,7 @@ def test_an_administrator_invites_the_team_backs_up_and_moves_to_postgresql(page
         expect(page.get_by_role("heading", name="Sign in")).to_be_visible()
         page.goto(ingrids)
         assert_sound(page)
-        page.get_by_label("Your name").fill("Ingrid Berg")
+        expect(page.get_by_label("Your name")).to_have_value("Ingrid Berg")
         page.get_by_label("User name").fill("ingrid")
         join(page, INGRIDS)
         api = api_by_a_new_token(page, site)
@@ -107,6 +113,7 @@ def test_an_administrator_invites_the_team_backs_up_and_moves_to_postgresql(page
         site.run("backup", "site.zip")
         assert "already serving" in site.run("move", postgres, check=False).stderr
         site.stop()
+        assert "still hold" in restored_into(site, new_database(postgres))  # The SQLite file is there to ask.
         site.run("move", postgres)
         site.environment |= {"EMAIL_URL": f"smtp://127.0.0.1:{smtp}", "EMAIL_FROM": "site@example.org"}
         site.start()
@@ -127,10 +134,12 @@ def test_an_administrator_invites_the_team_backs_up_and_moves_to_postgresql(page
         expect(page.get_by_text("Everything is running.")).to_be_visible()
         page.context.clear_cookies()
         page.goto(re.search(r"http\S+", inbox[0].get_content())[0])
-        expect(page.get_by_label("User name")).to_have_value("kari@example.org")
+        page.get_by_label("User name").fill("kari@example.org")
         join(page, "five more plain words")
         assert_the_api_reference_loads_from_this_site_alone(page, site)
 
         site.stop()
         assert "Repeated 1 erasure" in site.run("restore", "site.zip", "--overwrite").stdout
         assert responses_in(postgres) == [kept]
+        assert "every way in is ended (passwords: 2" in restored_into(site, after_a_loss := new_database(postgres))
+        assert responses_in(after_a_loss) == [kept]

@@ -29,7 +29,7 @@ class MemberSerializer(serializers.Serializer[Membership]):
 class InvitationSerializer(InTeam[Invitation]):
     id = serializers.IntegerField(read_only=True)
     role = serializers.ChoiceField(Role.choices)
-    note = serializers.CharField(max_length=150, default="", allow_blank=True)
+    note = serializers.CharField(max_length=150, default="", allow_blank=True, help_text="Their name. They see it.")
     email = serializers.EmailField(
         max_length=254, default="", allow_blank=True, help_text="The link is mailed there, if the site sends mail."
     )

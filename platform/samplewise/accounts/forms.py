@@ -23,6 +23,16 @@ def _new_password(label: str) -> forms.CharField:
     )
 
 
+def _own_address() -> forms.EmailField:
+    return forms.EmailField(
+        label="E-mail address",
+        max_length=254,
+        required=False,
+        help_text="For a forgotten password. Editors and admins are also told here of rejected lots and signals.",
+        widget=forms.EmailInput({"autocomplete": "email"}),
+    )
+
+
 class SignInForm(AuthenticationForm):
     error_messages = AuthenticationForm.error_messages | {
         "invalid_login": "That user name and password do not match. Check both and try again."
@@ -40,6 +50,7 @@ class JoinForm(forms.Form):
         help_text="What you will sign in with. Your e-mail address will do.",
         widget=forms.TextInput({"autocomplete": "username", "autocapitalize": "none"}),
     )
+    email = _own_address()
     password = _new_password("Password")
 
 
@@ -55,13 +66,7 @@ class ProfileForm(forms.Form):
     name = forms.CharField(
         label="Your name", max_length=150, required=False, widget=forms.TextInput({"autocomplete": "name"})
     )
-    email = forms.EmailField(
-        label="E-mail address",
-        max_length=254,
-        required=False,
-        help_text="For a forgotten password. Editors and admins are also told here of rejected lots and signals.",
-        widget=forms.EmailInput({"autocomplete": "email"}),
-    )
+    email = _own_address()
 
 
 class PasswordForm(forms.Form):

@@ -98,9 +98,9 @@ def revoke_invitation(*, invitation_id: int, by: User) -> None:
 
 
 @transaction.atomic
-def join_as_new_user(*, secret: str, name: str, username: str, password: str) -> Membership:
-    """Their mail goes to the address that was invited, or else to their user name if that is one."""
-    email = invitation_with(secret).email or (username if mail.is_address(username) else "")
+def join_as_new_user(*, secret: str, name: str, username: str, email: str, password: str) -> Membership:
+    """Their mail goes where they say, and never to the address that was invited: the link may have been passed on."""
+    email = email or (username if mail.is_address(username) else "")
     return accept_invitation(
         secret=secret, by=create_user(username=username, name=name, email=email, password=password)
     )

@@ -3,11 +3,14 @@ import secrets
 from functools import cached_property
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.contrib.auth.validators import UnicodeUsernameValidator
 from django.db import models
 from django.db.models.functions import Lower
 
 from samplewise.accounts.roles import Role
+
+_LOCKED = f"{UNUSABLE_PASSWORD_PREFIX}locked-"
 
 
 class User(AbstractBaseUser):
@@ -32,6 +35,14 @@ class User(AbstractBaseUser):
     def normalize_username(cls, username: str) -> str:
         """Phones capitalise the first letter, so case does not count."""
         return super().normalize_username(username).strip().lower()
+
+    def lock(self) -> None:
+        """Ends their password and sign-in links, and mail brings them no other. An admin's link does."""
+        self.password = f"{_LOCKED}{secrets.token_hex()}"
+
+    @property
+    def is_locked(self) -> bool:
+        return self.password.startswith(_LOCKED)
 
     @cached_property
     def places(self) -> dict[int, "Membership"]:

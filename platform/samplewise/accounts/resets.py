@@ -56,12 +56,13 @@ def ask_by_mail(*, who: str) -> None:
 @job_kind("password_mail", time_limit=timedelta(minutes=2))
 def _mail_link(claim: Claim) -> None:
     user = claim.job.by
-    with claim.writing():
-        link = absolute(_new_link(user, by=None))
-    body = (
-        f"Someone asked to set a new password for {user.username} on Samplewise.\n\n{link}\n\n"
-        "The link works once, within a day. If it was not you, do nothing: your password stays as it is.\n"
-    )
+    body = f"Someone asked to set a new password for {user.username} on Samplewise.\n\n"
+    if user.is_locked:
+        body += "The site was restored from a backup, so an admin of your team must make the link. Ask one.\n"
+    else:
+        with claim.writing():
+            body += f"{absolute(_new_link(user, by=None))}\n\n"
+        body += "The link works once, within a day. If it was not you, do nothing: your password stays as it is.\n"
     mail.send(to=user.email, subject="Set a new password for Samplewise", body=body)
 
 

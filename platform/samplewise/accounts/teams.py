@@ -1,5 +1,8 @@
 """Teams and who is in them."""
 
+from contextlib import suppress
+from itertools import count
+
 from django.core.exceptions import PermissionDenied
 from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
@@ -8,7 +11,7 @@ from samplestats import InputError
 from samplewise.accounts.access import owned, team_for
 from samplewise.accounts.models import Membership, Team, User
 from samplewise.accounts.roles import ADMINS, Role
-from samplewise.accounts.users import create_user
+from samplewise.accounts.users import create_user, revoke
 from samplewise.audit import trail
 from samplewise.errors import Conflict
 
@@ -54,19 +57,23 @@ def _save_as(team: Team, name: str) -> None:
     team.name = " ".join(name.split())
     if not 0 < len(team.name) <= 100:
         raise InputError("name", "of a team needs 1 to 100 characters.")
-    try:
-        with transaction.atomic():
-            team.save()
-    except IntegrityError:
-        raise InputError("name", f'"{team.name}" belongs to another team. Choose another.') from None
+    if _named(name) in (None, team):
+        with suppress(IntegrityError), transaction.atomic():
+            return team.save()
+    raise InputError("name", f'"{team.name}" belongs to another team. Choose another.')
+
+
+def _named(name: str) -> Team | None:
+    """In any letter case. SQLite itself would take Ä and ä for different letters, and PostgreSQL for the same."""
+    wanted = " ".join(name.split()).casefold()
+    return next((team for team in Team.objects.order_by("id") if team.name.casefold() == wanted), None)
 
 
 @transaction.atomic
 def add_member(*, username: str, team_name: str, role: Role) -> Membership:
     """For whoever runs the server: the user and the team are created if they are new."""
     user = User.objects.filter(username=User.normalize_username(username)).first() or create_user(username=username)
-    team = Team.objects.filter(name__iexact=" ".join(team_name.split())).first()
-    return grant_role(team=team or found_team(name=team_name, admin=None), user=user, role=role, by=None)
+    return grant_role(team=_named(team_name) or found_team(name=team_name, admin=None), user=user, role=role, by=None)
 
 
 @transaction.atomic
@@ -77,17 +84,27 @@ def change_role(*, member_id: int, by: User, role: Role, reason: str = "") -> Me
 
 @transaction.atomic
 def remove_member(*, member_id: int, by: User, reason: str = "") -> None:
-    """Someone who is left without a team is deactivated, until they are given a role again."""
     member = member_to_manage(by, member_id)
     _step_down(member.team, member.user)
+    end_membership(member, by=by, reason=reason)
+
+
+def end_membership(member: Membership, *, by: User | None, reason: str) -> None:
+    """Someone who is left without a team is deactivated, until they are given a role again. Their tokens stay ended."""
     trail.record("member.removed", member, by=by, team=member.team_id, reason=reason)
     member.delete()
-    User.objects.filter(pk=member.user_id, memberships=None).update(is_active=False)
+    if User.objects.filter(pk=member.user_id, memberships=None).update(is_active=False):
+        revoke(member.user.tokens.all(), member.user.resets.all())
 
 
 def grant_role(*, team: Team, user: User, role: Role, by: User | None, reason: str = "") -> Membership:
     if role != Role.ADMIN:
         _step_down(team, user)
+    return set_role(team=team, user=user, role=role, by=by, reason=reason)
+
+
+def set_role(*, team: Team, user: User, role: str, by: User | None, reason: str) -> Membership:
+    """Even if that leaves the team without an admin."""
     member, new = Membership.objects.update_or_create(team=team, user=user, defaults={"role": role})
     User.objects.filter(pk=user.pk).update(is_active=True)
     trail.record("member.added" if new else "member.changed", member, by=by, team=team.pk, reason=reason, role=role)
@@ -110,5 +127,5 @@ def first_admin() -> User:
 
 def ensure_a_team(admin: User) -> None:
     if admin.is_active and not admin.memberships.exists():
-        taken = Team.objects.filter(name__iexact="My team").exists()
-        found_team(name=f"My team {Team.objects.count() + 1}" if taken else "My team", admin=admin)
+        names = (f"My team {number}" if number > 1 else "My team" for number in count(1))
+        found_team(name=next(name for name in names if not _named(name)), admin=admin)

@@ -2,12 +2,13 @@
 
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
+from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils import timezone
 from sesame.utils import get_query_string
 
 from samplestats import InputError
-from samplewise.accounts.models import Invitation, PasswordReset, User
+from samplewise.accounts.models import Invitation, PasswordReset, Secret, User
 from samplewise.audit import trail
 
 
@@ -32,7 +33,7 @@ def create_user(*, username: str, name: str = "", email: str = "", password: str
 def set_password(*, by: User, password: str) -> None:
     by.set_password(password)
     by.save(update_fields=["password"])
-    by.resets.filter(revoked_at=None).update(revoked_at=timezone.now())
+    revoke(by.resets.all())
     trail.record("user.password_set", by, by=by, team=None)
 
 
@@ -40,16 +41,22 @@ def set_password(*, by: User, password: str) -> None:
 def recover_account(*, by: User, password: str) -> None:
     """A new password without the old one may follow a theft, so each way in that a thief could have made ends."""
     set_password(by=by, password=password)
-    for ways_in in (by.tokens, Invitation.objects.filter(by=by, accepted_by=None), PasswordReset.objects.filter(by=by)):
-        ways_in.filter(revoked_at=None).update(revoked_at=timezone.now())
+    revoke(by.tokens.all(), Invitation.objects.filter(by=by, accepted_by=None), PasswordReset.objects.filter(by=by))
     trail.record("user.recovered", by, by=by, team=None)
 
 
 @transaction.atomic
 def set_profile(*, by: User, name: str, email: str) -> None:
+    if email != by.email:
+        revoke(by.resets.filter(by=None))  # They were mailed to an address that is no longer theirs.
     by.name, by.email = name, email
     by.save(update_fields=["name", "email"])
     trail.record("user.profile_set", by, by=by, team=None)
+
+
+def revoke(*secrets: QuerySet[Secret]) -> None:
+    for each in secrets:
+        each.filter(revoked_at=None).update(revoked_at=timezone.now())
 
 
 def sign_in_path(user: User) -> str:

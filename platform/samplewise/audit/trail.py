@@ -51,5 +51,10 @@ def entry_for(
     )
 
 
+def record_of_site(action: str, subject: str, **details: str) -> None:
+    """Note what was done to the site as a whole."""
+    Entry.objects.create(action=action, subject_type="site", subject_id=0, subject=subject[:200], details=details)
+
+
 def entries_of(by: User, team_id: int) -> QuerySet[Entry]:
     return Entry.objects.filter(team=team_for(by, team_id, EDITORS)).select_related("by").order_by("-id")

@@ -1,5 +1,6 @@
 """Making a backup while the site runs."""
 
+import os
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -16,14 +17,14 @@ from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
+from samplewise.audit import trail
 from samplewise.audit.models import Entry
 from samplewise.backups import manifest
-from samplewise.backups.manifest import Manifest
+from samplewise.backups.manifest import BACKED_UP, Manifest
 from samplewise.backups.rows import Table, files_named_in, write_rows
 from samplewise.errors import Conflict
 from samplewise.site import folder, schema
 
-_ACTION = "site.backed_up"
 _TRIES = 10
 
 
@@ -46,15 +47,15 @@ def make_backup(path: Path) -> Made:
         draft.touch(mode=0o600)
         with ZipFile(draft, "w", ZIP_DEFLATED, compresslevel=1) as archive:
             made = _fill(archive, schema.tables_after(loader, migrations), migrations)
+        with draft.open("rb") as written:
+            os.fsync(written.fileno())  # Or a power cut could leave an empty file in an older backup's place.
         draft.replace(path)
-    Entry.objects.create(action=_ACTION, subject_type="site", subject_id=0, subject=path.name[:200])
+    trail.record_of_site(BACKED_UP, path.name, made_at=made.manifest.made_at.isoformat())
     return made
 
 
 def last_backup_at() -> datetime | None:
-    return (
-        Entry.objects.filter(subject_type="site", action=_ACTION).order_by("-id").values_list("at", flat=True).first()
-    )
+    return Entry.objects.filter(subject_type="site", action=BACKED_UP).values_list("at", flat=True).last()
 
 
 def _fill(archive: ZipFile, tables: list[Table], migrations: list[tuple[str, str]]) -> Made:

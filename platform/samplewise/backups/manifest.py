@@ -1,11 +1,18 @@
 """What a backup says of itself. Later releases must read it, so fields may only be added."""
 
+import zlib
 from datetime import datetime
 from typing import Literal
+from zipfile import BadZipFile, ZipFile
 
-from pydantic import BaseModel
+from pydantic import BaseModel, ValidationError
+
+from samplewise.errors import Conflict
 
 NAME = "manifest.json"
+DAMAGED = (BadZipFile, zlib.error, EOFError)
+BACKED_UP, RESTORED = "site.backed_up", "site.restored"
+"""Actions in the audit trail. Each gives a backup's `made_at`, which shows that the trail went on from that backup."""
 
 
 class StoredTable(BaseModel):
@@ -25,6 +32,13 @@ class Manifest(BaseModel):
     """A restore builds the tables as these left them, and migrates onwards."""
     tables: dict[str, StoredTable]
     files: list[str]
+
+
+def read(archive: ZipFile) -> Manifest:
+    try:
+        return Manifest.model_validate_json(archive.read(NAME))
+    except (KeyError, ValidationError):
+        raise Conflict("That is not a backup, or it comes from a newer release of Samplewise.") from None
 
 
 def table_member(table: str) -> str:

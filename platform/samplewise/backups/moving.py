@@ -27,7 +27,7 @@ def move_site(url: str) -> Manifest:
         if not backup.exists():
             raise Conflict(making.stderr.strip().removeprefix("Error: "))
         require_unused(present)
-        moved = restore_backup(backup, overwrite=False)
+        moved = restore_backup(backup, overwrite=False, keep_access=True)
     folder.remember_database(url)
     present.replace(folder.upgrade_copy())
     return moved.manifest

@@ -1,7 +1,6 @@
 """Bringing a backup back, whole or not at all."""
 
-import json
-import zlib
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -12,15 +11,17 @@ from django.core.files import File
 from django.core.files.storage import default_storage
 from django.db import DatabaseError, connection, transaction
 from django.db.migrations.loader import MigrationLoader
-from pydantic import ValidationError
 
 from samplewise.accounts.models import User
-from samplewise.audit.guards import install_guards
+from samplewise.audit import trail
 from samplewise.audit.models import Entry
 from samplewise.backups import manifest
+from samplewise.backups.access import limit_access
+from samplewise.backups.erasures import erasures_in_copies
+from samplewise.backups.later import later_state, outdate_sqlite
 from samplewise.backups.manifest import Manifest
 from samplewise.backups.rows import files_named_in, insert_rows
-from samplewise.erasure.repeats import erasures_in_trail, repeat_erasures
+from samplewise.erasure.repeats import repeat_erasures
 from samplewise.errors import Conflict
 from samplewise.jobs import presence
 from samplewise.jobs.models import Process
@@ -30,42 +31,51 @@ from samplewise.site import folder, schema
 @dataclass(frozen=True)
 class Restored:
     manifest: Manifest
+    informed: bool
+    """Whether a database was there to say what has happened since the backup."""
+    withdrawn: Counter[str]
+    """How many `passwords`, `members` and `passes` are not as in the backup."""
     erased_again: int
     not_erased: list[Entry]
-    """Erasures in the trail that was replaced, whose people may be back."""
+    """Later erasures whose people may be back."""
 
 
-def restore_backup(path: Path, *, overwrite: bool) -> Restored:
+def restore_backup(path: Path, *, overwrite: bool, keep_access: bool) -> Restored:
     try:
         with ZipFile(path) as archive:
-            contents = _manifest_of(archive)
-            if not overwrite and holds_a_site():
-                raise Conflict(
-                    "There is a site here already, and nothing was changed. Restore into an empty database, "
-                    "or add --overwrite to replace all its data."
-                )
-            if damaged := archive.testzip():
-                raise BadZipFile(f"in {damaged}")
-            replaced, (erasures, same_history) = _files_in_use(), _trail_now(archive, contents)
+            contents = _checked(archive, overwrite=overwrite)
+            replaced, later = _files_in_use(), later_state(archive, contents)
             with _new_file() if connection.vendor == "sqlite" else _emptied_tables():
                 _load(archive, contents)
-    except (BadZipFile, zlib.error, EOFError) as error:
+                schema.migrate(copy_first=False)
+                with transaction.atomic():
+                    trail.record_of_site(manifest.RESTORED, path.name, made_at=contents.made_at.isoformat())
+                    withdrawn = Counter[str]() if keep_access else limit_access(later.access)
+                    Process.objects.all().delete()
+    except manifest.DAMAGED as error:
         raise Conflict(f"{path.name} is damaged or not a backup ({error}). Nothing was changed.") from None
     folder.private_file("secret").write_text(contents.secret_key)
+    informed = later.access is not None
+    copied = [] if informed else erasures_in_copies(path, contents)
+    noted = {entry.at for entry in copied}
+    erased, left = repeat_erasures([each for each in later.erasures if each.at not in noted], same_history=informed)
+    erased_too, left_too = repeat_erasures(copied, same_history=True)
+    outdate_sqlite()
     for name in replaced - set(contents.files):
         default_storage.delete(name)
-    schema.migrate(copy_first=False)
-    install_guards(using=connection.alias)  # Even if nothing was left to migrate.
-    Process.objects.all().delete()
-    return Restored(contents, *repeat_erasures(erasures, same_history=same_history))
+    return Restored(contents, informed, withdrawn, erased + erased_too, left + left_too)
 
 
-def _manifest_of(archive: ZipFile) -> Manifest:
-    try:
-        contents = Manifest.model_validate_json(archive.read(manifest.NAME))
-    except (KeyError, ValidationError):
-        raise Conflict("That is not a backup, or it comes from a newer release of Samplewise.") from None
+def _checked(archive: ZipFile, *, overwrite: bool) -> Manifest:
+    contents = manifest.read(archive)
     schema.known(MigrationLoader(None), contents.migrations, of="That backup")
+    if not overwrite and holds_a_site():
+        raise Conflict(
+            "There is a site here already, and nothing was changed. Restore into an empty database, "
+            "or add --overwrite to replace all its data."
+        )
+    if damaged := archive.testzip():
+        raise BadZipFile(f"in {damaged}")
     return contents
 
 
@@ -81,18 +91,6 @@ def _files_in_use() -> set[str]:
         loader = MigrationLoader(connection)
         return files_named_in(schema.tables_after(loader, loader.applied_migrations.keys() & loader.graph.nodes.keys()))
     return set()
-
-
-def _trail_now(archive: ZipFile, contents: Manifest) -> tuple[list[Entry], bool]:
-    """The erasures of the site that is to be replaced, and whether its trail has the backup's latest entry."""
-    with suppress(DatabaseError):
-        if erasures := erasures_in_trail():
-            table = Entry._meta.db_table
-            id_, at = map(contents.tables[table].columns.index, ("id", "at"))
-            with archive.open(manifest.table_member(table)) as lines:
-                last = max(((row[id_], row[at]) for row in map(json.loads, lines)), default=None)
-            return erasures, last is not None and Entry.objects.filter(pk=last[0], at=last[1]).exists()
-    return [], False
 
 
 @contextmanager
@@ -133,11 +131,21 @@ def _remove(database: Path) -> None:
         database.with_name(database.name + ending).unlink(missing_ok=True)
 
 
+@contextmanager
+def _checked_at_the_end() -> Iterator[None]:
+    """Tables are filled in any order. PostgreSQL would then refuse to migrate one whose checks wait for the commit."""
+    if connection.vendor == "sqlite":
+        yield
+        return
+    with connection.cursor() as cursor:
+        cursor.execute("SET CONSTRAINTS ALL DEFERRED")
+        yield
+        cursor.execute("SET CONSTRAINTS ALL IMMEDIATE")
+
+
 def _load(archive: ZipFile, contents: Manifest) -> None:
     tables = schema.create_tables(MigrationLoader(connection), contents.migrations)
-    with transaction.atomic(), connection.cursor() as cursor:
-        if connection.vendor == "postgresql":
-            cursor.execute("SET CONSTRAINTS ALL DEFERRED")  # Creating the tables made some immediate.
+    with transaction.atomic(), _checked_at_the_end():
         for table in tables:
             with archive.open(manifest.table_member(table._meta.db_table)) as lines:
                 insert_rows(table, contents.tables[table._meta.db_table], lines)

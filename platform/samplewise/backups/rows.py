@@ -6,11 +6,12 @@ from collections.abc import Callable, Iterator
 from datetime import date, time
 from itertools import islice
 from typing import IO, Any
+from zipfile import ZipFile
 
 from django.db import connections, models
 from django.db.models.functions import Cast
 
-from samplewise.backups.manifest import StoredTable
+from samplewise.backups.manifest import Manifest, StoredTable, table_member
 
 Table = type[models.Model]
 
@@ -39,7 +40,6 @@ def insert_rows(table: Table, stored: StoredTable, lines: Iterator[bytes]) -> No
     readers = [(place, read) for place, name in enumerate(stored.columns) if (read := _reader(fields[name]))]
     name, columns = quote(table._meta.db_table), ", ".join(map(quote, stored.columns))
     with database.cursor() as cursor:
-        cursor.execute(f"DELETE FROM {name}")  # A migration may have added rows, which the backup has too.
         while batch := [json.loads(line) for line in islice(lines, _BATCH)]:
             for place, read in readers:
                 for row in batch:
@@ -52,6 +52,14 @@ def insert_rows(table: Table, stored: StoredTable, lines: Iterator[bytes]) -> No
                         copy.write_row(row)
     if stored.last_id:
         _set_last_id(table, stored.last_id)
+
+
+def rows_in(archive: ZipFile, contents: Manifest, table: Table) -> Iterator[dict[str, Any]]:
+    """As they are stored, by column."""
+    name = table._meta.db_table
+    with archive.open(table_member(name)) as lines:
+        for line in lines:
+            yield dict(zip(contents.tables[name].columns, json.loads(line), strict=True))
 
 
 def files_named_in(tables: list[Table]) -> set[str]:

@@ -9,6 +9,7 @@ from filelock import FileLock
 from platformdirs import user_data_path
 
 DEFAULT_HOST, DEFAULT_PORT = "127.0.0.1", 8000
+SQLITE = "samplewise.sqlite3"
 
 
 def data_dir() -> Path:
@@ -43,7 +44,7 @@ def secret_key() -> str:
 
 
 def sqlite_file() -> Path:
-    return private_file("samplewise.sqlite3")
+    return private_file(SQLITE)
 
 
 def database_url() -> str:

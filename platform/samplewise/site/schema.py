@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
 
 from django.core.management import call_command
-from django.db import connection, models, transaction
+from django.db import connection, models
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
@@ -26,13 +26,11 @@ def migrate(*, copy_first: bool = True) -> None:
         applied = known(executor.loader, executor.loader.applied_migrations, of="This database")
         sqlite = connection.vendor == "sqlite"
         if not applied:
-            with nullcontext() if sqlite else transaction.atomic():
-                create_tables(executor.loader, executor.loader.graph.nodes)
-                install_guards(using=connection.alias)
+            create_tables(executor.loader, executor.loader.graph.nodes)
         elif executor.migration_plan(executor.loader.graph.leaf_nodes()):
             with _with_a_copy(folder.upgrade_copy()) if copy_first and sqlite else nullcontext():
                 call_command("migrate", verbosity=0, skip_checks=True)
-        if sqlite:  # A start that was cut off may have left the audit trail without its triggers.
+        elif sqlite:  # An upgrade that was cut off may have left the audit trail without its triggers.
             install_guards(using=connection.alias)
 
 
@@ -45,6 +43,7 @@ def create_tables(loader: MigrationLoader, migrations: Migrations) -> list[type[
             if not table._meta.auto_created:
                 editor.create_model(table)
         recorder.migration_qs.bulk_create(recorder.Migration(app=app, name=name) for app, name in migrations)
+        install_guards(using=connection.alias)
     return tables
 
 

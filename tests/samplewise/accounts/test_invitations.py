@@ -42,7 +42,9 @@ def test_a_pasted_list_is_mailed_where_it_has_addresses_and_a_refusal_is_shown(
     with django_assert_max_num_queries(5):  # The session, the user, their teams, the members and the invitations.
         assert "No such user" in pages.get("/members/").text
     Client().post(re.search(r"/join/\S+", inbox[0].get_content())[0], NEWCOMER)
-    assert User.objects.get(username="ingrid").email == "ada@example.org"
+    Client().post(re.search(r"/join/\S+", inbox[1].get_content())[0], NEWCOMER | {"username": "b", "email": "b@b.org"})
+    # Either link may have been forwarded.
+    assert [User.objects.get(username=name).email for name in ("ingrid", "b")] == ["", "b@b.org"]
 
 
 def test_a_link_admits_one_person_in_the_invited_role(link, team, client):

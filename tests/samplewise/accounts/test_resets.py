@@ -9,7 +9,7 @@ from samplewise.accounts.models import PasswordReset
 from samplewise.accounts.resets import make_link
 from samplewise.accounts.roles import Role
 from samplewise.accounts.teams import add_member
-from samplewise.accounts.users import sign_in_path
+from samplewise.accounts.users import set_profile, sign_in_path
 
 NEW = {"password": "a few words in a row"}
 
@@ -59,6 +59,22 @@ def test_a_password_set_without_the_old_one_ends_what_a_thief_could_have_made(
     assert admin.check_password(NEW["password"])
     replies = [api.get("/api/v1/teams/"), *(Client().get(each.json()["url"]) for each in made)]
     assert [reply.status_code for reply in replies] == ([200] * 3 if still_works else [401, 409, 409])
+
+
+def test_mail_lets_nobody_in_from_an_old_address_or_into_a_locked_account(editor, client, inbox, run_jobs):
+    def ask():
+        client.post("/sign-in/forgot/", {"who": "editor"})
+        run_jobs()
+        return inbox[-1].get_content()
+
+    set_profile(by=editor, name="", email="old@example.org")
+    link = re.search(r"/sign-in/reset/\S+", ask())[0]
+    set_profile(by=editor, name="", email="new@example.org")
+    assert client.get(link).status_code == 409
+
+    editor.lock()
+    editor.save()
+    assert ("Ask one" in ask(), PasswordReset.objects.count()) == (True, 1)
 
 
 def test_an_admins_link_lapses_after_a_day(ask_link, client):

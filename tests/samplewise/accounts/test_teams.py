@@ -41,6 +41,8 @@ def test_removal_from_the_last_team_ends_sessions_and_tokens_but_keeps_the_user(
     assert (api.get("/api/v1/teams/").status_code, pages.get("/").status_code) == (401, 302)
     editor.refresh_from_db()
     assert not editor.is_active
+    add_member(username="editor", team_name="Acme", role=Role.VIEWER)
+    assert api.get("/api/v1/teams/").status_code == 401
 
 
 def test_a_member_of_two_teams_must_say_which(admin, stranger, api_as):
@@ -58,7 +60,8 @@ def test_only_an_admin_starts_a_team_and_only_under_a_new_name(admin, editor, ap
 
     assert create(editor, "Plant 2").status_code == 403
     assert create(admin, " ACME ").status_code == 400
-    assert create(admin, "Plant 2").json()["role"] == "admin"
+    assert create(admin, "Ålesund").json()["role"] == "admin"
+    assert create(admin, "ålesund").status_code == 400
 
 
 @pytest.mark.parametrize(

@@ -90,7 +90,11 @@ def back_up_while_items_arrive(site, api, backup):
 @pytest.mark.parametrize("released", RELEASED, ids=lambda path: path.stem)
 def test_a_released_backup_opens_whole_and_a_busy_site_is_backed_up_at_one_moment(released, site_at_rest, tmp_path):
     site, backup, damaged = site_at_rest, tmp_path / "new.zip", tmp_path / "damaged.zip"
-    assert "Restored" in site.ask("restore", str(released))
+    assert "every way in is ended" in site.ask("restore", str(released))
+    live = "SELECT count(*) FROM accounts_apitoken WHERE revoked_at IS NULL"
+    assert sql(site, live) == [(0,)]
+    assert "as in the backup" in site.ask("restore", str(released), "--overwrite", "--keep-access")
+    assert sql(site, live) == [(1,)]
     # Viewers are kept from results that were stored with their least and greatest values unmarked.
     assert set(sql(site, "SELECT method FROM runs_run WHERE for_editors_alone")) >= {("fit",)}
     assert sql(site, "SELECT DISTINCT method FROM qc_trends_study WHERE exact_edges") == [("capability",)]
@@ -99,6 +103,7 @@ def test_a_released_backup_opens_whole_and_a_busy_site_is_backed_up_at_one_momen
             assert_says_at_least(api.get(path).json(), then, path)
         acknowledged = back_up_while_items_arrive(site, api, backup)
         api.post("suppliers/", json={"name": "After the backup"}).raise_for_status()
+        api.delete("tokens/1/").raise_for_status()
 
     content = bytearray(backup.read_bytes())
     content[len(content) // 2] ^= 0xFF
@@ -108,7 +113,8 @@ def test_a_released_backup_opens_whole_and_a_busy_site_is_backed_up_at_one_momen
     later = "SELECT count(*) FROM catalog_supplier WHERE name = 'After the backup'"
     assert sql(site, later) == [(1,)]
 
-    assert "Restored" in site.ask("restore", str(backup), "--overwrite")
+    assert "tokens and links: 1)" in site.ask("restore", str(backup), "--overwrite")
+    assert sql(site, live) == [(1,)]
     busy = "lot_id IN (SELECT id FROM lots_lot WHERE code LIKE 'Busy %')"
     [(counted,)] = sql(site, f"SELECT sum(n) FROM lots_inspection WHERE {busy}")
     assert sql(site, f"SELECT count(*) FROM lots_item WHERE {busy}") == [(counted,)]

@@ -67,10 +67,7 @@ def reset(request: HttpRequest, secret: str) -> HttpResponse:
 @login_not_required
 def join(request: PageRequest, secret: str) -> HttpResponse:
     invitation = invitation_with(secret)
-    # A note without an address is the admin's own, and may not be a name.
-    form = JoinForm(
-        posted(request), initial={"name": invitation.email and invitation.note, "username": invitation.email}
-    )
+    form = JoinForm(posted(request), initial={"name": "" if "@" in invitation.note else invitation.note})
     if request.method == "POST" and (request.user.is_authenticated or form.is_valid()):
         with errors_on(form):
             if request.user.is_authenticated:
