@@ -90,7 +90,7 @@ def cell_text(
         case str():
             return labels.get(f"{name}={value}", value)
         case _ if in_percent:
-            return percent(value, 1 if digits < 5 and 0.1 <= abs(value) <= 0.99 else 2)
+            return percent(value, 1 if value in (0, 1) or (digits < 5 and 0.1 <= abs(value) <= 0.99) else 2)
         case _ if name.endswith(_P_VALUES):
             return "<0.0001" if value < 1e-4 else figure(value, 3)
         case _ if name == "seed" or (value % 1 == 0 and abs(value) < 10_000):  # Years take no separator.
@@ -116,10 +116,15 @@ def value_texts(
 
 
 def column_texts(
-    name: str, values: Sequence[Scalar], labels: Mapping[str, str], in_percent: bool, spreads: Sequence[float | None]
+    name: str,
+    values: Sequence[Scalar],
+    labels: Mapping[str, str],
+    in_percent: bool,
+    spreads: Sequence[float | None],
+    alike: Sequence[Scalar],
 ) -> list[str]:
-    """A column's cells with one number of decimals, or with significant digits where no one number would do."""
-    numbers = [value for value in values if isinstance(value, int | float) and not isinstance(value, bool)]
+    """A column's cells with the decimals that suit all those `alike`, or with significant digits if none do."""
+    numbers = [value for value in alike if isinstance(value, int | float) and not isinstance(value, bool)]
     alone = (
         name == "seed" or name.endswith(_P_VALUES) or all(value % 1 == 0 and abs(value) < 10_000 for value in numbers)
     )
@@ -137,6 +142,12 @@ def column_texts(
         return percent(value, decimals) if in_percent else f"{value:z,.{decimals}f}"
 
     return [*map(text, values, spreads)]
+
+
+def _with_limits(name: str, columns: Mapping[str, list[Scalar]]) -> list[Scalar]:
+    """The cells that are read together, such as those of `ratio`, `ratio_lower` and `ratio_upper`."""
+    stem = name.removesuffix("_lower").removesuffix("_upper")
+    return [cell for each in (stem, f"{stem}_lower", f"{stem}_upper") for cell in columns.get(each, [])]
 
 
 @dataclass(frozen=True)
@@ -170,7 +181,10 @@ class TableView:
             if column.empty or column.notna().any()
         }
         spreads = [spread_of(dict(zip(columns, row, strict=True))) for row in zip(*columns.values(), strict=True)]
-        texts = [column_texts(name, values, labels, name in percent, spreads) for name, values in columns.items()]
+        texts = [
+            column_texts(name, values, labels, name in percent, spreads, _with_limits(name, columns))
+            for name, values in columns.items()
+        ]
         return cls(
             title=title,
             headers=[labels.get(name, name) for name in columns],

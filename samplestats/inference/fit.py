@@ -168,7 +168,6 @@ def fit(
             "best": "Lowest AIC",
             "n_censored": "Censored values",
             **tables.LABELS,
-            "figures": f"The {best.member.label} fit",
             **shortened("notation", *(each.fitted.member for each in comparison.candidates)),
         },
         percent=tables.PERCENT,

@@ -56,9 +56,9 @@ def _ranges(column: "pd.Series[Any]", most: int) -> Binned:
     grain = 86_400_000 if scale_of(column) == "time" else 1
     if not width or (known % grain == 0).all():
         width = np.ceil((width + grain / most) / grain) * grain
-        low, most = low - grain / 2, min(int((high - low) // width) + 1, most)
+        low, most = low - grain / 2, min(int((high / 2 - low / 2) // (width / 2)) + 1, most)
     codes = np.nan_to_num(np.clip(np.floor((values / 2 - low / 2) / (width / 2)), 0, most - 1), nan=-1)
-    return Binned(codes.astype(np.intp), [], low + width * np.arange(most + 1))
+    return Binned(codes.astype(np.intp), [], 2 * (low / 2 + width / 2 * np.arange(most + 1)))
 
 
 def _categories(column: "pd.Series[Any]", most: int) -> Binned:

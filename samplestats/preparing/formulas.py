@@ -1,6 +1,6 @@
 """Formulas on a table's columns, which may hold numbers, text, dates, and yes or no. A blank gives a blank."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, tzinfo
 from typing import Any, Literal
@@ -215,7 +215,4 @@ def _series(cells: _Cells, length: int) -> "pd.Series[Any]":
         return pd.Series(_times(replace(cells, values=values)))
     known = values[~np.isnan(values)]
     whole = bool(((known % 1 == 0) & (np.abs(known) < 2**53)).all())
-    kinds: Mapping[bool, str] = {True: "Int64", False: "float64"}
-    return pd.Series(values).astype(
-        pd.api.types.pandas_dtype("boolean" if cells.holds == "yes or no" else kinds[whole])
-    )
+    return pd.Series(values, dtype="boolean" if cells.holds == "yes or no" else "Int64" if whole else "float64")

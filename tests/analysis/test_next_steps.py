@@ -79,5 +79,5 @@ def test_one_click_gives_a_fits_intervals_and_both_share_a_workbook(editor, team
     run_jobs()
 
     sheets = pd.read_excel(io.BytesIO(pages.get(f"/exports/{export}/file/").getvalue()), None, engine="openpyxl")
-    assert (len(sheets["1 The Gamma fit"]), len(sheets["2 The Gamma fit"])) == (2, 5)
+    assert (len(sheets["1 The best fit"]), len(sheets["2 The best fit"])) == (2, 5)
     assert "2 Quantiles" in sheets

@@ -1,6 +1,5 @@
 """What stands under a formula's field: the columns to use, and for a model how to write one."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -38,8 +37,12 @@ def formula_help(kind: kinds.Kind, columns: Sequence[ColumnSummary], *, is_model
 
 def _example(declared: str, columns: Sequence[ColumnSummary]) -> str:
     """The last measurement as the outcome. It shows how a model is spelled, not which one is right."""
-    few = [each for each in columns if each["levels"] and 1 < len(each["levels"]) <= _FEW_LEVELS]
-    measured = [each for each in columns if each["kind"] == "number" and each not in few]
-    if not (measured and few) or re.search(r"[(]", declared):
+    few = [each["name"] for each in columns if _has_few_levels(each)]
+    measured = [each["name"] for each in columns if each["kind"] == "number" and not _has_few_levels(each)]
+    if not (measured and few) or "(" in declared:
         return ""
-    return f"{as_written(measured[-1]['name'])} ~ {' + '.join(as_written(each['name']) for each in few[:2])}"
+    return f"{as_written(measured[-1])} ~ {' + '.join(map(as_written, few[:2]))}"
+
+
+def _has_few_levels(column: ColumnSummary) -> bool:
+    return 1 < len(column["levels"] or ()) <= _FEW_LEVELS

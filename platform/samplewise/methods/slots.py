@@ -1,5 +1,6 @@
 """The place of one value within a parameter, for the form and the command alike. It needs no Django."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from types import NoneType, UnionType
@@ -9,6 +10,9 @@ from typing_extensions import is_typeddict
 
 from samplestats.core import kinds
 from samplestats.core.parameters import Parameter
+
+POINTS_FOR_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(\.\d{3})+")
+"""Where a whole number is wanted, 10.000 is ten thousand, as much of the world writes it."""
 
 
 @dataclass(frozen=True)

@@ -11,11 +11,12 @@ from samplewise.tables.header import is_comment, is_names, locate
 from samplewise.tables.notes import shortened
 from samplewise.tables.options import Decimal
 from samplewise.tables.questions import AmbiguousTable, Question, Reading
-from samplewise.tables.spelling import is_value, is_word
+from samplewise.tables.spelling import LIMIT_SIGN, is_value, is_word
 
 NO_SEPARATOR = "\x1f"
 """A control character that no text has, so that each line is one cell."""
 SEPARATORS = {"tab": "\t", "semicolon": ";", "pipe": "|", "comma": ",", "space": " ", "none": NO_SEPARATOR}
+_WITH_A_COMMA = re.compile(rf"(?:{LIMIT_SIGN})?-?\d+,\d+")
 _NAMES = {mark: name for name, mark in SEPARATORS.items()}
 
 
@@ -88,7 +89,7 @@ def _may_be_decimals(lines: Sequence[str], rows: Sequence[Row]) -> bool:
     divided = [lines[row.line - 1].strip() for row in below if len(row.cells) > 1]
     if len(header.cells) == 1:
         return all(map(is_value, divided))
-    return len(header.cells) == 2 and bool(divided) and all(re.fullmatch(r"-?\d+,\d+", line) for line in divided)
+    return len(header.cells) == 2 and bool(divided) and all(map(_WITH_A_COMMA.fullmatch, divided))
 
 
 def _may_be_phrases(rows: Sequence[Row], at: int) -> bool:

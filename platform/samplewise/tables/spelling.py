@@ -13,15 +13,16 @@ CURRENCY = r"(?:US|R|A|C)?\$|[€£¥₹₩₽₺]|EUR|USD|GBP|CHF|kr\.?|zł|Kč
 # A lone letter needs a space before it, or the codes 4g and 2m would lose theirs.
 UNIT = r"%|‰|°[CF]?|[nµμmck]m|[µμmk]g|[mcd][lL]|ms|min|lbs?|oz|ft|[kM]?Pa|bar|psi|k?Hz|kWh?|ppm|\b[gmslLhNVW]"
 
+LIMIT_SIGN = r"(?:[<>]=?|[≤≥]) ?"
 _NUMBER = re.compile(
-    rf"[-+−–－＋(]?(?:(?:{CURRENCY})\s?)?[-−]?[.,]?\d(?:[\d.,．，'’]|\s\d)*(?:[eE][-+]?\d+)?"
+    rf"(?:{LIMIT_SIGN})?[-+−–－＋(]?(?:(?:{CURRENCY})\s?)?[-−]?[.,]?\d(?:[\d.,．，'’]|\s\d)*(?:[eE][-+]?\d+)?"
     rf"\s?(?:{CURRENCY}|{UNIT}|％)?[-)]?"
 )
 _UNIT_ALONE = re.compile(rf"{CURRENCY}|{UNIT}|units?|pcs|years?|days?|hours?|[(\[].{{1,20}}[)\]]")
 
 
 def is_value(cell: str) -> bool:
-    """Whether a cell looks like a number or a date. This finds the header; the columns' readers are stricter."""
+    """Whether a cell looks like a number, a limit or a date. This finds the header; columns are read more strictly."""
     return len(cell) < 60 and (bool(_NUMBER.fullmatch(cell)) or is_date(cell))
 
 

@@ -19,6 +19,7 @@ from samplestats.inference.fitting.intervals import limits
 EMPIRICAL = "empirical"
 
 LABELS = {
+    "figures": "The best fit",
     "figures.figure": "Parameter or quantile",
     "fits": "Distributions compared",
     "log_likelihood": "Log-likelihood",

@@ -35,6 +35,7 @@ def test_shares_and_quartiles_are_weighted():
 def test_whole_numbers_fall_into_classes_of_equal_width():
     assert binned(pd.Series([1, 1, 2, 5, None]), 20).counts().tolist() == [2, 1, 0, 0, 1]
     assert binned(pd.Series(range(30)), 20).counts().tolist() == [2] * 15
+    assert binned(pd.Series([-1e308, 1e308]), 20).counts().sum() == 2
 
 
 def test_an_axis_of_hours_over_weeks_names_the_days():

@@ -56,6 +56,7 @@ def test_any_names_in_a_mapping_survive_the_command_line(targets):
         ("--groups East,West --by depot", {"by": "depot", "groups": ["East", "West"]}),
         ("--targets.a.b.x.y=2", {"targets": {"a.b": {"x.y": 2}}}),
         ("--limits.1.n 5 --limits.2.n 9 --limits.1.accept 0", {"limits": [{"n": 5, "accept": 0}, {"n": 9}]}),
+        ("--draws 10.000 --periods 10.000", {"draws": 10_000, "periods": [10]}),
         ("--exact", {"exact": True}),
         ("--exact false", {"exact": False}),
         ("--no_exact", {"exact": False}),

@@ -52,6 +52,12 @@ def test_counts_have_separators_and_a_fifth_digit_only_tells_headline_figures_ap
     assert (shown("estimate"), shown("estimate", "mode")[2]) == (["1,494", "2019", "1,133"], "1,132.6")
 
 
+def test_a_ratio_and_its_limits_share_their_decimals():
+    table = pd.DataFrame({"ratio": [1.0381], "ratio_lower": [1.0272], "ratio_upper": [1.0499]})
+
+    assert Result(summary="", tables={"t": table}).shown_table("t").rows == [["1.038", "1.027", "1.050"]]
+
+
 def test_notes_come_before_the_charts():
     page = drawn('<c-result :result="result" with_rows />')
 

@@ -38,6 +38,13 @@ def test_a_file_as_programs_save_it_gives_the_clean_table(content):
     assert values(content) == TABLE
 
 
+def test_a_limit_counts_as_a_value_where_header_and_separator_are_sought():
+    assert values(">1200\n400\n500\n") == {"column_1": [">1200", "400", "500"]}
+    assert values("lead\n<0,5\n1,2\n0,8\n") == {"lead": ["<0,5", "1,2", "0,8"]}
+    assert "separator is needed" in refusal("Lead, mg\n<0,5\n1,2\n0,8\n")
+    assert list(values("region;<18;18-64;65+\nNorth;1;2;3\nSouth;4;5;6\n")) == ["region", "<18", "18-64", "65+"]
+
+
 @pytest.mark.parametrize(
     ("text", "encoding"),
     [("Don’t know", "cp1252"), ("20 °C max", "cp1252"), ("Нижний Новгород", "cp1251"), ("山田さん", "cp932")],

@@ -14,7 +14,7 @@ from samplestats.core import kinds
 from samplestats.core.columns import level_text
 from samplestats.core.parameters import suggest
 from samplestats.core.registry import Method
-from samplewise.methods.slots import Slot
+from samplewise.methods.slots import POINTS_FOR_THOUSANDS, Slot
 
 YES_OR_NO = {"true": True, "yes": True, "false": False, "no": False}
 
@@ -131,6 +131,8 @@ def _single(slot: Slot, text: str) -> Any:
         return YES_OR_NO.get(text.lower(), text)
     if not isinstance(slot.kind, kinds.Number):
         return text
+    if slot.whole and POINTS_FOR_THOUSANDS.fullmatch(text):
+        return int(text.replace(".", ""))
     try:
         number = Decimal(text.removesuffix("%")).scaleb(-2 if text.endswith("%") else 0)
         return int(number) if abs(number) < 2**63 and number == number.to_integral_value() else float(number)

@@ -12,6 +12,7 @@ from django.utils.html import format_html, format_html_join
 from samplestats.core import kinds
 from samplestats.core.columns import level_text
 from samplewise.methods.controls.base import Attributes, Control, Typed
+from samplewise.methods.slots import POINTS_FOR_THOUSANDS
 
 _NUMBER = re.compile(r"[+-]?(\d{1,400}(\.\d{0,400})?|\.\d{1,400})(e[+-]?\d{1,3})?", re.IGNORECASE)
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
@@ -84,6 +85,8 @@ class Number(Text):
         return int(number) if is_whole and abs(number) < 2**63 else float(number)
 
     def _with_a_point(self, text: str) -> str:
+        if self.whole and POINTS_FOR_THOUSANDS.fullmatch(text):
+            return text.replace(".", "")
         if not _THOUSANDS.fullmatch(text):
             return text.replace(",", ".")
         if self.whole or "." in text or text.count(",") > 1:
