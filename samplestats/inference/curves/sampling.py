@@ -77,10 +77,10 @@ class _Straightened(Target):
         for start in range(0, count, rows):
             block = {name: value[start : start + rows] for name, value in values.items()}
             centres = self.curve.centre(block | at)
-            columns = np.zeros((k + 1, len(block[NOISE]), n + k))
+            columns = np.empty((k + 1, len(block[NOISE]), n + k))
             np.subtract(centres[:k], centres[k], out=columns[:k, :, :n])
             np.subtract(self.curve.outcome, centres[k], out=columns[k, :, :n])
-            columns[:k, :, n:] = np.eye(k)[:, None] * block[NOISE]
+            columns[:, :, n:] = np.eye(k + 1, k)[:, None] * block[NOISE]
             found.append(_triangle(columns) / block[NOISE][..., None])
         upper = np.concatenate(found)
         # Where the curve is undefined any finite numbers will do, since the likelihood there is 0.
@@ -98,7 +98,8 @@ def _triangle(columns: Floats) -> Floats:
     for at, column in enumerate(columns[:-1]):
         products = np.einsum("rn,crn->cr", column, columns[at:])
         upper[:, at, at:] = (products / np.sqrt(products[0])).T
-        columns[at + 1 :] -= (products[1:] / products[0])[..., None] * column
+        if at + 2 < len(columns):  # The last line is not wanted.
+            columns[at + 1 :] -= (products[1:] / products[0])[..., None] * column
     return upper
 
 

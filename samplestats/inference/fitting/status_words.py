@@ -57,6 +57,7 @@ STATE = re.compile(
     r"(\w+ )?(status|state|\w*zustand|f s|s f|f or s|outcome|cens|\w*(cens[ou]r|[cz]enzur|zensi?[ue]r)\w*|evento?"
     r"|evenement|etat|statut|estado|situa(cion|cao)|stato|esito|stan|zdarzenie|stav|toestand|til+stand|tila|allapot"
     r"|durum|stare|статус|состояние|状態|状态)( \w+){0,3}"
+    r"|(is )?(ok|activ[eoa]|actif|aktiv|attivo|aktywny|ended|delta|flag|indicator)"
 )
 """The name of a column that may say either."""
 YES = {"1", "true", "yes", "y", "ja", "j", "oui", "si", "sim", "tak"}

@@ -26,6 +26,7 @@ from samplestats.inference.fitting.status import by_name, statuses
         ("czas pracy", "uwagi", ["Działa", "awaria"], ["Działa"]),
         ("horas", "Estado del equipo", ["bien", "mal"], []),
         ("time", "status", ["1", "2"], []),
+        ("meses", "activo", ["0", "1"], []),
         ("Vida útil", "x", ["a", "b"], []),
         ("hours", "marital status", ["married", "single"], None),
         ("life satisfaction", "sex", ["F", "M"], None),

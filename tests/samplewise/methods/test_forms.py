@@ -51,6 +51,10 @@ def test_an_untouched_form_gives_the_defaults_and_asks_for_what_is_needed():
     assert not form.unfolded
 
 
+def test_points_separate_thousands_in_a_whole_number():
+    assert sent({"draws": "10.000"}).params["draws"] == 10_000
+
+
 def test_only_suitable_columns_are_offered():
     form = MethodForm(METHOD, columns=COLUMNS)
 

@@ -53,7 +53,7 @@ def test_counts_have_separators_and_a_fifth_digit_only_tells_headline_figures_ap
 
 
 def test_a_ratio_and_its_limits_share_their_decimals():
-    table = pd.DataFrame({"ratio": [1.0381], "ratio_lower": [1.0272], "ratio_upper": [1.0499]})
+    table = pd.DataFrame({"ratio": [1.038123], "ratio_lower": [1.027234], "ratio_upper": [1.049912]})
 
     assert Result(summary="", tables={"t": table}).shown_table("t").rows == [["1.038", "1.027", "1.050"]]
 
