@@ -1,4 +1,5 @@
 import re
+from contextlib import suppress
 from typing import Any
 
 from django.contrib import messages
@@ -31,6 +32,7 @@ from samplewise.accounts.roles import EDITORS, READERS
 from samplewise.errors import Conflict
 from samplewise.jobs.models import Status
 from samplewise.methods import reference
+from samplewise.methods.censoring import OpenStatus
 from samplewise.methods.forms import refusal_for, settings_in_words
 from samplewise.methods.results import table_download
 from samplewise.ui.forms import posted
@@ -170,11 +172,15 @@ def take_step(request: PageRequest, run_id: int, source: str, name: str) -> Http
     step = _step_after(run, result, name, source)
     if step.at_once:
         same: dict[str, Any] = {"dataset_id": run.dataset_id, "unweighted": run.handling.unweighted}
-        return redirect(start_run(team_id=run.team_id, by=request.user, method=step.method, params=step.params, **same))
-    if source != DRAWS:
+        # An earlier release may have let the run leave out a status column, and the form asks about it.
+        with suppress(OpenStatus):
+            return redirect(
+                start_run(team_id=run.team_id, by=request.user, method=step.method, params=step.params, **same)
+            )
+    elif source != DRAWS:
         raise Http404
-    dataset = draws_dataset(run=run, result=result, by=request.user)
-    return redirect(reverse("runs:new", args=[name], query={"like": run.pk, "use": step.source, "dataset": dataset.pk}))
+    dataset_id = run.dataset_id if step.at_once else draws_dataset(run=run, result=result, by=request.user).pk
+    return redirect(reverse("runs:new", args=[name], query={"like": run.pk, "use": step.source, "dataset": dataset_id}))
 
 
 @require_POST

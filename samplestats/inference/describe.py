@@ -22,6 +22,8 @@ _MOST_GROUPS = 10_000
 _LARGEST = 1e300
 _FEWEST = 5
 """The figures of fewer values give those values away."""
+_FEWEST_FOR_MOMENTS, _MOMENTS = 10, ("sd", "variance", "se", "skewness")
+"""With fewer values, these and the quartiles can be solved for the extremes."""
 _LABELS = {
     "se": "Standard error of the mean",
     "q1": "Lower quartile",
@@ -133,6 +135,8 @@ def _row_level(values: Mapping[str, Any], groups: pd.DataFrame | None) -> list[s
     hidden = ["outliers", "box_plot"]
     if groups is not None:
         hidden += ["groups"] if groups["n"].min() < _FEWEST else ["groups.min", "groups.max"]
+        hidden += [f"groups.{name}" for name in _MOMENTS if groups["n"].min() < _FEWEST_FOR_MOMENTS]
+    hidden += _MOMENTS if values["n"] < _FEWEST_FOR_MOMENTS else ()
     if values["n"] < _FEWEST:
         return [*hidden, "histogram", *values.keys() - {"n", "n_dropped"}]
     return [*hidden, "min", "max", "histogram.lower", "histogram.upper"]

@@ -105,6 +105,6 @@ def test_the_figures_of_a_few_values_are_row_level():
         samplestats.describe(data=data[6:], column="x"),
     )
 
-    assert {"min", "max", "groups", "histogram.lower", "histogram.upper"} < set(grouped.row_level)
+    assert {"min", "max", "sd", "skewness", "groups", "histogram.lower", "histogram.upper"} < set(grouped.row_level)
     assert alone.values.keys() - set(alone.row_level) == {"n", "n_dropped"}
     assert "77" not in grouped.summary + alone.summary

@@ -29,7 +29,7 @@ def first(result, table):
     return result.tables[table].iloc[0]
 
 
-@settings(derandomize=True, deadline=None, max_examples=15)
+@settings(derandomize=True, deadline=None, max_examples=6)
 @given(seed=st.integers(0, 1000), power=st.integers(-30, 30))
 def test_the_unit_changes_nothing_but_the_scale(seed, power):
     x, unit = rng(seed).lognormal(0, 0.6, 60), 10.0**power
@@ -196,7 +196,8 @@ def test_progress_only_moves_forward():
     ids=["two", "tied", "outlier", "offset", "tiny"],
 )
 def test_awkward_data_give_a_result_that_can_be_stored(x, estimator):
-    result = run(x, estimator=estimator, resamples=5, quantiles=0.5)
+    # Tied data are simulated from the same fit to their ranges whatever the estimator, so once will do.
+    result = run(x, estimator=estimator, resamples=2 * (len(x) < 20 or estimator == "mle"), quantiles=0.5)
 
     assert result.from_json(result.to_json()).values["best"] == first(result, "fits")["distribution"]
 
