@@ -1,3 +1,6 @@
+import re
+from pathlib import Path
+
 import pytest
 from django import forms
 from django.template import engines
@@ -5,6 +8,7 @@ from django_cotton.compiler_regex import CottonCompiler
 
 from samplestats import InputError
 from samplewise.ui.forms import errors_on
+from samplewise.ui.templatetags.kit import icon
 
 MARKUP = '"><script>alert(1)</script> & {{ 7|add:7 }}'
 
@@ -57,3 +61,11 @@ def test_a_refusal_lands_beside_its_field_under_the_fields_label():
 
     assert form.errors == {"p2": ["Bad lot must be worse than a good lot."]}
     assert 'value="1"' in str(form)
+
+
+def test_every_icon_that_a_template_names_can_be_drawn():
+    """An unknown one breaks its page, but only in the state that shows it."""
+    templates = Path(engines["django"].dirs[0]).rglob("*.html")
+    names = {name for each in templates for name in re.findall(r"""\bicon[ =]["']([\w-]+)["']""", each.read_text())}
+    assert len(names) > 50
+    assert all(icon(name).startswith("<svg") for name in names)
