@@ -83,11 +83,8 @@ def _differing(part: str, described: Sequence[dict[str, str]]) -> list[Differenc
 def _input(run: Run) -> dict[str, str]:
     if run.dataset is None:
         return {}
-    return {
-        "Data set": run.dataset.name,
-        "Rows": f"{run.rows():,}",
-        "Steps": "; ".join(str(read_step(step)) for step in json.loads(run.steps_json)),
-    }
+    steps = (f"{read_step(step)} {step.get('formula', '')}".strip() for step in json.loads(run.steps_json))
+    return {"Data set": run.dataset.name, "Rows": f"{run.rows():,}", "Steps": "; ".join(steps)}
 
 
 def _settings(run: Run) -> dict[str, str]:

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from analysis.dashboards.sources.analyses import exhibit
-from analysis.datasets.services import frame_dataset
+from analysis.datasets.services import add_step, frame_dataset
 from analysis.runs.models import Run
 from qc.trends.scorecards.periods import Period
 from tests.browsing import inputs_of
@@ -47,6 +47,17 @@ def test_models_are_ranked_only_on_the_same_rows_and_outcome(bench, data, pages_
     assert [compared(bench, a, *others).status_code for others in ([a], ["x"], [10**6])] == [400, 400, 404]
     for path in (f"/analyses/{a}/compare/", f"/analyses/{a}/compare/?with={b}", f"/analyses/{a}/compare/?with={both}"):
         assert [pages_as(user).get(path).status_code for user in (editor, viewer, stranger)] == [200, 403, 404]
+
+
+def test_a_comparison_names_the_formula_of_a_step(bench, data, editor, run_jobs):
+    dataset = data[1]
+    before = bench.run(dataset, "describe", column="y")["id"]
+    add_step(dataset_id=dataset, by=editor, step={"kind": "filter", "formula": "x > -9"})
+    run_jobs()
+    after = bench.run(dataset, "describe", column="y")["id"]
+
+    (difference,) = compared(bench, before, after).json()["differences"]
+    assert difference["values"] == ["", "Keep the rows where x > -9"]
 
 
 def test_each_next_step_opens_a_form_that_runs_as_it_is(bench, data, pages_as, editor, run_jobs):
