@@ -1,8 +1,10 @@
 """What every page must get right in a browser."""
 
 import os
+import re
 
 from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
 
 from tests.programs import program
 
@@ -17,6 +19,13 @@ def chromium():
 def wait_for_charts(page):
     for chart in page.locator("sw-chart:visible").all():
         chart.locator(".chart-view svg").wait_for()
+
+
+def assert_chart_has_a_table(page):
+    chart = page.locator("sw-chart:visible").first
+    chart.get_by_role("button", name="Table").click()
+    expect(chart.locator("td.num").first).to_contain_text(re.compile(r"\d"))
+    chart.get_by_role("button", name="Table").click()
 
 
 def serious_findings(page):

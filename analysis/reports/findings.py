@@ -105,7 +105,6 @@ def _in_our_font(spec: Spec) -> Spec:
 def _for_paper(spec: Spec, *, low: bool) -> Spec:
     """All as wide as each other, so that their text comes out the same size. A `low` one leaves room for a table."""
     spec = {name: value for name, value in _in_our_font(spec).items() if name != "title"}
-    spec["config"]["legend"] = spec["config"].get("legend", {}) | {"columns": 5}
     if low and spec.get("height") in _USUAL_HEIGHTS:
         spec["height"] = 220
     return spec | {"width": 740, "autosize": {"type": "fit-x", "contains": "padding"}}

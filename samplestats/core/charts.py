@@ -29,6 +29,9 @@ _ROW_LABELS = {
     "labelLineHeight": 12,
     "labelSeparation": 0,
 }
+_COLUMN_WIDTH = "width / length(domain('x')) - 6"
+# For the x axis of a grid, where a column without its name could not be read.
+EVERY_COLUMN = {"labelLimit": {"expr": f"max({_COLUMN_WIDTH}, 16)"}, "labelOverlap": False}
 
 
 def number(field: str, title: str, **options: Any) -> Spec:
@@ -97,9 +100,17 @@ def chart(title: str, *layers: Spec, data: pd.DataFrame | None = None, height: i
             },
             "axisQuantitative": {"tickCount": 6},
             "axisYDiscrete": _ROW_LABELS,
+            "axisXDiscrete": {"labelLimit": {"expr": f"max({_COLUMN_WIDTH}, 70)"}},
             "axisX": {"grid": False, "labelAngle": 0, "titleLimit": {"expr": "width + 30"}},
             "axisY": {"titleLimit": {"expr": "height + 40"}},
-            "legend": {"orient": "top", "labelFontSize": 12, "titleFontSize": 12, "titleFontWeight": 500},
+            "legend": {
+                "orient": "top",
+                "columns": 3,
+                "labelLimit": 190,
+                "labelFontSize": 12,
+                "titleFontSize": 12,
+                "titleFontWeight": 500,
+            },
         },
         **options,
     }

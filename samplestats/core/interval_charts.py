@@ -35,7 +35,7 @@ def interval_chart(
     if key and coloured:
         data["series"] = joined_labels(shown, key[:1])
         series = charts.category("series", key[1], data["series"].unique())
-        place["color"] = series | {"legend": {"columns": 3, "labelLimit": 90}}
+        place["color"] = series
         place["yOffset"] = series
         place["y"] |= {"scale": {"paddingInner": 0.4}}
     measure = charts.share if in_percent else charts.number

@@ -186,7 +186,8 @@ def _charts(table: pd.DataFrame, codes: Codes, columns: list[str]) -> dict[str, 
             columns=["first", "second", "items", "verdict"],
         )
         scale = {"domain": ["Agree", "Differ"], "range": [charts.ACCENT, charts.PALETTE[1]]}
-        x, y = charts.category("second", columns[1], texts), charts.category("first", columns[0], texts)
+        x = charts.category("second", columns[1], texts, axis=charts.EVERY_COLUMN)
+        y = charts.category("first", columns[0], texts)
         dots = charts.layer(
             {"type": "circle", "opacity": 0.4},
             x=x,

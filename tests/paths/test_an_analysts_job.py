@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 from scipy import stats
 
-from tests.looks import assert_sound
+from tests.looks import assert_chart_has_a_table, assert_sound
 from tests.programs import program
 
 LIVES = (1400 * np.random.default_rng(12).weibull(2.4, 36)).round(1)
@@ -136,6 +136,7 @@ def test_from_a_spreadsheet_of_lifetimes_to_a_fit_an_interval_and_a_posterior_in
     posterior = run(page, "median")
     assert figures(posterior)[:3] == pytest.approx(posterior_of_the_median(), rel=0.015)
     assert_sound(page)
+    assert_chart_has_a_table(page)
 
     printed = one_pdf(page)
     assert all(words in printed for words in (interval, posterior, "läuft noch", "Distributions compared", "90% point"))

@@ -27,7 +27,7 @@ def marker_lines(places: Sequence[tuple[str, float]], *, title: str) -> Spec:
 
 
 def by_part(looks: dict[str, str]) -> Spec:
-    legend = {"symbolOpacity": 0.8, "columns": 2, "labelLimit": 150}
+    legend = {"symbolOpacity": 0.8}
     return category("part", "", scale={"domain": list(looks), "range": list(looks.values())}, legend=legend)
 
 

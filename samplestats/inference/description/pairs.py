@@ -91,7 +91,7 @@ def _shares(x: "pd.Series[Any]", y: "pd.Series[Any]", weight: Floats) -> Plot:
     table["share"] /= table.groupby("x")["share"].transform("sum")
     table["end"] = table.groupby("x")["share"].cumsum()
     drawn = table.assign(start=table["end"] - table["share"])
-    colours = category("y", str(y.name), table["y"].cat.categories, legend={"columns": 4})
+    colours = category("y", str(y.name), table["y"].cat.categories)
     scale = share("start", "", axis={"format": ".0%", "title": "Share"}, scale={"domain": [0, 1]})
     bars: dict[str, Any]
     if timed := scale_of(x) == "time":

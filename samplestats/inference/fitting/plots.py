@@ -38,7 +38,7 @@ def draw(comparison: Comparison, confidence: float) -> dict[str, Spec]:
 
 def _family(members: list[Family]) -> Spec:
     # Colours and dashes share one legend only if their order is given as a domain.
-    legend = {"title": None, "columns": 2, "labelLimit": 150, "symbolOpacity": 1}
+    legend = {"title": None, "symbolOpacity": 1}
     return charts.category("family", "Distribution", scale={"domain": [each.label for each in members]}, legend=legend)
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from samplestats.core.charts import PALETTE, Spec, category, chart, layer, number, share
+from samplestats.core.charts import EVERY_COLUMN, PALETTE, Spec, category, chart, layer, number, share
 from samplestats.core.columns import Floats
 
 _MOST_STEPS, _MOST_LABELLED = 100, 7
@@ -15,7 +15,7 @@ def transitions_chart(names: list[str], counts: Floats, matrix: Floats) -> Spec:
         [(names[a], names[b], matrix[a, b], counts[a, b]) for a in shown if counts[a].any() for b in shown],
         columns=["origin", "target", "chance", "count"],
     )
-    x = category("target", "To", axis={"labelLimit": 80}, scale={"paddingInner": 0.04})
+    x = category("target", "To", axis=EVERY_COLUMN, scale={"paddingInner": 0.04})
     y = category("origin", "From", scale={"paddingInner": 0.08})
     labelled, tips = len(shown) <= _MOST_LABELLED, [number("count", "Moves")]
     shade = share("chance", "Chance", scale={"domain": [0, 1], "range": [0.03, 0.4 if labelled else 1]}, legend=None)
@@ -34,7 +34,7 @@ def forecast_chart(names: list[str], ahead: dict[str, Floats]) -> Spec:
     steps = np.unique(np.geomspace(1, len(shares), _MOST_STEPS).round().astype(int)) - 1
     lines = pd.DataFrame({name: values[np.ix_(steps, shown)].ravel() for name, values in ahead.items()})
     x, y = number("step", "Waves ahead", axis={"tickMinStep": 1, "format": "d"}), share("probability", "Share")
-    colour = category("state", "State", legend={"columns": 3, "labelLimit": 90, "symbolOpacity": 1})
+    colour = category("state", "State", legend={"symbolOpacity": 1})
     limits = [share("lower", "Lower limit"), share("upper", "Upper limit")]
     band = layer({"type": "area", "opacity": 0.16}, x=x, y=y | {"field": "lower"}, y2=limits[1], color=colour)
     del band["encoding"]["tooltip"]

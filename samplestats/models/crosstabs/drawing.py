@@ -3,7 +3,19 @@
 import numpy as np
 import pandas as pd
 
-from samplestats.core.charts import ACCENT, BAD, MUTED, PALETTE, Spec, category, chart, layer, number, share
+from samplestats.core.charts import (
+    ACCENT,
+    BAD,
+    EVERY_COLUMN,
+    MUTED,
+    PALETTE,
+    Spec,
+    category,
+    chart,
+    layer,
+    number,
+    share,
+)
 from samplestats.core.columns import Codes, Floats, level_text
 from samplestats.core.interval_charts import interval_chart
 from samplestats.core.proportions import share_limits
@@ -51,7 +63,7 @@ def _mosaic(counts: Counts) -> Spec:
     )
     x = share("left", f"Share of all, by {counts.by}", scale={"domain": [0, 1]})
     y = share("bottom", f"Share by {counts.column}", scale={"domain": [0, 1.08], "nice": False})
-    colour = category("level", counts.column, levels, legend={"columns": 4, "labelLimit": 70})
+    colour = category("level", counts.column, levels)
     rectangles = layer(
         {"type": "rect", "opacity": 0.85},
         data=tiles,
@@ -85,7 +97,7 @@ def _residuals(counts: Counts) -> Spec:
         layer(
             {"type": "point", "filled": True, "opacity": 0.85},
             data=cells.assign(size=cells["residual"].abs(), side=np.where(cells["residual"] > 0, "More", "Fewer")),
-            x=category("level", counts.column, axis={"labelLimit": 70}),
+            x=category("level", counts.column, axis=EVERY_COLUMN),
             y=category("group", counts.by),
             size=number("size", "", scale={"domain": [0, max(4, cells["residual"].abs().max())]}, legend=None),
             color=category("side", "", scale={"domain": ["More", "Fewer"], "range": [ACCENT, BAD]}),

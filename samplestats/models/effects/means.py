@@ -44,7 +44,7 @@ def interaction_chart(factors: dict[Variable, Factor], y: Floats, outcome: str) 
     place = {
         "x": charts.category("along", str(along), orders["along"]),
         "y": charts.number("mean", f"Mean {outcome}", scale={"zero": False}),
-        "color": charts.category("line", str(lines), orders["line"], legend={"columns": 4, "labelLimit": 70}),
+        "color": charts.category("line", str(lines), orders["line"]),
     }
     dot = {"type": "point", "filled": True, "size": 60, "opacity": 1}
     return charts.chart(

@@ -35,7 +35,7 @@ def layout_chart(layout: Layout, sheet: pd.DataFrame, names: list[str], first_fa
             "level": [level_text(level) for level in sheet[first_factor][shown]],
         }
     )
-    legend = {"columns": 2, "labelLimit": 100, "symbolOpacity": 1}
+    legend = {"symbolOpacity": 1}
     colour: Spec = {}
     if len(names) <= len(PALETTE) and "whole_plot" not in layout.places:
         colour["color"] = category("treatment", "Treatment", keys, legend=None if short else legend)

@@ -23,7 +23,7 @@ def curves_chart(
         for each in shown
     )
     x, y = number("time", time), share("estimate", "Still without the event", scale={"domain": [0, 1]})
-    legend = {"columns": 3, "labelLimit": 90, "symbolOpacity": 1, "symbolType": "stroke"}
+    legend = {"symbolOpacity": 1, "symbolType": "stroke"}
     colour: Spec = {"color": category("group", by, [names[each] for each in shown], legend=legend)} if by else {}
     limits = [share("lower", "Lower limit"), share("upper", "Upper limit")]
     line = {"type": "line", "interpolate": joined, "strokeWidth": 2, "point": bool(at)}

@@ -61,7 +61,7 @@ def biplot(points: Points, variances: Floats, axes: Floats) -> Spec:
 
 
 def _cluster_colour(labels: Codes) -> Spec:
-    legend = {"columns": 5, "symbolOpacity": 1} if labels.max() < len(PALETTE) else None
+    legend = {"symbolOpacity": 1} if labels.max() < len(PALETTE) else None
     return category("cluster", "Cluster", range(1, labels.max() + 2), legend=legend)
 
 

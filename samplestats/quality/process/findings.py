@@ -41,11 +41,13 @@ def baseline_notes(estimated_from: int, *, has_signals: bool, has_width: bool) -
     """What weakens limits that were estimated from the first points."""
     notes = []
     if not has_width:
-        notes.append("The points behind the limits show no variation, so any other value signals.")
+        notes.append("The points that set the limits show no variation, so any other value signals.")
     elif estimated_from < _FIRM_BASELINE:
         notes.append(f"The limits rest on {counted(estimated_from, 'point')}. They are rough below {_FIRM_BASELINE}.")
     if has_signals:
-        notes.append("Some points behind the limits are beyond them. Find the cause, then estimate without those.")
+        notes.append(
+            "Some of the points that set the limits lie beyond them. Find the cause, then estimate without those."
+        )
     return notes
 
 

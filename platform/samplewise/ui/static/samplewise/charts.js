@@ -1,6 +1,7 @@
 // <sw-chart>: a Vega-Lite chart that follows the page's width and theme, with a table view and downloads.
 
 const TABLE_ROWS = 500;
+const [NARROW, LETTER, SYMBOL] = [500, 6.6, 28]; // In pixels.
 let library;
 
 // Vega is large, so only pages with a chart load it.
@@ -17,23 +18,51 @@ function embed(element, spec) {
   return vegaEmbed(element, spec, options);
 }
 
+function longestLegendEntry(spec) {
+  let longest = 0;
+  for (const { encoding: { color } = {}, data = spec.data } of spec.layer) {
+    if (!color) continue;
+    const entries = color.field ? (data?.values ?? []).map((row) => row[color.field]) : [color.datum];
+    for (const entry of entries) longest = Math.max(longest, String(entry).length);
+  }
+  return longest;
+}
+
+// Vega neither wraps a legend nor makes room for it, so its columns are counted here.
+function fitted(spec, width) {
+  const namesRows = spec.layer.some(({ encoding }) => ["nominal", "ordinal"].includes(encoding?.y?.type));
+  // Names of rows leave a narrow chart little width, so its legend and title reach back over them.
+  const reachesBack = namesRows && width < NARROW;
+  const room = width - (reachesBack ? 10 : namesRows ? 190 : 70);
+  const entry = Math.min(longestLegendEntry(spec) * LETTER + SYMBOL, room);
+  const legend = { columns: Math.floor(room / entry), labelLimit: room - SYMBOL, titleLimit: room };
+  if (!reachesBack) return { legend };
+  return { legend: { ...legend, layout: { anchor: "end" } }, axisX: { titleAnchor: "end", titleLimit: room } };
+}
+
 function forPage(spec, width) {
   const soft = getComputedStyle(document.documentElement).getPropertyValue("--soft");
   const text = { labelColor: soft, titleColor: soft };
   const config = spec.config ?? {};
-  const legend = { ...config.legend, ...text, columns: Math.max(Math.floor(width / 165), 1), labelLimit: 150 };
+  const { legend, axisX } = fitted(spec, width);
   return {
     ...structuredClone(spec),
     title: undefined,
     width,
     background: "transparent",
     autosize: { type: "fit-x", contains: "padding" },
-    config: { ...config, axis: { ...config.axis, ...text }, legend, text: { color: soft, ...config.text } },
+    config: {
+      ...config,
+      axis: { ...config.axis, ...text },
+      axisX: { ...config.axisX, ...axisX },
+      legend: { ...config.legend, ...text, ...legend },
+      text: { color: soft, ...config.text },
+    },
   };
 }
 
 // One table for each set of data in the chart, with the columns that its tooltips name.
-function tablesOf(spec) {
+function tablesOf(spec, format) {
   const columnsByRows = new Map();
   for (const layer of spec.layer) {
     const rows = (layer.data ?? spec.data)?.values;
@@ -42,10 +71,10 @@ function tablesOf(spec) {
     for (const tip of layer.encoding.tooltip) columns.set(tip.field, tip);
     columnsByRows.set(rows, columns);
   }
-  return [...columnsByRows].map(([rows, columns]) => tableOf(rows, [...columns.values()]));
+  return [...columnsByRows].map(([rows, columns]) => tableOf(rows, [...columns.values()], format));
 }
 
-function tableOf(rows, columns) {
+function tableOf(rows, columns, format) {
   const table = Object.assign(document.createElement("table"), { className: "table" });
   const addRow = (section, tag, textOf) => {
     const cells = columns.map((column) =>
@@ -55,7 +84,6 @@ function tableOf(rows, columns) {
   };
   addRow(table.createTHead(), "th", (column) => column.title);
   const body = table.createTBody();
-  const { format } = vega.defaultLocale();
   for (const row of rows.slice(0, TABLE_ROWS)) {
     addRow(body, "td", ({ field, format: pattern }) => (row[field] === null ? "–" : pattern ? format(pattern)(row[field]) : row[field]));
   }
@@ -113,11 +141,10 @@ class Chart extends HTMLElement {
 
   #fillTable() {
     const holder = this.querySelector(".chart-table");
-    if (!holder.hidden) holder.replaceChildren(...tablesOf(this.spec));
+    if (!holder.hidden && this.#drawn) holder.replaceChildren(...tablesOf(this.spec, this.#drawn.view.locale().format));
   }
 
-  async #toggleTable(button) {
-    await loadVega();
+  #toggleTable(button) {
     const asTable = button.ariaPressed !== "true";
     button.ariaPressed = asTable;
     this.querySelector(".chart-view").hidden = asTable;
