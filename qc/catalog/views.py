@@ -80,6 +80,8 @@ def _edit(
 ) -> HttpResponse:
     form = form_class(posted(request), initial=vars(thing).copy())
     title = f"{'Change the' if thing.pk else 'New'} {thing._meta.verbose_name}"
+    if thing.pk and isinstance(thing, Part | Supplier):
+        back = thing.name, thing.get_absolute_url()
     for name in form.fields.keys() & ({"kind", "unit"} if thing.pk else {"retired"}):
         del form.fields[name]
     if getattr(thing, "kind", "") not in ("", Kind.MEASUREMENT):
