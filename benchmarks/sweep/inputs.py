@@ -6,14 +6,18 @@ None of that is timed, and all of it is undone.
 
 import re
 from collections.abc import Callable
+from dataclasses import asdict
 from string import Template
 from uuid import uuid4
 
 import pandas as pd
 
 from samplewise.accounts.models import User
+from samplewise.audit.models import Entry
+from samplewise.erasure.left import Left, Why
 from samplewise.jobs.models import Job
 from surveys import logic
+from surveys.fieldwork.erasing.models import Erasure
 from surveys.fieldwork.samples.models import Frame
 from tests.guards import growing
 from tests.guards.world import ANSWERS, LINE, SVG, TEXT, Caller, World, questionnaire
@@ -159,6 +163,14 @@ def _next_wave(world: World, rows: int) -> dict:
 @for_calls("waves/$wave/people/erase/")
 def _row_of_the_frame(world: World, rows: int) -> dict:
     return {"frame": world.ids["frame"], "row": 1, "reading": Frame.objects.get(pk=world.ids["frame"]).reading}
+
+
+@for_calls("POST erasures/$erasure/")
+def _entry_to_strike_out(world: World, rows: int) -> dict:
+    entry = Entry.objects.filter(action="dashboard.created").earliest("pk")
+    left = Left(Why.PART, "A title", "audit.entry", entry.pk, "subject")
+    Erasure.objects.filter(pk=world.ids["erasure"]).update(left=[asdict(left)])
+    return {"number": 0}
 
 
 @for_calls("/plans/$plan/retire/", "PATCH plans/$plan/", "/plans/$plan/versions/1/switch/single/")

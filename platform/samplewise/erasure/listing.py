@@ -1,8 +1,9 @@
 """Showing where the things that an erasure left stand, and clearing those that no other page can."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import Any
 
 from django.db.models import Model, QuerySet
@@ -16,6 +17,7 @@ from samplewise.erasure.places import PLACES, Place, texts_in
 from samplewise.erasure.search import can_strike_out
 from samplewise.erasure.uploads import empty
 from samplewise.errors import Conflict
+from samplewise.links import PublicLink
 from samplewise.uploads.models import Upload
 
 
@@ -43,12 +45,10 @@ def listed(left: Sequence[Left]) -> list[Listed]:
         if each.id is None:
             found.append(Listed(number, each.why, each.what))
         elif (row := rows[each.model].get(each.id)) and not _is_cleared(each, row):
-            chain = list(_chain(files.get(row.pk, row) if isinstance(row, Upload) else row))
-            names = dict.fromkeys(str(one) for one in reversed(chain) if type(one).__str__ is not Model.__str__)
-            page = next((one.get_absolute_url() for one in chain if hasattr(one, "get_absolute_url")), "")
+            where, page = _whereabouts(files.get(row.pk, row) if isinstance(row, Upload) else row)
             # An entry has no page of its own on which to judge it.
             quoted = f": “{', '.join(texts_in(getattr(row, each.field)))}”" if isinstance(row, Entry) else ""
-            found.append(Listed(number, each.why, each.what + quoted, " › ".join(names), page, _remedy(each, row)))
+            found.append(Listed(number, each.why, each.what + quoted, where, page, _remedy(each, row)))
     return found
 
 
@@ -78,10 +78,12 @@ def _owners_of_files(upload_ids: Sequence[int]) -> dict[int, Model]:
     }
 
 
-def _chain(row: Model) -> Iterator[Model]:
-    yield row
-    for name in PLACES[row._meta.label_lower].owners:
-        yield (row := getattr(row, name))
+def _whereabouts(row: Model) -> tuple[str, str]:
+    """The names of what it stands in, and the nearest page. A public link's own address is no page of the team's."""
+    chain = list(accumulate(PLACES[row._meta.label_lower].owners, getattr, initial=row))
+    names = dict.fromkeys(str(each) for each in reversed(chain) if type(each).__str__ is not Model.__str__)
+    own = (each for each in chain if not isinstance(each, PublicLink))
+    return " › ".join(names), next((each.get_absolute_url() for each in own if hasattr(each, "get_absolute_url")), "")
 
 
 def _remedy(left: Left, row: Model) -> str:

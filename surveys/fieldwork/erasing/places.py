@@ -8,10 +8,15 @@ _SURVEY = "survey__team"
 _WAVE, _VERSION = f"wave__{_SURVEY}", f"version__{_SURVEY}"
 _RESPONSE = f"response__{_WAVE}"
 _CONTACT = {f"respondent__contact__{name}": "Contact details" for name in ("name", "email", "phone", "address")}
+_REVISION = {
+    "answers": "The answer to {}",
+    "flags": "An answer that the form did not count",
+    "reason": "The reason for a correction",
+}
 _MAIL = dict.fromkeys(("subject", "body", "translations"), "A message to respondents")
 
 PLACES = [
-    Place("interviews.revision", _RESPONSE, {"answers": "The answer to {}", "reason": "The reason for a correction"}),
+    Place("interviews.revision", _RESPONSE, _REVISION),
     Place("interviews.progress", _RESPONSE, {"state": "An unfinished interview"}),
     Place("paper.secondentry", f"paper__{_RESPONSE}", dict.fromkeys(("answers", "state"), "A second entry")),
     Place("attachments.attachment", _WAVE, {"name": "An attached file's name"}),
