@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Container
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
@@ -36,6 +36,7 @@ class Row:
     was: str = ""
     mark: str = ""
     parent: str = ""
+    media: Sequence[tuple[str, str]] = ()
 
 
 @dataclass(frozen=True)
@@ -67,14 +68,21 @@ class Editor:
     @property
     def translations(self) -> list[tuple[Language, str]]:
         """Its wording in each other language."""
-        return [(each, self.item.label.get(each.name, "")) for each in languages_of(self.subjects.questionnaire)[1:]]
+        return [(each, self.item.label.get(each.name, "")) for each in self._languages[1:]]
 
     @property
     def media(self) -> list[tuple[str, str]]:
-        """The names of its files, each with the languages that get it unless all do."""
-        languages = languages_of(self.subjects.questionnaire)
+        return self._files_of(self.item)
+
+    @cached_property
+    def _languages(self) -> Sequence[Language]:
+        return languages_of(self.subjects.questionnaire)
+
+    def _files_of(self, part: Question | Group | Choice) -> list[tuple[str, str]]:
+        """Their names, each with the languages that get it unless all do."""
+        languages = self._languages
         found: dict[str, list[str]] = defaultdict(list)
-        for names, language in product(self.item.media.values(), languages):
+        for names, language in product(part.media.values(), languages):
             found[wording(names, language.name, languages[0].name)].append(language.label)
         return [
             (name, ", ".join(shown) * (len(shown) < len(languages))) for name, shown in found.items() if name.strip("-")
@@ -136,7 +144,7 @@ class Editor:
             return None
         column = self.cascade[0] if self.cascade else ""
         return [
-            Row(self.own(each.label), each.name, each.name, mark_of(each), each.extra.get(column, ""))
+            Row(self.own(each.label), each.name, each.name, mark_of(each), each.extra.get(column, ""), self._files_of(each))
             for each in self.choices
         ] or [Row(), Row()]
 

@@ -39,6 +39,7 @@ from surveys.questionnaire.models import Change
 _FIELDS = {
     "name": "The name", "relevant": "The skip rule", "constraint": "The check", "choices": "The choices",
     "missing": "The codes", "file": "The file", "target": "That place", "edit": "That change",
+    "choice": "That choice",
 }  # fmt: skip
 _AFTER_TYPING = ("status", "outline", "remarks", "preview")
 
@@ -151,7 +152,8 @@ def _carry_out(request: PageRequest, survey_id: int, revision: int) -> JsonRespo
         key = next((name for name in (key, *items) if name in items and f"item {name}" in step.touched), key)
     elif action == "illustrate" and file:
         name = add_under_free_name(survey_id=survey_id, by=by, file=file)
-        shown = read_edit({"action": "show_media", "item": key, "name": name, "language": posted.get("language", "")})
+        where = {"item": key, "choice": posted.get("choice"), "language": posted.get("language", "")}
+        shown = read_edit({"action": "show_media", "name": name, **where})
         work, key = services.edit_draft(survey_id=survey_id, by=by, revision=revision, edit=shown)
     elif action == "attach" and file:
         work, name = services.attach_lookup(survey_id=survey_id, by=by, revision=revision, file=file)

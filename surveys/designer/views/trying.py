@@ -21,7 +21,8 @@ def try_out(request: PageRequest, survey_id: int) -> HttpResponse:
     """An address that names no page starts again, as does a change to the draft."""
     work = work_for(request.user, survey_id)
     if not work.version or logic.find_faults(work.draft.questionnaire, through_pyxform=False):
-        messages.warning(request, "The questionnaire can be tried once its faults are corrected.")
+        once = "its faults are corrected" if work.version else "it has a question"
+        messages.warning(request, f"The questionnaire can be tried once {once}.")
         return redirect("surveys:review", survey_id)
     form, draft = logic.Form(work.draft.questionnaire), [survey_id, work.revision]
     page, (tried, state) = (request.POST or request.GET).get("page"), request.session.get("trial", (None, None))

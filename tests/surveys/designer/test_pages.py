@@ -167,7 +167,7 @@ def test_a_scale_is_translated_once_and_a_rewording_in_one_language_is_pointed_o
     assert (outdated(), ada.items["relies"].label[spanish]) == ([], "¿Se fía?")
 
 
-def test_a_file_added_to_a_question_never_replaces_another_of_its_name(ada, pages_as, editor, survey):
+def test_a_file_added_to_a_question_or_a_choice_never_replaces_another_of_its_name(ada, pages_as, editor, survey):
     pages = pages_as(editor)
     ada.edit("add_language", written_in="en", language="fr")
 
@@ -186,6 +186,14 @@ def test_a_file_added_to_a_question_never_replaces_another_of_its_name(ada, page
     ada.publish()
     ada.edit("remove_media", item="age", name="ask.mp3")
     assert ada.items["age"].media == {"image": picture}
+
+    assert "Give it its wording first" in add("trust", "town hall.png", b"two", choice="").json()["error"]
+    panes = add("trust", "town hall.png", b"two", choice="no").json()["panes"]
+    assert (panes["preview"].count("<img"), panes["editor"].count("Remove town_hall_2.png")) == (2, 1)
+    listed = ada.read().items["trust"].choices
+    assert [each.media for each in ada.questionnaire.choice_lists[listed]] == [{}, {"image": picture}]
+    ada.edit("remove_media", item="trust", choice="no", name="town_hall_2.png")
+    assert [each.media for each in ada.questionnaire.choice_lists[listed]] == [{}, {}]
 
 
 def test_all_rows_of_a_table_are_made_required_at_once(ada, save):

@@ -7,6 +7,7 @@ import { discard, isUnsaved, save } from "./saving.js";
 
 const find = document.getElementById("find");
 const palette = document.getElementById("palette");
+let illustrated;
 const lines = () => [...root.querySelectorAll(".line")];
 
 // What is typed is saved before anything else is done, and if it is refused nothing else is.
@@ -52,6 +53,11 @@ function keepInView(line) {
   list.scrollTop += Math.min(0, inner.top - outer.top) + Math.max(0, inner.bottom - outer.bottom);
 }
 
+// A row gets its code on being saved, so that is read only when the edit is sent.
+function actOnChoice(row, fields) {
+  act({ ...fields, get choice() { return row.querySelector("[name=choice-was]").value; } });
+}
+
 function settle(whose) {
   inTurn(async () => {
     if (whose === "mine") {
@@ -70,13 +76,19 @@ root.addEventListener("click", (event) => {
     return pick(line);
   }
   if (event.target === palette) return palette.close();
+  const row = event.target.closest("[data-rows=choice] .entry");
+  if (event.target.closest("[data-illustrate]")) {
+    illustrated = row;
+    return document.getElementById("illustrate-choice").click();
+  }
   const { open, settle: whose, ask, ...fields } = event.target.closest("button")?.dataset ?? {};
   if (open) palette.showModal();
   if (whose) settle(whose);
   if (!fields.action || (ask && !confirm(ask))) return;
   if (fields.action === "group") fields.through = document.getElementById("through").value;
   palette.close();
-  act(fields);
+  if (row) actOnChoice(row, fields);
+  else act(fields);
 });
 
 root.addEventListener("change", ({ target }) => {
@@ -85,6 +97,7 @@ root.addEventListener("change", ({ target }) => {
   if (target.id === "illustrate" && target.files.length) {
     act({ action: "illustrate", file: target.files[0], language: document.getElementById("media-language")?.value ?? "" });
   }
+  if (target.id === "illustrate-choice" && target.files.length) actOnChoice(illustrated, { action: "illustrate", file: target.files[0] });
   // Or a refused file could not be chosen again.
   if (target.type === "file") target.value = "";
 });
