@@ -144,7 +144,14 @@ class Editor:
             return None
         column = self.cascade[0] if self.cascade else ""
         return [
-            Row(self.own(each.label), each.name, each.name, mark_of(each), each.extra.get(column, ""), self._files_of(each))
+            Row(
+                self.own(each.label),
+                each.name,
+                each.name,
+                mark_of(each),
+                each.extra.get(column, ""),
+                self._files_of(each),
+            )
             for each in self.choices
         ] or [Row(), Row()]
 

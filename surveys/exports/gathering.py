@@ -50,7 +50,7 @@ def gather(waves: Sequence[Wave], tables: Sequence[Table]) -> Iterator[tuple[Tab
         ((_, counted),) = read_snapshots([wave], [*_FROM_SNAPSHOT.values(), "revision", "version", *derived])
         counted = counted.sort_by("response")
         for start in range(0, len(counted), size):
-            report((position + start / len(counted)) / len(waves), f"Reading wave {wave.name}")
+            report((position + start / len(counted)) / len(waves), f"Reading {wave.name}")
             part, stored = _with_answers(wave, counted.slice(start, size))
             documents = json.loads(f"[{','.join(stored.pop('answers').to_pylist())}]")
             for name in derived.keys() & set(part.column_names):

@@ -208,4 +208,4 @@ def _the_same(earlier: Response, digest: str) -> Response:
 
 def require_open(wave: Wave) -> None:
     if not wave.is_open:
-        raise Conflict(f"Wave {wave.name} is closed and takes no more responses. Ask an editor to reopen it.")
+        raise Conflict(f"{wave.name} is closed and takes no more responses. Ask an editor to reopen it.")

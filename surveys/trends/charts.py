@@ -46,7 +46,7 @@ def trend_chart(
     ]
     amount, names = charts.share if shares else charts.number, [wave.name for wave in trend.waves]
     x = charts.category("wave", "Wave", names, scale={"type": "point", "padding": _PADDING, "domain": names})
-    x["axis"] = {"labelLimit": 110}
+    x["axis"] = {"labelLimit": {"expr": f"max(110, 0.7 * width / {len(names)})"}}
     measure = "Mean" if not shares else "Share of those who answered" if height > 250 else "Share"
     y = amount("estimate", measure, scale={"zero": shares and not split and len(series) > 1})
     scale, legend = {"domain": list(series.values())}, _LEGEND if len(series) > 1 else None

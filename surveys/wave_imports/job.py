@@ -55,7 +55,7 @@ def _import(claim: Claim, batch: Import, wave: Wave) -> None:
         batch.notes.append(f"Left out {skipped:,} row{'s' * (skipped > 1)} that the wave already has.")
     with claim.finishing():
         if not Wave.objects.select_for_update(no_key=True).get(pk=wave.pk).is_open:
-            raise InputError(None, f"Wave {wave.name} was closed meanwhile. Reopen it, and import the file again.")
+            raise InputError(None, f"{wave.name} was closed meanwhile. Reopen it, and import the file again.")
         batch.visible, batch.rows = True, writer.written
         batch.save(update_fields=["visible", "rows", "notes", "report"])
         wave.touch(counted=batch.rows)

@@ -67,5 +67,5 @@ def _same_file(wave: Wave, digest: str) -> Import | None:
     if running := next((each for each in live if not each.visible), None):
         raise Conflict(f"{running} is being imported into this wave. Wait for that to end, or cancel it.")
     if not wave.is_open:
-        raise Conflict(f"Wave {wave.name} is closed and takes no more responses. Reopen it first.")
+        raise Conflict(f"{wave.name} is closed and takes no more responses. Reopen it first.")
     return None

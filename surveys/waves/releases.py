@@ -32,9 +32,9 @@ def release_wave(*, wave_id: int, by: User, reason: str = "") -> Release:
             raise InputError("reason", "is needed for a revision. Tell readers what was corrected.")
         facts, _ = read_live(wave, [])
         if not facts.rows:
-            raise Conflict(f"Wave {wave.name} has no responses that count, so there is nothing to release.")
+            raise Conflict(f"{wave.name} has no responses that count, so there is nothing to release.")
         if facts.problem:
-            raise Conflict(f"Wave {wave.name} cannot be released until it can be weighted. {facts.problem}")
+            raise Conflict(f"{wave.name} cannot be released until it can be weighted. {facts.problem}")
         wave.releases_made, wave.released_revision = wave.releases_made + 1, wave.revision
         release = Release(wave=wave, number=wave.releases_made, reason=reason.strip(), responses=facts.rows, by=by)
         with Snapshot.objects.get(wave=wave).file.open("rb") as file:

@@ -43,7 +43,7 @@ def set_status(*, wave_id: int, by: User, status: Wave.Status) -> Wave:
     """Close a wave, or open it again. Safe to repeat."""
     wave = wave_for(by, wave_id, EDITORS, lock=True)
     if wave.batch_id:
-        raise Conflict(f"Wave {wave.name} was imported whole. Open a new wave to collect more.")
+        raise Conflict(f"{wave.name} was imported whole. Open a new wave to collect more.")
     if wave.status != status:
         wave.status = status
         wave.ends_on = None if wave.is_open else timezone.localdate()
@@ -58,7 +58,7 @@ def ask_latest_version(*, wave_id: int, by: User) -> Wave:
     survey = survey_to_edit(by, wave_for(by, wave_id, EDITORS).survey_id, lock=True)
     wave = wave_for(by, wave_id, EDITORS, lock=True)
     if not wave.is_open:
-        raise Conflict(f"Wave {wave.name} is closed. Reopen it, or open a new wave.")
+        raise Conflict(f"{wave.name} is closed. Reopen it, or open a new wave.")
     if (version := version_to_field(survey, by=by)).pk != wave.version_id:
         wave.version = version
         wave.save(update_fields=["version"])

@@ -226,7 +226,7 @@ def _add_targets(table: Table, design: SurveyDesign, waves: Sequence[Wave]) -> N
     snapshots = read_snapshots(waves, ["response"])
     first = snapshots[0][0]
     design.notes += [
-        f"Wave {wave.name} is not weighted to its targets. {facts.problem}"
+        f"{wave.name} is not weighted to its targets. {facts.problem}"
         for wave, (facts, _) in zip(waves, snapshots, strict=True)
         if facts.problem
     ]

@@ -71,5 +71,5 @@ class ScheduleForm(MessageForm):
 def last_message(wave: Wave, *, reminder: bool) -> Message:
     """The survey's latest of that kind, so that a panel's mail is written and translated once."""
     sent = Mailing.objects.filter(wave__survey=wave.survey_id, reminder=reminder).order_by("pk").last()
-    subject = f"{'Reminder' if reminder else 'Invitation'}: {wave.survey.name}"
+    subject = f"{'Reminder' if reminder else 'Invitation'}: {wave.survey.name[:180]}"
     return sent or Mailing(subject=subject, body=_REMINDER if reminder else _INVITATION)

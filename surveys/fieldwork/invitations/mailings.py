@@ -99,7 +99,7 @@ def start_mailing(
         raise Conflict("A mailing is under way for this wave. Wait for it to finish.")
     if not (wave.is_open and due(wave, reminder=reminder).exists()):
         whom = "invited and has yet to answer" if reminder else "left to invite, with an e-mail address"
-        raise Conflict(f"Nobody is {whom}." if wave.is_open else f"Wave {wave.name} is closed. Reopen it first.")
+        raise Conflict(f"Nobody is {whom}." if wave.is_open else f"{wave.name} is closed. Reopen it first.")
     return queue_mailing(wave.mailings.create(key=key, reminder=reminder, site=site, **texts), by)
 
 

@@ -42,6 +42,12 @@ class QuotaForm(LimitForm):
         self.fields["where"].choices = self.offered  # type: ignore[attr-defined]
         self.fields["number"].choices = [("", "No question"), *numbers]  # type: ignore[attr-defined]
 
+    @property
+    def ticked(self) -> set[str]:
+        """The titles of the questions that have a chosen answer."""
+        chosen = set(self["where"].value() or ())
+        return {title for title, answers in self.offered if chosen & dict(answers).keys()}
+
     def clean(self) -> dict[str, Any]:
         given = self.cleaned_data
         number, *ends = (given.pop(name, None) for name in ("number", "low", "high"))

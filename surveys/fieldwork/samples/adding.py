@@ -19,10 +19,10 @@ _BATCH = 2_000
 
 def require_room_for_cases(wave: Wave) -> None:
     if not wave.is_open:
-        raise Conflict(f"Wave {wave.name} is closed. Reopen it, or open a new wave.")
+        raise Conflict(f"{wave.name} is closed. Reopen it, or open a new wave.")
     if wave.responses.counting().filter(case__selection=None).exists():
         raise Conflict(
-            f"Wave {wave.name} counts responses from outside any sample, which would have no base weight. "
+            f"{wave.name} counts responses from outside any sample, which would have no base weight. "
             "Exclude them, or open a new wave."
         )
 

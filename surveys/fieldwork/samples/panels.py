@@ -40,7 +40,7 @@ def carry_over(
         return done
     require_room_for_cases(wave)
     if wave.cases.exists():
-        raise Conflict(f"Wave {wave.name} has cases already. Carry a panel over first, and top it up afterwards.")
+        raise Conflict(f"{wave.name} has cases already. Carry a panel over first, and top it up afterwards.")
     design, members = design_of(earlier), _members(earlier)
     kept = members["response"].notna() | everyone
     if not kept.any():
