@@ -24,7 +24,7 @@ def add_device(*, wave_id: int, by: User, name: str, interviewer: str = "", mode
     """The device, and its secret, which cannot be shown again. `interviewer` is a user name."""
     wave = wave_for(by, wave_id, EDITORS)
     if wave.batch_id:
-        raise Conflict(f"Wave {wave.name} was imported whole. Open a new wave to collect more.")
+        raise Conflict(f"{wave.name} was imported whole. Open a new wave to collect more.")
     user = interviewers_in(wave.survey.team_id).filter(username=User.normalize_username(interviewer)).first()
     if interviewer and not user:
         raise InputError("interviewer", "must be the user name of a collector, editor or admin of this team.")
