@@ -1,12 +1,15 @@
 import io
+from uuid import UUID
 
 import openpyxl
 import pytest
+from django.test import Client
 
 from surveys.interviews.models import Response
 from surveys.wave_imports import job
 from surveys.waves.models import Respondent, Wave
 from tests.surveys.household import INTERVIEWS, LONG, exported, new_wave, xlsform
+from tests.surveys.openrosa.phone import Phone
 from tests.surveys.samples import file_of
 
 
@@ -191,18 +194,20 @@ def test_the_blank_workbook_can_be_filled_in(api, survey, add, wave, stored, pag
     assert stored("member") == [[{"@id": 1, "years": 30}]]
 
 
-def test_an_import_that_dies_halfway_shows_nothing_and_is_cleared(add, stored, monkeypatch):
-    content = "response_id,trust\n1,yes\n2,no\n"
+def test_an_import_that_dies_halfway_shows_nothing_and_is_cleared(api, wave, add, stored, monkeypatch):
+    content = f"key,trust\n{UUID(int=1)},yes\n{UUID(int=2)},no\n"
     with monkeypatch.context() as patch:
         patch.setattr(Wave, "touch", lambda *given, **options: 1 / 0)
         # Rows that stayed would keep their ids from a device or the API.
         assert (add(content)["status"], Response.objects.count()) == ("failed", 0)
         patch.setattr(job, "clear_after", lambda *given: None)
         assert (add(content)["status"], Response.objects.count(), stored()) == ("failed", 2, [])
+    Phone(Client(), api.post(f"/api/v1/waves/{wave}/devices/", {"name": "Tablet"}, format="json").json()).send(1)
 
     add(content)
 
     assert (stored("trust"), Response.objects.count()) == (["yes", "no"], 2)
+    assert len(api.get(f"/api/v1/waves/{wave}/submissions/?status=waiting").json()["results"]) == 1
 
 
 def test_a_closed_wave_takes_no_file(api, wave):
