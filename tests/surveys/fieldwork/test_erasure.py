@@ -329,42 +329,30 @@ def test_titles_lose_their_name_and_what_may_be_someone_elses_is_left_and_listed
     assert not places() & {"audit_entry", "erasing_erasure", "jobs_job"}
 
 
-def test_a_data_set_keeps_its_table_when_they_were_on_another_sheet_and_one_not_yet_read_loses_them(
-    places, erase, api, call, draw, people, run_jobs
+def test_data_sets_lose_them_even_if_unread_and_keep_the_sheets_and_analyses_that_never_had_them(
+    places, erase, api, call, draw, people, editor, run_jobs
 ):
     people.loc[0, "email"] = f"{MARKER}@example.org"
-    theirs = draw(n=120)[0]
-    book = file_of(workbook(scores=pd.DataFrame({"x": [1, 2, 6]}), calls=people[:3]), "book.xlsx")
-    read = api.post("/api/v1/datasets/", {"file": book, "sheet": "scores"}).json()["id"]
+    theirs, scores = draw(n=120)[0], people[["email"]].assign(x=range(120))
+    book = workbook(old=scores[10:15], new=scores[:4])
+    kept, moved = (
+        api.post("/api/v1/datasets/", {"file": file_of(book, "book.xlsx"), "sheet": "old"}).json()["id"] for _ in "12"
+    )
     api.post("/api/v1/datasets/", {"file": file_of(people[:3].assign(seen="01/02/2020"), "unsure.csv")})
+    run_jobs()
+    run = call("post", "analyses/", {"method": "describe", "dataset": moved, "params": {"column": "x"}})["id"]
+    read_again(upload_id=Dataset.objects.get(pk=moved).upload_id, by=editor, options={"sheet": "new"})
     run_jobs()
     assert Upload.objects.get(filename="unsure.csv").questions
 
     erase(f"cases/{theirs['id']}")
 
+    assert places() == set()
     assert [name for name in files_named_in(apps.get_models()) if not default_storage.exists(name)] == []
-    assert Dataset.objects.get(pk=read).table().frame["x"].tolist() == [1, 2, 6]
-    assert places() == set()
+    for table in (Dataset.objects.get(pk=kept).table().frame, Run.objects.get(pk=run).data()):
+        assert table["x"].tolist() == [10, 11, 12, 13, 14]
+    assert Dataset.objects.get(pk=moved).table().frame["x"].tolist() == [1, 2, 3]
     assert read_original(Upload.objects.get(filename="unsure.parquet")).frame["email"].tolist() == [*people.email[1:3]]
-
-
-def test_an_analysis_of_a_sheet_without_them_is_not_run_again_on_the_sheet_with_them(
-    places, erase, api, call, draw, people, editor, run_jobs
-):
-    people.loc[0, "email"] = f"{MARKER}@example.org"
-    theirs, scores = draw(n=120)[0], people[["email"]].assign(x=range(120))
-    book = file_of(workbook(old=scores[10:15], new=scores[:4]), "book.xlsx")
-    dataset = api.post("/api/v1/datasets/", {"file": book, "sheet": "old"}).json()["id"]
-    run_jobs()
-    run = call("post", "analyses/", {"method": "describe", "dataset": dataset, "params": {"column": "x"}})["id"]
-    read_again(upload_id=Dataset.objects.get().upload_id, by=editor, options={"sheet": "new"})
-    run_jobs()
-
-    erase(f"cases/{theirs['id']}")
-
-    assert places() == set()
-    assert Run.objects.get(pk=run).data()["x"].tolist() == [10, 11, 12, 13, 14]
-    assert Dataset.objects.get().table().frame["x"].tolist() == [1, 2, 3]
 
 
 def test_their_name_goes_from_formulas_parameters_and_pins_and_what_others_share_stays(
