@@ -13,7 +13,6 @@ from uuid import uuid4
 import pandas as pd
 
 from samplewise.accounts.models import User
-from samplewise.audit.models import Entry
 from samplewise.erasure.left import Left, Why
 from samplewise.jobs.models import Job
 from surveys import logic
@@ -166,9 +165,9 @@ def _row_of_the_frame(world: World, rows: int) -> dict:
 
 
 @for_calls("POST erasures/$erasure/")
-def _entry_to_strike_out(world: World, rows: int) -> dict:
-    entry = Entry.objects.filter(action="dashboard.created").earliest("pk")
-    left = Left(Why.PART, "A title", "audit.entry", entry.pk, "subject")
+def _file_to_empty(world: World, rows: int) -> dict:
+    frame = world.make("frame", "waves/{wave}/frames/", file=growing.frame_file(rows))["id"]
+    left = Left.of(Frame.objects.get(pk=frame).upload, Why.UNREADABLE, "The whole file")
     Erasure.objects.filter(pk=world.ids["erasure"]).update(left=[asdict(left)])
     return {"number": 0}
 

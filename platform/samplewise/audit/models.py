@@ -6,10 +6,6 @@ from django.urls import reverse
 class Entry(models.Model):
     """One change. It refers to what changed and holds no answers or contact details, unless in a typed title."""
 
-    STRIKING = "entry.struck_out"
-    STRUCK_OUT: dict[str, object] = {"subject": "[erased]", "reason": "[erased]", "details": {}}
-    """What `striking` leaves of each field that can hold typed words."""
-
     at = models.DateTimeField(auto_now_add=True)
     team = models.ForeignKey("accounts.Team", models.PROTECT, null=True, related_name="+")
     """None for a change to a user's own account."""

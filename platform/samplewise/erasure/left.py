@@ -1,4 +1,4 @@
-"""What an erasure leaves, because removing it could destroy someone else's data."""
+"""What an erasure leaves, because it may be someone else's data or stands in the audit trail."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -9,6 +9,7 @@ from django.db.models import Model
 class Why(StrEnum):
     NAMED = "named"
     PART = "part"
+    IN_TRAIL = "in_trail"
     UNREADABLE = "unreadable"
     EMPTIED = "emptied"
     """Not left but lost: a file that held them in rows that could not be told from others'."""

@@ -1,4 +1,4 @@
-"""Showing where the things that an erasure left stand, and clearing those that no other page can."""
+"""Showing where the things that an erasure left stand, and emptying a file among them."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -11,10 +11,8 @@ from django.db.models import Model, QuerySet
 from samplewise.accounts.models import User
 from samplewise.audit import trail
 from samplewise.audit.models import Entry
-from samplewise.audit.striking import strike_out
 from samplewise.erasure.left import Left, Why
 from samplewise.erasure.places import PLACES, Place, texts_in
-from samplewise.erasure.search import can_strike_out
 from samplewise.erasure.uploads import empty
 from samplewise.errors import Conflict
 from samplewise.links import PublicLink
@@ -29,12 +27,10 @@ class Listed:
     what: str
     where: str = ""
     page: str = ""
-    remedy: str = ""
-    """What `clear` would do, if it can."""
 
 
 def listed(left: Sequence[Left]) -> list[Listed]:
-    """Without what has since been deleted or cleared."""
+    """Without what has since been deleted or emptied."""
     ids = defaultdict(set)
     for each in left:
         ids[each.model].add(each.id)
@@ -44,26 +40,21 @@ def listed(left: Sequence[Left]) -> list[Listed]:
     for number, each in enumerate(left):
         if each.id is None:
             found.append(Listed(number, each.why, each.what))
-        elif (row := rows[each.model].get(each.id)) and not _is_cleared(each, row):
+        elif (row := rows[each.model].get(each.id)) and not _is_emptied(each, row):
             where, page = _whereabouts(files.get(row.pk, row) if isinstance(row, Upload) else row)
             # An entry has no page of its own on which to judge it.
             quoted = f": “{', '.join(texts_in(getattr(row, each.field)))}”" if isinstance(row, Entry) else ""
-            found.append(Listed(number, each.why, each.what + quoted, where, page, _remedy(each, row)))
+            found.append(Listed(number, each.why, each.what + quoted, where, page))
     return found
 
 
-def clear(left: Left, *, by: User) -> None:
+def empty_unreadable(left: Left, *, by: User) -> None:
     """On a user's word. Call it in a transaction. Safe to repeat."""
-    row = PLACES[left.model].rows.filter(pk=left.id or 0).first()
-    if not (row and _remedy(left, row)):
-        raise Conflict("That cannot be cleared from here. Open its own page.")
-    if _is_cleared(left, row):
-        return
-    if isinstance(row, Entry):
-        strike_out(row, [left.field], by=by)
-    else:
-        empty(row)
-        trail.record("upload.emptied", row, by=by, team=row.team_id)
+    if left.why != Why.UNREADABLE:
+        raise Conflict("Only a file that could not be read is emptied from here. Open this one's own page.")
+    for upload in Upload.objects.filter(pk=left.id or 0, size__gt=0):
+        empty(upload)
+        trail.record("upload.emptied", upload, by=by, team=upload.team_id)
 
 
 def _with_owners(place: Place) -> QuerySet[Any]:
@@ -86,13 +77,5 @@ def _whereabouts(row: Model) -> tuple[str, str]:
     return " › ".join(names), next((each.get_absolute_url() for each in own if hasattr(each, "get_absolute_url")), "")
 
 
-def _remedy(left: Left, row: Model) -> str:
-    if isinstance(row, Entry):
-        return "Strike it out" if can_strike_out(row) else ""
-    return "Empty the file" if left.why == Why.UNREADABLE else ""
-
-
-def _is_cleared(left: Left, row: Model) -> bool:
-    if isinstance(row, Entry):
-        return bool(getattr(row, left.field) == Entry.STRUCK_OUT[left.field])
+def _is_emptied(left: Left, row: Model) -> bool:
     return isinstance(row, Upload) and left.why == Why.UNREADABLE and not row.size

@@ -74,8 +74,9 @@ def add_places(*places: Place) -> None:
     PLACES.update((place.label, place) for place in places)
 
 
-_IN_TRAIL = {name: f"The {name} of an entry in the audit trail" for name in ("subject", "reason", "details")}
+_IN_TRAIL = {name: f"An entry's {name}" for name in ("subject", "reason", "details")}
 TRAIL = Place("audit.entry", "team", _IN_TRAIL, titles=True)
+"""It repeats titles, but can never be changed, so it is only searched."""
 
 add_places(
     TRAIL,

@@ -2,13 +2,11 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from dataclasses import replace
 
 from django.db import IntegrityError, transaction
 from django.db.models import Max, Q
 
-from samplewise.accounts.models import User
-from samplewise.audit.models import Entry
-from samplewise.audit.striking import strike_out
 from samplewise.erasure.clues import Clues
 from samplewise.erasure.left import Left, Why
 from samplewise.erasure.people import Person
@@ -31,14 +29,14 @@ class Search:
         self.latest = {place.label: place.rows.aggregate(pk=Max("pk", default=0))["pk"] for place in titled}
         self.found = {place.label: self._matching(place) for place in self.places}
 
-    def settle(self, by: User) -> list[Left]:
+    def settle(self) -> list[Left]:
         """Call it last in the transaction that erases them, so that it lists only what is really left."""
         kept = {place.label: self._as_now(place, MOST_LISTED) for place in self.places if not place.titles}
         # What another row has as a whole value is a namesake's too, or a household's, or just "Not given".
         alone = self.sure.other_than(texts_in([list(rows.values()) for rows in kept.values()]))
         for place in (place for place in self.places if place.titles):
             rows = self._as_now(place)
-            kept[place.label] = {pk: _reworded(place, pk, values, alone, by) for pk, values in rows.items()}
+            kept[place.label] = {pk: _reworded(place, pk, values, alone) for pk, values in rows.items()}
         return [each for place in self.places for each in self._listed(place, kept[place.label])]
 
     def _clues_for(self, place: Place) -> list[Clues]:
@@ -71,6 +69,8 @@ class Search:
             if (why := self._why(place, value))
         ]
         left.sort(key=lambda each: each.why != Why.NAMED)
+        if place is TRAIL:
+            left = [replace(each, why=Why.IN_TRAIL) for each in left]
         yield from left[:MOST_LISTED]
         unread = 0 if place.titles else len(self.found[place.label][MOST_LISTED:])
         if more := unread + len(left[MOST_LISTED:]):
@@ -82,22 +82,11 @@ class Search:
         return ", ".join(sorted(keys))
 
 
-def can_strike_out(entry: Entry) -> bool:
-    """The record of accounts, inspections and erasures is about others, whatever names it holds."""
-    searched = {label.partition(".")[0] for label in PLACES}
-    return entry.subject_type.partition(".")[0] in searched
-
-
-def _reworded(place: Place, pk: int, values: Values, clues: Clues, by: User) -> Values:
-    if not (names := [name for name, value in values.items() if clues.are_in(texts_in(value))]):
+def _reworded(place: Place, pk: int, values: Values, clues: Clues) -> Values:
+    texts = {name: text for name, text in values.items() if isinstance(text, str) and clues.are_in([text])}
+    if place is TRAIL or not texts:
         return values
-    row = place.rows.filter(pk=pk)
-    if place is TRAIL:
-        if can_strike_out(entry := row.get()):
-            strike_out(entry, names, by=by)
-    else:
-        longest = {field.name: field.max_length for field in place.model._meta.fields}
-        texts = {name: value for name in names if isinstance(value := values[name], str)}
-        with suppress(IntegrityError), transaction.atomic():  # Another may have the title that this would become.
-            row.update(**{name: clues.scrubbed(text)[: longest[name]] for name, text in texts.items()})
+    row, longest = place.rows.filter(pk=pk), {field.name: field.max_length for field in place.model._meta.fields}
+    with suppress(IntegrityError), transaction.atomic():  # Another may have the title that this would become.
+        row.update(**{name: clues.scrubbed(text)[: longest[name]] for name, text in texts.items()})
     return dict(place.read(row)).get(pk, {})

@@ -11,7 +11,7 @@ from samplewise.api.views import Api, Queued
 from samplewise.erasure.left import Why
 from surveys.fieldwork.erasing.people import find_people
 from surveys.fieldwork.erasing.services import (
-    clear_left,
+    empty_file,
     erase_case,
     erase_frame_row,
     erase_response,
@@ -72,16 +72,16 @@ class EraseFrameRow(Api):
         return Response(Queued(erase_frame_row(wave_id=wave_id, by=self.user, **self.parsed(FrameRow))).data, 202)
 
 
-class ClearLeft(serializers.Serializer[Any]):
-    number = serializers.IntegerField(min_value=0, help_text="Of a line that has a `remedy`.")
+class LeftFile(serializers.Serializer[Any]):
+    number = serializers.IntegerField(min_value=0, help_text="Of a line whose `why` is `unreadable`.")
 
 
-class LeftLine(ClearLeft):
+class LeftLine(serializers.Serializer[Any]):
+    number = serializers.IntegerField()
     why = serializers.CharField(help_text=f"One of {', '.join(f'`{why}`' for why in Why)}.")
     what = serializers.CharField()
     where = serializers.CharField()
     page = serializers.CharField(help_text="The path of the page that shows it.")
-    remedy = serializers.CharField(help_text="What clearing it would do. Blank if it is changed on its own page.")
 
 
 class ErasureResult(serializers.Serializer[Any]):
@@ -93,16 +93,16 @@ class ErasureResult(serializers.Serializer[Any]):
 class OneErasure(Api):
     @extend_schema(responses=ErasureResult)
     def get(self, request: Request, erasure_id: int) -> Response:
-        """What may be about the person and was left, because it could be someone else's."""
+        """What may be about the person and was left, because it could be someone else's or is in the audit trail."""
         made = erasure_to_follow(self.user, erasure_id)
         result = {"done": bool(made.job and made.job.done), "knew_name": made.knew_name, "left": still_left(made)}
         return Response(ErasureResult(result).data)
 
-    @extend_schema(request=ClearLeft, responses=ErasureResult)
+    @extend_schema(request=LeftFile, responses=ErasureResult)
     def post(self, request: Request, erasure_id: int) -> Response:
-        """Empty a file that it could not read, or strike out an entry of the audit trail that it lists."""
+        """Empty a file that it could not read."""
         erasure_to_follow(self.user, erasure_id)
-        clear_left(erasure_id=erasure_id, by=self.user, **self.parsed(ClearLeft))
+        empty_file(erasure_id=erasure_id, by=self.user, **self.parsed(LeftFile))
         return self.get(request, erasure_id)
 
 

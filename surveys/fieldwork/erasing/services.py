@@ -46,12 +46,12 @@ def still_left(request: Erasure) -> list[listing.Listed]:
 
 
 @transaction.atomic
-def clear_left(*, erasure_id: int, by: User, number: int) -> None:
-    """Empty a file that the erasure could not read, or strike out an entry of the audit trail that it listed."""
+def empty_file(*, erasure_id: int, by: User, number: int) -> None:
+    """One that the erasure listed, under this number, because it could not read it."""
     request = erasure_to_follow(by, erasure_id)
     if number >= len(request.left):
         raise InputError("number", f"is {number:,}, which is not on the erasure's list.")
-    listing.clear(Left(**request.left[number]), by=by)
+    listing.empty_unreadable(Left(**request.left[number]), by=by)
 
 
 def case_to_erase(by: User, case_id: int) -> Case:
@@ -136,7 +136,7 @@ def erase_job(claim: Claim) -> None:
         for step in (each for each in found if not isinstance(each, Left)):
             step()
         count = _delete_rows(request, whom)
-        left = [*(each for each in found if isinstance(each, Left)), *search.settle(claim.job.by)]
+        left = [*(each for each in found if isinstance(each, Left)), *search.settle()]
         request.left, request.knew_name = [asdict(each) for each in dict.fromkeys(left)], bool(search.places)
         request.save(update_fields=["left", "knew_name"])
         trail.record(ERASED, request, by=claim.job.by, team=survey.team_id, responses=count, **request.ids)

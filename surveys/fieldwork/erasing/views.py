@@ -18,6 +18,11 @@ _LISTS = {
         "its earlier wording in that response's history.",
     ),
     Why.UNREADABLE: ("Files that could not be read", "They may be in these. Emptying a file loses all that it holds."),
+    Why.IN_TRAIL: (
+        "In the audit trail",
+        "Someone typed these words, and the trail recorded them. Nobody can change the trail, so they stay. Only "
+        "editors and admins can read it.",
+    ),
     Why.PART: ("Part of their name", "These may well mean someone else."),
     Why.EMPTIED: ("Files that were emptied", "Other people's responses that were imported from these stay."),
 }
@@ -36,7 +41,7 @@ class RowForm(forms.Form):
     reading = forms.CharField(max_length=100)
 
 
-class ClearForm(forms.Form):
+class FileForm(forms.Form):
     number = forms.IntegerField(min_value=0)
 
 
@@ -67,8 +72,8 @@ def find(request: PageRequest, wave_id: int) -> HttpResponse:
 
 def erasure(request: PageRequest, erasure_id: int) -> HttpResponse:
     made = services.erasure_to_follow(request.user, erasure_id)
-    if (chosen := ClearForm(request.POST)).is_valid():
-        services.clear_left(erasure_id=erasure_id, by=request.user, **chosen.cleaned_data)
+    if (chosen := FileForm(request.POST)).is_valid():
+        services.empty_file(erasure_id=erasure_id, by=request.user, **chosen.cleaned_data)
         return redirect(made)
     left = services.still_left(made)
     lists = [(*words, rows) for why, words in _LISTS.items() if (rows := [each for each in left if each.why == why])]

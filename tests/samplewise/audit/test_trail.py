@@ -6,7 +6,6 @@ from samplewise.accounts.models import Team
 from samplewise.accounts.teams import found_team
 from samplewise.audit import trail
 from samplewise.audit.models import Entry
-from samplewise.audit.striking import strike_out
 
 REPLACE = {
     "sqlite": "INSERT OR REPLACE INTO audit_entry SELECT * FROM audit_entry",
@@ -19,20 +18,6 @@ def test_the_database_refuses_to_change_an_entry(team, statement):
     connection.check_constraints()
     with pytest.raises(DatabaseError, match="append-only"), transaction.atomic(), connection.cursor() as cursor:
         cursor.execute(statement or REPLACE[connection.vendor])
-
-
-def test_an_entry_can_only_lose_its_words_and_only_after_another_says_so(team, admin):
-    entry = Entry.objects.filter(team=team).earliest("pk")
-
-    def assert_refused(**change):
-        with pytest.raises(DatabaseError, match="append-only"), transaction.atomic():
-            Entry.objects.filter(pk=entry.pk).update(**change)
-
-    assert_refused(subject="[erased]")
-    strike_out(entry, ["subject", "details"], by=admin)
-    for change in ({"subject": "x"}, {"reason": "x"}, {"details": {"a": 1}}, {"action": "x"}, {"team": None}):
-        assert_refused(**change)
-    assert Entry.objects.values_list("subject", "action").get(pk=entry.pk) == ("[erased]", entry.action)
 
 
 def test_a_change_whose_entry_cannot_be_written_does_not_happen(committing_db, monkeypatch):

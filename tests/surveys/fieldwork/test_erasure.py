@@ -19,7 +19,6 @@ from analysis.dashboards.models import Dashboard, Pin
 from analysis.datasets.models import Dataset
 from analysis.runs.models import Run
 from analysis.runs.wording import Wording
-from samplewise.audit.models import Entry
 from samplewise.backups.rows import files_named_in
 from samplewise.erasure import Mentions, Person, Record
 from samplewise.erasure.repeats import erasures_in_trail, repeat_erasures
@@ -306,7 +305,7 @@ def test_titles_lose_their_name_and_what_may_be_someone_elses_is_left_and_listed
     erasure = erase(f"cases/{theirs['id']}")
 
     left = call("get", f"erasures/{erasure}/")["left"]
-    in_trail = [each for each in left if each["page"] == "/audit/"]
+    in_trail = [each for each in left if each["why"] == "in_trail"]
     assert {(each["why"], each["what"], each["where"].split(" › ")[-1]) for each in left if each not in in_trail} == {
         ("named", "Rows 1, 2 below the header", "frame.parquet"),
         ("unreadable", "The whole file, whose text names them", "[erased].xlsx"),
@@ -318,15 +317,17 @@ def test_titles_lose_their_name_and_what_may_be_someone_elses_is_left_and_listed
     }
     assert Response.objects.get(pk=told["id"]).current_revision().answers["why"] == f"Ask {name.upper()}."
     assert Dashboard.objects.order_by("pk")[0].name == "[erased]'s complaint"
-    assert (len(in_trail), Entry.objects.filter(subject="[erased]").count()) == (2, 2)
+    typed = [f"{name}'s complaint", f"{MARKER} family", f"Calls to {phone}", f"Zoë_{MARKER}.xlsx"]
+    assert {each["what"] for each in in_trail} == {f"An entry's subject: “{title}”" for title in typed}
     assert f'href="/interviews/{told["id"]}/"' in pages_as(editor).get(f"/surveys/erasures/{erasure}/").text
 
     for each in left:
-        call("post", f"erasures/{erasure}/", {"number": each["number"]}, status=200 if each["remedy"] else 409)
+        status = 200 if each["why"] == "unreadable" else 409
+        call("post", f"erasures/{erasure}/", {"number": each["number"]}, status=status)
 
-    assert len(call("get", f"erasures/{erasure}/")["left"]) == len(left) - 3
+    assert len(call("get", f"erasures/{erasure}/")["left"]) == len(left) - 1
     assert Upload.objects.get(filename="[erased].xlsx").original.read() == b""
-    assert not places() & {"audit_entry", "erasing_erasure", "jobs_job"}
+    assert not places() & {"erasing_erasure", "jobs_job"}
 
 
 def test_data_sets_lose_them_even_if_unread_and_keep_the_sheets_and_analyses_that_never_had_them(
