@@ -10,6 +10,7 @@ from http import HTTPStatus
 from pathlib import Path
 
 from analysis.reports.services import KINDS
+from benchmarks.sweep import forms  # noqa: F401  It adds to INPUTS.
 from benchmarks.sweep.inputs import INPUTS, Prepare
 from benchmarks.sweep.measuring import JOB, PAGE, TWIN, Cost, Costs, cost
 from samplewise.jobs.models import Job
