@@ -5,7 +5,7 @@ from copy import copy
 
 import pytest
 
-from samplewise.backups.access import access_now, limit_access
+from samplewise.backups.access import access_now, carry_over, end_all
 from tests.guards.calls import CALLS, ask, fault_in, send, statements, undone
 from tests.guards.growing import Sizes, grow
 from tests.guards.world import MARK
@@ -112,15 +112,15 @@ def test_a_wrong_or_revoked_secret_opens_nothing_even_for_the_admin(world):
             assert MARK.encode() not in reply.body, call
 
 
-def test_a_restore_ends_each_kind_of_link_unless_it_is_known_to_be_open_still(world):
+def test_a_restore_knows_each_kind_of_link(world):
     def opened():
         reads = [call for call in CALLS if call.method == "GET" and "_secret" in call.address and not call.is_printed]
         replies = {call: send(world.callers["visitor"], "GET", call.path(world.ids), {}) for call in reads}
         return {call.address.split("/")[1] for call, reply in replies.items() if reply.status_code < 400}
 
-    limit_access(access_now())
+    carry_over(access_now())
     assert opened() >= {"sign-in", "join", "s", "o", "collect", "shared"}
-    limit_access(None)
+    end_all()
     assert opened() == {"p", "shown"}  # Nobody can withdraw these: a respondent's own link, and a form's pictures.
 
 

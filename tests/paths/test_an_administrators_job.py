@@ -141,5 +141,5 @@ def test_an_administrator_invites_the_team_backs_up_and_moves_to_postgresql(page
         site.stop()
         assert "Repeated 1 erasure" in site.run("restore", "site.zip", "--overwrite").stdout
         assert responses_in(postgres) == [kept]
-        assert "every way in is ended (passwords: 2" in restored_into(site, after_a_loss := new_database(postgres))
+        assert "as they were then" in restored_into(site, after_a_loss := new_database(postgres))
         assert responses_in(after_a_loss) == [kept]

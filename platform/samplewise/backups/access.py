@@ -1,6 +1,6 @@
 """Who gets in after a restore. A backup alone would let back in whoever has been shut out since it was made.
 
-So a password, role, token or link works afterwards only as far as it is known to have worked just before.
+So where a later state of the site is known, a password, role, token or link works only as far as it did there.
 """
 
 from collections import Counter
@@ -56,13 +56,22 @@ def access_now() -> Access:
     )
 
 
-def limit_access(later: Access | None) -> Counter[str]:
-    """To what a later state of the site allowed, or to nothing. Counts what it changed, by what that is called."""
-    Session.objects.all().delete()
-    ended = sum(_end_all_but(later.secrets if later else set(), kind) for kind in _passes())
-    passwords = sum(_carry_account(user, later) for user in User.objects.all())
-    members = sum(_carry_role(each, later) for each in Membership.objects.select_related("user")) if later else 0
-    return Counter(passes=ended, passwords=passwords, members=members)
+def carry_over(later: Access) -> Counter[str]:
+    """Counts the `passwords`, `members` and `passes` that it changed."""
+    passes = _end_passes(but=later.secrets)
+    passwords = sum(_carry_account(user, later) for user in User.objects.filter(pk__in=later.accounts))
+    members = sum(_carry_role(each, later) for each in Membership.objects.select_related("user"))
+    return Counter(passes=passes, passwords=passwords, members=members)
+
+
+def end_all() -> Counter[str]:
+    """For after a theft. Counts the `passwords` and `passes` that it ended."""
+    users = list(User.objects.all())
+    passwords = sum(user.has_usable_password() for user in users)
+    for user in users:
+        user.lock()
+    User.objects.bulk_update(users, ["password"])
+    return Counter(passes=_end_passes(but=set()), passwords=passwords)
 
 
 def _passes() -> list[Pass]:
@@ -75,20 +84,23 @@ def _passes() -> list[Pass]:
     ]
 
 
-def _end_all_but(kept: set[object], kind: Pass) -> int:
-    ended = [pk for pk, secret in kind.open_rows().values_list("pk", kind.secret) if secret not in kept]
-    return sum(kind.open_rows().filter(pk=pk).update(**kind.once_ended) for pk in ended)
+def _end_passes(*, but: set[object]) -> int:
+    """Sessions end too, as nothing records which were signed out."""
+    Session.objects.all().delete()
+    return sum(
+        kind.open_rows().filter(pk=pk).update(**kind.once_ended)
+        for kind in _passes()
+        for pk, secret in kind.open_rows().values_list("pk", kind.secret)
+        if secret not in but
+    )
 
 
-def _carry_account(user: User, later: Access | None) -> bool:
-    """Whether a password that they had in the backup no longer works."""
-    before = user.has_usable_password() and user.password
-    if later and user.pk in later.accounts:
-        vars(user).update(zip(_ACCOUNT, later.accounts[user.pk], strict=True))
-    else:
-        user.lock()
+def _carry_account(user: User, later: Access) -> bool:
+    """Whether their password has changed."""
+    before = user.password
+    vars(user).update(zip(_ACCOUNT, later.accounts[user.pk], strict=True))
     user.save(update_fields=_ACCOUNT)
-    return bool(before) and before != user.password
+    return before != user.password
 
 
 def _carry_role(member: Membership, later: Access) -> bool:

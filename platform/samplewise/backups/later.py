@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from zipfile import ZipFile
 
 from django.db import DatabaseError, connection, connections
 from django.db.backends.sqlite3.base import DatabaseWrapper
 
-from samplewise.audit import trail
 from samplewise.audit.models import Entry
 from samplewise.backups.access import Access, access_now
 from samplewise.backups.manifest import Manifest
@@ -16,42 +15,30 @@ from samplewise.backups.rows import rows_in
 from samplewise.erasure.repeats import erasures_in_trail
 from samplewise.site import folder
 
-_SUCCEEDED = "site.succeeded"
-
 
 @dataclass(frozen=True)
 class Later:
     erasures: list[Entry]
+    went_on: bool
+    """Whether it went on from the backup. In any other site, the same id may be someone else's."""
     access: Access | None
-    """None unless the site went on from the backup. In any other, the same id may be someone else's."""
 
 
 def later_state(archive: ZipFile, contents: Manifest) -> Later:
     last = max(((row["id"], row["at"]) for row in rows_in(archive, contents, Entry)), default=None)
     here = _read(last)
-    if here.access or connection.vendor == "sqlite":
+    if here.went_on or connection.vendor == "sqlite":
         return here
-    with _on_sqlite(), suppress(DatabaseError):
-        # A site that grows into PostgreSQL leaves its SQLite file behind, which hears of nothing after that.
-        outdated = Entry.objects.order_by("id").values_list("action", flat=True).last() == _SUCCEEDED
-        if not outdated and (left := _read(last)).access:
-            return left
-    return here
+    with _on_sqlite():  # A site that grows into PostgreSQL has left its file in the data folder.
+        return replace(here, access=_read(last).access)
 
 
 def _read(last: tuple[int, str] | None) -> Later:
     """`last` is the id and the time of the backup's latest entry in the audit trail."""
     with suppress(DatabaseError):
-        went_on = last and Entry.objects.filter(pk=last[0], at=last[1]).exists()
-        return Later(erasures_in_trail(), access_now() if went_on else None)
-    return Later([], None)
-
-
-def outdate_sqlite() -> None:
-    """Once the site lives in PostgreSQL, the file in its data folder must not speak for it."""
-    if connection.vendor != "sqlite":
-        with _on_sqlite(), suppress(DatabaseError):
-            trail.record_of_site(_SUCCEEDED, "PostgreSQL")
+        went_on = last is not None and Entry.objects.filter(pk=last[0], at=last[1]).exists()
+        return Later(erasures_in_trail(), went_on, access_now() if went_on else None)
+    return Later([], False, None)
 
 
 @contextmanager

@@ -16,9 +16,9 @@ from samplewise.accounts.models import User
 from samplewise.audit import trail
 from samplewise.audit.models import Entry
 from samplewise.backups import manifest
-from samplewise.backups.access import limit_access
+from samplewise.backups.access import carry_over, end_all
 from samplewise.backups.erasures import erasures_in_copies
-from samplewise.backups.later import later_state, outdate_sqlite
+from samplewise.backups.later import Later, later_state
 from samplewise.backups.manifest import Manifest
 from samplewise.backups.rows import files_named_in, insert_rows
 from samplewise.erasure.repeats import repeat_erasures
@@ -31,16 +31,17 @@ from samplewise.site import folder, schema
 @dataclass(frozen=True)
 class Restored:
     manifest: Manifest
-    informed: bool
-    """Whether a database was there to say what has happened since the backup."""
-    withdrawn: Counter[str]
-    """How many `passwords`, `members` and `passes` are not as in the backup."""
+    carried: Counter[str] | None
+    """What a later state of the site changed about who gets in, unless none was known or wanted."""
+    ended: Counter[str] | None
+    knew_erasures: bool
+    """Whether the database itself was there to tell of them all."""
     erased_again: int
     not_erased: list[Entry]
     """Later erasures whose people may be back."""
 
 
-def restore_backup(path: Path, *, overwrite: bool, keep_access: bool) -> Restored:
+def restore_backup(path: Path, *, overwrite: bool, keep_access: bool, end_access: bool = False) -> Restored:
     try:
         with ZipFile(path) as archive:
             contents = _checked(archive, overwrite=overwrite)
@@ -50,20 +51,23 @@ def restore_backup(path: Path, *, overwrite: bool, keep_access: bool) -> Restore
                 schema.migrate(copy_first=False)
                 with transaction.atomic():
                     trail.record_of_site(manifest.RESTORED, path.name, made_at=contents.made_at.isoformat())
-                    withdrawn = Counter[str]() if keep_access else limit_access(later.access)
+                    carried = carry_over(later.access) if later.access and not keep_access else None
+                    ended = end_all() if end_access else None
                     Process.objects.all().delete()
     except manifest.DAMAGED as error:
         raise Conflict(f"{path.name} is damaged or not a backup ({error}). Nothing was changed.") from None
     folder.private_file("secret").write_text(contents.secret_key)
-    informed = later.access is not None
-    copied = [] if informed else erasures_in_copies(path, contents)
-    noted = {entry.at for entry in copied}
-    erased, left = repeat_erasures([each for each in later.erasures if each.at not in noted], same_history=informed)
-    erased_too, left_too = repeat_erasures(copied, same_history=True)
-    outdate_sqlite()
+    erased, left = _erase_again(later, [] if later.went_on else erasures_in_copies(path, contents))
     for name in replaced - set(contents.files):
         default_storage.delete(name)
-    return Restored(contents, informed, withdrawn, erased + erased_too, left + left_too)
+    return Restored(contents, carried, ended, later.went_on, erased, left)
+
+
+def _erase_again(later: Later, copied: list[Entry]) -> tuple[int, list[Entry]]:
+    noted = {entry.at for entry in copied}
+    own, left = repeat_erasures([each for each in later.erasures if each.at not in noted], same_history=later.went_on)
+    more, left_too = repeat_erasures(copied, same_history=True)
+    return own + more, left + left_too
 
 
 def _checked(archive: ZipFile, *, overwrite: bool) -> Manifest:

@@ -36,24 +36,25 @@ def backup(file: Path, overwrite: bool) -> None:
 @click.command()
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option("--overwrite", is_flag=True, help="Replace the site that is here. Its data are lost.")
-@click.option(
-    "--keep-access", is_flag=True, help="Let in whom the backup let in, even if they have been shut out since."
-)
-def restore(file: Path, overwrite: bool, keep_access: bool) -> None:
+@click.option("--keep-access", is_flag=True, help="Let in whom the backup let in, even those shut out since.")
+@click.option("--end-access", is_flag=True, help="After a theft: end every password, API token and link.")
+def restore(file: Path, overwrite: bool, keep_access: bool, end_access: bool) -> None:
     """Bring a backup back, into SQLite or PostgreSQL.
 
-    Passwords, roles, tokens and links stay as they are in the site that is replaced. If there is no such site to say
-    which were withdrawn since the backup, all passwords, tokens and links are ended.
+    Over the site that it came from, passwords, roles and revoked tokens and links stay as they are now. Anywhere else
+    they are as in the backup.
     """
+    if keep_access and end_access:
+        raise click.UsageError("Give --keep-access or --end-access, not both.")
     with lock_data_folder(), django_loaded():
         from samplewise.accounts.models import Team
         from samplewise.backups.restoring import restore_backup
 
-        restored = restore_backup(file, overwrite=overwrite, keep_access=keep_access)
+        restored = restore_backup(file, overwrite=overwrite, keep_access=keep_access, end_access=end_access)
         without_admin = list(Team.objects.exclude(memberships__role="admin"))
     contents = restored.manifest
     click.echo(f"Restored {_size(contents)}, as they were at {contents.made_at:%Y-%m-%d %H:%M} UTC.")
-    click.echo("Passwords, members, tokens and links are as in the backup." if keep_access else _on_access(restored))
+    click.echo(_on_access(restored))
     for team in without_admin:
         click.echo(f'{team} has no admin. Name one: samplewise user add NAME --team "{team}" --role admin')
     if os.environ.get("SAMPLEWISE_SECRET_KEY", "") not in ("", contents.secret_key):
@@ -62,24 +63,26 @@ def restore(file: Path, overwrite: bool, keep_access: bool) -> None:
 
 
 def _on_access(restored: "Restored") -> str:
-    passwords, members, passes = (restored.withdrawn[each] for each in ("passwords", "members", "passes"))
-    if restored.informed:
+    if (ended := restored.ended) is not None:
         return (
-            f"Changes of access since then still hold (passwords: {passwords:,}; members: {members:,}; "
-            f"tokens and links: {passes:,}). Everyone signs in again."
+            f"Every way in is ended (passwords: {ended['passwords']:,}; tokens and links: {ended['passes']:,}). "
+            "Sign in by `samplewise user link NAME`, check Members, and make each a password link there."
+        )
+    if (carried := restored.carried) is not None:
+        return (
+            f"Changes of access since then still hold (passwords: {carried['passwords']:,}; "
+            f"members: {carried['members']:,}; tokens and links: {carried['passes']:,}). Everyone signs in again."
         )
     return (
-        "Nothing here says who has been shut out since, so every way in is ended "
-        f"(passwords: {passwords:,}; API tokens, device addresses and shared, survey and other links: {passes:,}).\n"
-        "  To go on: sign in by `samplewise user link NAME`, check Members, and make each a password link there.\n"
-        "  If nothing was withdrawn since the backup, restore again with --overwrite --keep-access instead."
+        "Passwords, members, tokens and links are as they were then, so whoever was shut out since is let in again. "
+        "Shut them out again or, after a theft, restore with --overwrite --end-access."
     )
 
 
 def _tell_of_erasures(restored: "Restored") -> None:
     if count := restored.erased_again:
         click.echo(f"Repeated {count} erasure{'s' * (count > 1)} made since, so those people stay erased.")
-    if not restored.informed:
+    if not restored.knew_erasures:
         click.echo(
             "Erase again anyone erased since whom neither this data folder nor a newer backup beside it records."
         )

@@ -90,10 +90,8 @@ def back_up_while_items_arrive(site, api, backup):
 @pytest.mark.parametrize("released", RELEASED, ids=lambda path: path.stem)
 def test_a_released_backup_opens_whole_and_a_busy_site_is_backed_up_at_one_moment(released, site_at_rest, tmp_path):
     site, backup, damaged = site_at_rest, tmp_path / "new.zip", tmp_path / "damaged.zip"
-    assert "every way in is ended" in site.ask("restore", str(released))
+    assert "as they were then" in site.ask("restore", str(released))
     live = "SELECT count(*) FROM accounts_apitoken WHERE revoked_at IS NULL"
-    assert sql(site, live) == [(0,)]
-    assert "as in the backup" in site.ask("restore", str(released), "--overwrite", "--keep-access")
     assert sql(site, live) == [(1,)]
     # Viewers are kept from results that were stored with their least and greatest values unmarked.
     assert set(sql(site, "SELECT method FROM runs_run WHERE for_editors_alone")) >= {("fit",)}
@@ -126,6 +124,10 @@ def test_a_released_backup_opens_whole_and_a_busy_site_is_backed_up_at_one_momen
         assert all((files / name).read_bytes() == archive.read(f"files/{name}") for name in manifest["files"])
     assert (tmp_path / "data/secret").read_text() == manifest["secret_key"]
     assert backup.stat().st_mode & 0o777 == 0o600
+
+    for option, tokens in [("--end-access", 0), ("--keep-access", 2)]:
+        site.ask("restore", str(backup), "--overwrite", option)
+        assert sql(site, live) == [(tokens,)]
 
 
 @pytest.mark.skipif(bool(os.environ.get("TEST_DATABASE_URL")), reason="Only SQLite is copied.")

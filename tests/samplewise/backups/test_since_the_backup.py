@@ -12,7 +12,7 @@ from samplewise.accounts.roles import Role
 from samplewise.audit import trail
 from samplewise.audit.models import Entry
 from samplewise.backups import manifest
-from samplewise.backups.access import access_now, limit_access
+from samplewise.backups.access import access_now, carry_over, end_all
 from samplewise.backups.erasures import erasures_in_copies
 from samplewise.backups.manifest import BACKED_UP, Manifest
 from samplewise.backups.rows import write_rows
@@ -31,7 +31,7 @@ def test_later_passwords_addresses_roles_and_removals_hold(admin, editor, viewer
         later = access_now()
         transaction.set_rollback(True)
 
-    assert limit_access(later) == {"passwords": 1, "members": 2, "passes": 1}
+    assert carry_over(later) == {"passwords": 1, "members": 2, "passes": 1}
 
     editor = User.objects.get(pk=editor.pk)
     assert (editor.check_password("the new words"), editor.email) == (True, "new@example.org")
@@ -40,7 +40,7 @@ def test_later_passwords_addresses_roles_and_removals_hold(admin, editor, viewer
     assert [api.get("/api/v1/teams/").status_code for api in (viewers, editors)] == [401, 200]
     assert (session.get("/").status_code, Client().get(link).url) == (302, "/sign-in/")
 
-    assert limit_access(None) == {"passwords": 1, "members": 0, "passes": 1}
+    assert end_all() == {"passwords": 1, "passes": 1}
     assert not User.objects.get(pk=editor.pk).check_password("the new words")
 
 
