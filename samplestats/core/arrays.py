@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from samplestats.core.columns import Floats
+from samplestats.core.columns import Codes, Floats
 
 
 def divide(top: Floats | float, bottom: NDArray[Any], otherwise: float = np.nan) -> Floats:
@@ -16,7 +16,17 @@ def divide(top: Floats | float, bottom: NDArray[Any], otherwise: float = np.nan)
     return quotient
 
 
+def unit_of(values: Floats) -> float:
+    """A power of two near the largest size among the values. Dividing by it loses nothing."""
+    return math.ldexp(1, math.frexp(max(float(values.max()), -float(values.min())))[1] - 1)
+
+
 def rescaled(values: Floats) -> tuple[Floats, float]:
     """Values in a unit in which their squares neither overflow nor vanish, and that unit. No digit is lost."""
-    unit = math.ldexp(1, math.frexp(max(float(values.max()), -float(values.min())))[1] - 1)
+    unit = unit_of(values)
     return values / unit, unit
+
+
+def evenly(size: int, most: int) -> Codes:
+    """At most so many evenly spaced positions, the first and the last among them."""
+    return np.linspace(0, size - 1, min(size, most)).round().astype(np.intp)

@@ -68,7 +68,7 @@ _HINTS = {
 
 def as_written(column: str) -> str:
     """A column's name as it must be typed in a formula."""
-    return column if column.isidentifier() else f"`{column}`"
+    return column if re.fullmatch(r"[^\W\d]\w*", column) else f"`{column}`"
 
 
 def term_name(term: Term) -> str:

@@ -1,7 +1,7 @@
 """Phrases that the findings of every area share."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import pandas as pd
@@ -33,3 +33,9 @@ def p_text(p_value: float) -> str:
 def blank_notes(n_dropped: int) -> list[str]:
     rows = "row with a blank is" if n_dropped == 1 else "rows with a blank are"
     return [f"{n_dropped:,} {rows} left out."] if n_dropped else []
+
+
+def listed(names: Sequence[object], most: int = 5, *, joined_by: str = "and") -> str:
+    """Such as "a, b and c", or "a, b and 7 more"."""
+    words = [*map(str, names[:most]), *([f"{len(names) - most:,} more"] if len(names) > most else [])]
+    return f" {joined_by} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))

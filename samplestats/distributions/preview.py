@@ -7,6 +7,7 @@ from samplestats.core import charts
 from samplestats.core.charts import Spec
 from samplestats.core.display import figure
 from samplestats.core.errors import InputError
+from samplestats.core.wording import listed
 from samplestats.distributions.family import Family, Parametric
 from samplestats.distributions.joint import Dirichlet, Joint
 from samplestats.distributions.notation import parse
@@ -34,10 +35,8 @@ def curve(distribution: Family, low: float | None = None, high: float | None = N
 def in_words(distribution: Parametric, *, digits: int) -> str:
     """Such as "Gamma with shape 2 and rate 0.5"."""
     labels = {name: kind.label.lower() for name, kind in distribution.parameters().items()}
-    *others, last = (
-        f"{labels.get(name, name)} {figure(value, digits)}" for name, value in distribution.values().items()
-    )
-    return f"{distribution.label} with {', '.join(others)}{' and ' if others else ''}{last}"
+    parts = [f"{labels.get(name, name)} {figure(value, digits)}" for name, value in distribution.values().items()]
+    return f"{distribution.label} with {listed(parts, len(parts))}"
 
 
 def preview(notation: str, parameter: str = "distribution") -> Spec:

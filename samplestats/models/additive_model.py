@@ -16,10 +16,10 @@ from samplestats.core.model_formula import Variable, parse_formula
 from samplestats.core.model_matrix import Factor
 from samplestats.core.registry import Example, method
 from samplestats.core.result import Result
-from samplestats.core.wording import blank_notes, p_text
+from samplestats.core.wording import blank_notes, listed, p_text
 from samplestats.models.effects.examples import power_use
 from samplestats.models.effects.parameters import Categorical
-from samplestats.models.effects.wording import LABELS, NOT_CAUSAL, listed
+from samplestats.models.effects.wording import LABELS, NOT_CAUSAL
 from samplestats.models.linear.additive import Additive, Smooth, fit_additive, number_at
 from samplestats.models.residuals import checks
 from samplestats.models.residuals.charts import DOT, ROW_LEVEL, residual_charts

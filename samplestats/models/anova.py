@@ -16,10 +16,9 @@ from samplestats.core.model_matrix import Factor, complete_rows, read_number, re
 from samplestats.core.plain import Scalar
 from samplestats.core.registry import Example, method
 from samplestats.core.result import FEW_ROWS, Result
-from samplestats.core.wording import blank_notes, p_text
+from samplestats.core.wording import blank_notes, listed, p_text
 from samplestats.models.effects.examples import baking_trial
 from samplestats.models.effects.means import interaction_chart, level_means, means_chart
-from samplestats.models.effects.wording import listed
 from samplestats.models.linear.least_squares import require_variation
 from samplestats.models.linear.strata import WITHIN, Decomposition, Stratum, crossed, decompose
 from samplestats.models.residuals import checks

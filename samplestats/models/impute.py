@@ -15,10 +15,10 @@ from samplestats.core.model_matrix import Factor, require_columns
 from samplestats.core.progress import report
 from samplestats.core.registry import Example, method
 from samplestats.core.result import Result
-from samplestats.core.wording import blank_notes
+from samplestats.core.wording import blank_notes, listed
 from samplestats.models.effects.examples import deliveries_with_blanks
 from samplestats.models.effects.parameters import FORMULA_HELP, Categorical
-from samplestats.models.effects.wording import LABELS, leading_effect, listed
+from samplestats.models.effects.wording import LABELS, leading_effect
 from samplestats.models.linear.chained import Chain, Filling, read_filling
 from samplestats.models.linear.families import fit_linear
 from samplestats.models.residuals import checks

@@ -4,6 +4,7 @@ from typing import Annotated
 import numpy as np
 import pandas as pd
 
+from samplestats.core.arrays import evenly
 from samplestats.core.charts import Spec
 from samplestats.core.coefficients import coefficient_table, effects_chart, ratio_labels
 from samplestats.core.display import figure, percent
@@ -167,7 +168,7 @@ def _fit_notes(fit: MixedFit, group: str) -> Iterator[str]:
 def _groups_chart(fit: MixedFit, term: int, group: str, confidence: float) -> Spec:
     """The groups from lowest to highest; of many, some at even steps in rank."""
     order = np.argsort(fit.effects[:, term])
-    shown = order[np.unique(np.linspace(0, len(order) - 1, _GROUPS_DRAWN).round().astype(np.intp))]
+    shown = order[evenly(len(order), _GROUPS_DRAWN)]
     estimate = fit.effects[shown, term]
     limits = wald(estimate, fit.effects_se[shown, term], np.inf, confidence)
     table = pd.DataFrame({"group": [fit.groups.levels[at] for at in shown], "estimate": estimate, **limits})

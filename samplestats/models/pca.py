@@ -8,6 +8,7 @@ from samplestats.core.display import percent
 from samplestats.core.errors import InputError
 from samplestats.core.registry import Example, method
 from samplestats.core.result import Result
+from samplestats.core.wording import listed
 from samplestats.models.multivariate.drawing import biplot, scree
 from samplestats.models.multivariate.points import Columns, Points, Scale, read_points, simulated_customers
 
@@ -88,7 +89,7 @@ def _first_share_limits(points: Points, axis: Floats, scores: Floats, share: flo
 
 def _summary(columns: list[str], axis: Floats, shares: Floats, needed: int, limits: str) -> str:
     leading = [at for at in np.argsort(-np.abs(axis))[:4] if abs(axis[at]) > axis.max() / 2]
-    rises, falls = (" and ".join(columns[at] for at in leading if axis[at] * side > 0) for side in (1, -1))
+    rises, falls = (listed([columns[at] for at in leading if axis[at] * side > 0]) for side in (1, -1))
     first = f"holds {percent(shares[0], 0)}{limits}"
     meaning = f"rises with {rises}{f', and falls with {falls}' if falls else ''}"
     if needed == 1:

@@ -14,8 +14,8 @@ from analysis.datasets.steps import read_step
 from analysis.runs.access import run_to_edit
 from analysis.runs.models import Run
 from samplestats import InputError, Result
+from samplestats.core.wording import listed
 from samplestats.models.effects.ranking import RANKED_METHODS, rank_results
-from samplestats.models.effects.wording import listed
 from samplewise.accounts.models import User
 from samplewise.errors import Conflict
 from samplewise.methods.forms import settings_in_words

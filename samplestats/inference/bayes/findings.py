@@ -8,6 +8,7 @@ import pandas as pd
 from samplestats.core.columns import Floats
 from samplestats.core.display import figure, percent
 from samplestats.core.result import Result
+from samplestats.core.wording import listed
 from samplestats.distributions.notation import digits_for, shortened, write
 from samplestats.distributions.words import coded, in_prose
 from samplestats.inference.bayes import checks, prediction
@@ -108,7 +109,7 @@ def parameters_in_words(figures: Mapping[str, Figures], confidence: float) -> st
     (first, (median, limits)), *others = ((name, in_words(each)) for name, each in figures.items())
     parts = [f"{first} is about {median} ({figure(confidence * 100, 8)}% credible interval {limits})"]
     parts += [f"{name} about {median} ({limits})" for name, (median, limits) in others]
-    return " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
+    return listed(parts, len(parts))
 
 
 def unconverged(posterior: Posterior, values: Mapping[str, object], notes: Collection[str]) -> Result:

@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from samplestats.core.arrays import evenly
 from samplestats.core.columns import Floats
 from samplestats.inference.bayes.checks import REPLICATES, Check, prior_draws
 from samplestats.inference.curves.model import NOISE, CurveModel
-from samplestats.inference.description.marks import evenly
 from samplestats.inference.mcmc.posterior import Posterior
 
 _MOST_ROWS = 500

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from samplestats.core.arrays import evenly
 from samplestats.core.charts import PALETTE, Spec, category, chart, layer, number
 from samplestats.core.columns import Floats
 from samplestats.core.histograms import bars
 from samplestats.inference.description.figures import outlier_limits
-from samplestats.inference.description.marks import box_layers, evenly, marker_lines
+from samplestats.inference.description.marks import box_layers, marker_lines
 
 MOST_BOXES = 30
 _MOST_DOTS_A_BOX = 50

@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
+from samplestats.core.arrays import evenly
 from samplestats.core.charts import ACCENT, PALETTE, Spec, category, layer, number
-from samplestats.core.columns import Codes
 
 UNPADDED = {"zero": False, "nice": False}
 _MOST_DOTS = 400
@@ -43,11 +42,6 @@ def box_layers(y: Spec, x: Spec, tips: Sequence[Spec] = ()) -> list[Spec]:
         ({"type": "tick", "size": 22, "thickness": 3, "opacity": 1}, "median", {}),
     ]
     return [layer(mark, y=y, x=x | {"field": start}, tips=tips, **end) for mark, start, end in marks]
-
-
-def evenly(size: int, most: int) -> Codes:
-    """At most so many evenly spaced positions, the first and the last among them."""
-    return np.linspace(0, size - 1, min(size, most)).round().astype(np.intp)
 
 
 def few(dots: pd.DataFrame) -> pd.DataFrame:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 import pandas as pd
 
 from samplestats.core.display import figure, percent
-from samplestats.core.wording import p_text
+from samplestats.core.wording import listed, p_text
 from samplestats.distributions.family import Family
 from samplestats.distributions.positive import Gpd
 from samplestats.distributions.unbounded import Gev
@@ -177,8 +177,7 @@ def _called(candidate: Candidate) -> str:
 
 
 def _listed(candidates: Sequence[Candidate]) -> str:
-    *others, last = map(_called, candidates)
-    return f"{', '.join(others)} or {last}" if others else last
+    return listed([*map(_called, candidates)], len(candidates), joined_by="or")
 
 
 def _parameters(member: Family) -> str:

@@ -8,12 +8,13 @@ import pandas as pd
 from scipy import special
 
 from samplestats.core import charts
+from samplestats.core.arrays import evenly
 from samplestats.core.charts import Spec
 from samplestats.core.columns import Floats
 from samplestats.core.histograms import round_edges
 from samplestats.distributions.family import Family
 from samplestats.distributions.preview import curve
-from samplestats.inference.description.marks import UNPADDED, evenly
+from samplestats.inference.description.marks import UNPADDED
 from samplestats.inference.fitting import empirical, search
 from samplestats.inference.fitting.comparison import Comparison
 from samplestats.inference.fitting.coordinates import endless, moved

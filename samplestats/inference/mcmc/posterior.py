@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from samplestats.core.arrays import evenly
 from samplestats.core.columns import Codes, Floats
 from samplestats.distributions.words import in_prose
 from samplestats.inference.mcmc.diagnostics import diagnose
@@ -48,7 +49,7 @@ class Posterior:
 
     def thinning(self, most: int) -> Codes:
         """The rows of at most this many draws, evenly spaced."""
-        return np.linspace(0, len(self.states) - 1, min(most, len(self.states))).astype(np.intp)
+        return evenly(len(self.states), most)
 
     def thinned(self, most: int) -> dict[str, Floats]:
         return {name: value[self.thinning(most)] for name, value in self.draws.items()}

@@ -5,10 +5,11 @@ from functools import cached_property, partial
 
 import numpy as np
 
+from samplestats.core.arrays import unit_of
 from samplestats.core.columns import Codes, Floats
 from samplestats.core.progress import report
 from samplestats.inference.resampling.design import Design
-from samplestats.inference.resampling.statistic import Replicates, Statistic, unit_of
+from samplestats.inference.resampling.statistic import Replicates, Statistic
 from samplestats.inference.resampling.threads import check_workload, in_order, stream
 
 _ROWS_A_TASK = 200_000

@@ -5,10 +5,10 @@ from functools import partial
 
 import numpy as np
 
+from samplestats.core.arrays import unit_of
 from samplestats.core.columns import Codes, Floats
 from samplestats.core.errors import InputError
 from samplestats.inference.resampling.design import Design
-from samplestats.inference.resampling.statistic import unit_of
 from samplestats.inference.resampling.totals import OfTotals, Totals
 
 # A sum of squares that has fallen to this share of the data's is rounding error.

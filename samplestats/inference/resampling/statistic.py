@@ -46,8 +46,3 @@ class Statistic:
         influence /= largest
         squares = influence * influence
         return float((squares * influence).sum() / (6 * squares.sum() ** 1.5))
-
-
-def unit_of(values: Floats) -> float:
-    """A power of two near the largest size among the values. Dividing by it loses nothing."""
-    return float(np.ldexp(1.0, np.frexp(np.abs(values).max())[1] - 1))

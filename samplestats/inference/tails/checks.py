@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from samplestats.core.arrays import evenly
 from samplestats.distributions.family import Family
 from samplestats.inference.bayes.checks import REPLICATES, Check, sample_checks
 from samplestats.inference.fitting.sample import Sample
@@ -23,9 +24,7 @@ def record_checks(
         for each in sample_checks(source, member, Sample.tallied(record.detrended(typical)), rng)
     ]
     if trend := record.trend:
-        rows = np.argsort(trend.times)[
-            np.linspace(0, len(trend.times) - 1, min(len(trend.times), _MOST_TIMES)).astype(np.intp)
-        ]
+        rows = np.argsort(trend.times)[evenly(len(trend.times), _MOST_TIMES)]
         offsets = trend.offsets[rows]
         centred = offsets - offsets.mean()
         to_slope = record.sign * centred / (centred @ centred) / trend.span

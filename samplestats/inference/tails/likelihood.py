@@ -40,7 +40,7 @@ _MOVING: dict[type[Family], type[Family]] = {Gev: MovingGev, Gumbel: MovingGumbe
 
 @dataclass(frozen=True)
 class TimedSample(Sample):
-    """Values in the order of their times, which are neither Sample.tallied nor condensed."""
+    """Values in the order of their times, which are neither tallied nor condensed."""
 
     times: Floats = field(kw_only=True)
 

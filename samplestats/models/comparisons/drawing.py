@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-import numpy as np
 import pandas as pd
 
+from samplestats.core.arrays import evenly
 from samplestats.core.charts import ACCENT, MUTED, Spec, category, chart, layer, number
 from samplestats.core.columns import Floats, level_text
 from samplestats.core.interval_charts import interval_chart
@@ -45,7 +45,7 @@ def _strips(title: str, centres: pd.DataFrame, ordered: Sequence[Floats], axis: 
         [
             (name, values[at], round(place * _GOLDEN % 1, 2))
             for name, values in zip(shown["group"], ordered, strict=False)
-            for place, at in enumerate(np.linspace(0, len(values) - 1, min(len(values), most)).round().astype(int))
+            for place, at in enumerate(evenly(len(values), most))
         ],
         columns=["group", "value", "jitter"],
     )

@@ -13,7 +13,7 @@ from samplestats.core.errors import InputError
 from samplestats.core.model_formula import parse_formula
 from samplestats.core.model_matrix import complete_rows
 from samplestats.core.result import Result
-from samplestats.models.effects.wording import listed
+from samplestats.core.wording import listed
 from samplestats.models.linear.families import COUNTS, exposed_rows
 
 RANKED_METHODS = ("regression", "mixed_model")

@@ -1,7 +1,5 @@
 """A model's coefficients in plain words."""
 
-from collections.abc import Sequence
-
 import numpy as np
 import pandas as pd
 
@@ -9,7 +7,7 @@ from samplestats.core.columns import Floats, level_text
 from samplestats.core.display import figure
 from samplestats.core.model_formula import Variable
 from samplestats.core.model_matrix import DesignMatrix, Factor
-from samplestats.core.wording import p_text
+from samplestats.core.wording import listed, p_text
 
 _FIGURES = ["estimate", "lower", "upper", "se"]
 
@@ -20,12 +18,6 @@ LABELS = {
     "log_likelihood": "Log-likelihood",
     "coefficients.statistic": "t",
 }
-
-
-def listed(names: Sequence[object], most: int = 5) -> str:
-    """Such as "a, b and c", or "a, b and 7 more"."""
-    words = [*map(str, names[:most]), *([f"{len(names) - most:,} more"] if len(names) > most else [])]
-    return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else words[0]
 
 
 def outcome_name(model: DesignMatrix) -> str:

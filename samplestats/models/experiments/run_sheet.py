@@ -1,6 +1,5 @@
 """A layout as a table to fill in, and the formula that analyses it."""
 
-import re
 from collections.abc import Collection, Mapping, Sequence
 from itertools import product
 
@@ -10,6 +9,7 @@ import pandas as pd
 from samplestats.core.columns import level_text
 from samplestats.core.errors import InputError
 from samplestats.core.kinds import LevelValue
+from samplestats.core.model_formula import as_written
 from samplestats.models.experiments.layouts import Layout
 
 Factors = Mapping[str, Sequence[LevelValue]]
@@ -75,15 +75,11 @@ def balance(layout: Layout, names: Sequence[str]) -> pd.DataFrame:
 
 
 def analysis_formula(columns: Collection[str], layout: Layout, whole_plot: Sequence[str]) -> str:
-    terms = [" * ".join(map(_quoted, columns))]
+    terms = [" * ".join(map(as_written, columns))]
     if len(layout.treatments) > 1 and whole_plot:
-        terms.append(f"Error(block/{_quoted(whole_plot[0]) if len(whole_plot) == 1 else 'whole_plot'})")
+        terms.append(f"Error(block/{as_written(whole_plot[0]) if len(whole_plot) == 1 else 'whole_plot'})")
     elif len(layout.treatments) > _MOST_BLOCKS_AS_A_TERM and len(layout.balanced_within) == 1:
         terms.append(f"Error({layout.balanced_within[0]})")
     elif len(layout.treatments) > 1:
         terms = [*layout.balanced_within, *terms]
     return f"{RESPONSE} ~ {' + '.join(terms)}"
-
-
-def _quoted(name: str) -> str:
-    return name if re.fullmatch(r"[^\W\d]\w*", name) else f"`{name}`"

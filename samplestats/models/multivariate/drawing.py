@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from samplestats.core.arrays import evenly
 from samplestats.core.charts import ACCENT, MUTED, PALETTE, Spec, category, chart, layer, number, share
 from samplestats.core.columns import Codes, Floats
 from samplestats.core.display import percent
@@ -10,10 +11,6 @@ from samplestats.models.multivariate.points import Points
 
 _MOST_DOTS, _MOST_BARS, _MOST_ARROWS, _MOST_WIDTHS, _MOST_LEAVES = 1_000, 20, 12, 300, 40
 _DOT = {"type": "point", "filled": True, "size": 30, "opacity": 0.6}
-
-
-def _spaced(count: int, most: int) -> Codes:
-    return np.linspace(0, count - 1, min(count, most)).round().astype(np.intp)
 
 
 def _of_rows(shown: int, points: Points) -> str:
@@ -43,7 +40,7 @@ def scree(components: pd.DataFrame) -> Spec:
 
 
 def biplot(points: Points, variances: Floats, axes: Floats) -> Spec:
-    dots, x, y = _plane(points, variances, axes, _spaced(points.n, _MOST_DOTS))
+    dots, x, y = _plane(points, variances, axes, evenly(points.n, _MOST_DOTS))
     lengths = np.hypot(axes[0], axes[1])
     longest = np.argsort(-lengths)[:_MOST_ARROWS]
     ends = axes[:2, longest] * np.quantile(np.hypot(dots["x"], dots["y"]), 0.9) / lengths.max()
@@ -66,7 +63,7 @@ def _cluster_colour(labels: Codes) -> Spec:
 
 
 def cluster_map(points: Points, labels: Codes) -> Spec:
-    shown = np.union1d(_spaced(points.n, _MOST_DOTS), np.unique(labels, return_index=True)[1])
+    shown = np.union1d(evenly(points.n, _MOST_DOTS), np.unique(labels, return_index=True)[1])
     if len(points.columns) > 2:
         dots, x, y = _plane(points, *points.principal_axes(), shown)
     else:
@@ -102,7 +99,7 @@ def profiles(points: Points, centres: Floats, labels: Codes) -> Spec:
 
 
 def silhouette_plot(labels: Codes, widths: Floats) -> Spec:
-    shown = np.lexsort((-widths, labels))[_spaced(len(widths), _MOST_WIDTHS)]
+    shown = np.lexsort((-widths, labels))[evenly(len(widths), _MOST_WIDTHS)]
     edges = np.linspace(0, 1, len(shown) + 1)
     return chart(
         "How well each row fits its cluster",

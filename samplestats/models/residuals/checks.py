@@ -10,7 +10,7 @@ from samplestats.core.columns import Codes, Floats
 from samplestats.core.display import figure, percent
 from samplestats.core.model_formula import as_written
 from samplestats.core.model_matrix import Factor
-from samplestats.models.effects.wording import listed
+from samplestats.core.wording import listed
 from samplestats.models.residuals.one_way import LEVEL, MOST_COLUMNS, OneWay
 from samplestats.models.residuals.record import Residuals
 from samplestats.models.residuals.units import tying_unit
