@@ -10,7 +10,7 @@ from samplestats.core.arrays import divide
 from samplestats.core.columns import Floats
 from samplestats.core.intervals import z_for
 from samplestats.models.crosstabs.association import quadratic_form
-from samplestats.models.lifetimes.follow_up import FollowUp, RiskSets
+from samplestats.models.lifetimes.follow_up import TIED, FollowUp, RiskSets
 
 _HALF = 0.5 + 1e-9
 
@@ -38,10 +38,10 @@ class Curve:
 
     def at(self, times: Floats) -> dict[str, NDArray[np.generic]]:
         """Past the last row the curve is unknown, unless it has reached 0."""
-        step = np.searchsorted(self.steps, times, side="right") - 1
-        known = (times <= self.observed[-1]) | (self.figures["estimate"][step] == 0)
+        early, step = times * (1 - TIED), np.searchsorted(self.steps * (1 - TIED), times, side="right") - 1
+        known = (early <= self.observed[-1]) | (self.figures["estimate"][step] == 0)
         figures = {name: np.where(known, values[step], np.nan) for name, values in self.figures.items()}
-        return {"time": times, "at_risk": len(self.observed) - np.searchsorted(self.observed, times), **figures}
+        return {"time": times, "at_risk": len(self.observed) - np.searchsorted(self.observed, early), **figures}
 
     def median(self, of: str = "estimate") -> float:
         """When the curve, or one edge of its band, comes down to a half."""

@@ -12,6 +12,8 @@ from samplestats.core.errors import InputError
 from samplestats.core.model_matrix import DesignMatrix, design_matrix
 
 _MOST_GROUPS = 50
+TIED = 1e-10
+"""Times this close, for their size, are one time: an end less a start is seldom right in its last digits."""
 
 
 @dataclass(frozen=True)
@@ -51,11 +53,20 @@ def read_follow_up(
         codes, groups = levels(data[by], used)
     if len(groups) > _MOST_GROUPS:
         raise InputError("by", f"has {len(groups):,} groups, and the limit is {_MOST_GROUPS}. Merge some.")
-    # Floats from 0 up sort as their bits do, which leaves the sign's bit free to break ties.
-    order = np.argsort(~(times[rows].view(np.uint64) << 1 | (events[rows] == 0)))
+    order, times = _latest_first(times[rows], events[rows] == 1)
     x = model.x[order, 1:] if model else np.empty((len(rows), 0))
     rows = rows[order]
-    return FollowUp(times[rows], events[rows] == 1, codes[order], groups, rows, model.names[1:] if model else [], x)
+    return FollowUp(times, events[rows] == 1, codes[order], groups, rows, model.names[1:] if model else [], x)
+
+
+def _latest_first(times: Floats, happened: NDArray[np.bool_]) -> tuple[Codes, Floats]:
+    """The order of the rows, and their times in it, made equal where they are `TIED`."""
+    # Floats from 0 up sort as their bits do, which leaves the sign's bit free to break ties.
+    order = np.argsort(~(times.view(np.uint64) << 1 | ~happened))
+    times = times[order]
+    starts = np.append(True, times[1:] < times[:-1] * (1 - TIED))
+    ranks = starts.cumsum() - 1
+    return order[np.argsort(2 * ranks + happened[order], kind="stable")], times[starts][ranks]
 
 
 def _design(

@@ -107,3 +107,12 @@ def test_what_viewers_see_of_the_curves_holds_no_single_time():
 
     assert [row["time"] for row in result.charts[name]["data"]["values"]] == list(range(0, 90, 10))
     assert "survival" in survival(data=data, time="days", event="ended", times=list(range(90))).row_level
+
+
+def test_times_that_differ_only_by_the_rounding_of_a_subtraction_are_tied():
+    start = np.array([100, 12, 0.1, 45_000.1, 7, 3.3])
+    end = start + np.array([1, 1, 1, 1, 2, 4]) / 3
+    data = pd.DataFrame({"t": end - start, "e": [0, 1, 1, 1, 1, 0]})
+
+    reading = analysed(data, times=[1 / 3]).tables["survival"].iloc[0]
+    assert (reading["at_risk"], reading["estimate"]) == (6, pytest.approx(3 / 6))
