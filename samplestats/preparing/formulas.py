@@ -58,6 +58,8 @@ class _Cells:
     """The column, if it is one."""
     typed: str | None = None
     """The text, if it stands in the formula."""
+    ordered: bool = False
+    """Whether `texts` are categories in an order of their own."""
 
 
 def compute(formula: str, data: pd.DataFrame, in_words: InWords = lambda *_: None) -> "pd.Series[Any]":
@@ -90,8 +92,10 @@ def _cells(column: "pd.Series[Any]", name: str = "") -> _Cells:
         return _Cells(
             "yes or no" if kind == "b" else "a number", column.to_numpy(np.float64, na_value=np.nan), name=name
         )
-    codes, found = pd.factorize(column)
-    return _Cells("text", np.where(codes < 0, np.nan, codes), pd.Index(found.astype(str), dtype=str), name=name)
+    ordered = isinstance(column.dtype, pd.CategoricalDtype) and bool(column.dtype.ordered)
+    codes, found = (column.cat.codes.to_numpy(np.intp), column.cat.categories) if ordered else pd.factorize(column)
+    texts = pd.Index(found.astype(str), dtype=str)
+    return _Cells("text", np.where(codes < 0, np.nan, codes), texts, name=name, ordered=ordered)
 
 
 def _as_meant(column: _Cells, other: _Cells, in_words: InWords, *, whole: bool) -> _Cells:
@@ -122,16 +126,31 @@ def _call(name: str, function: Function, parts: Sequence[_Cells]) -> _Cells:
     if name in _COMPARISONS or name in ("if", "if_blank", "min", "max"):
         _require(name, tests, "yes or no", "a number")
         alike = _alike(name, parts[len(tests) :])
-        values = np.asarray(function.apply(*(each.values for each in (*tests, *alike))), dtype=np.float64)
         if name in _COMPARISONS:
-            return _Cells("yes or no", values)
-        mixed = len({each.holds for each in alike}) > 1
-        return _Cells("a number" if mixed else alike[0].holds, values, alike[0].texts, alike[0].zone)
+            return _compared(function, *(each.values for each in alike))
+        values = np.asarray(function.apply(*(each.values for each in (*tests, *alike))), dtype=np.float64)
+        holds = "a number" if len({each.holds for each in alike}) > 1 else alike[0].holds
+        return replace(alike[0], holds=holds, values=values, name="", typed=None)
     _require(name, parts, "a number", "yes or no")
     values = np.asarray(function.apply(*(each.values for each in parts)), dtype=np.float64)
+    if name in ("+", "-"):
+        values = _as_decimals(values, np.maximum(*(np.abs(each.values) for each in parts)))
     # A power makes 1 of a blank, and a division by zero is no number to go on with.
     undefined = ~np.isfinite(values) | (name == "^" and np.isnan(parts[0].values + parts[1].values))
     return _Cells("yes or no" if name in ("and", "or", "not") else "a number", np.where(undefined, np.nan, values))
+
+
+def _as_decimals(sums: Floats, largest_term: Floats) -> Floats:
+    """A sum within rounding error of a decimal is that decimal: 12.3 - 12 is 0.3, and not 0.3000000000000007."""
+    scale = 10.0 ** np.clip(13 - np.floor(np.log10(largest_term)), 0, 22)
+    decimals = np.rint(sums * scale) / scale
+    return np.where(np.abs(decimals - sums) <= 2 * np.spacing(largest_term), decimals, sums)
+
+
+def _compared(function: Function, left: Floats, right: Floats) -> _Cells:
+    """As in a spreadsheet, numbers that agree to 15 digits are equal. Whole numbers are compared exactly."""
+    same = np.abs(left - right) < np.minimum(1e-15 * np.abs(left), 0.5)
+    return _Cells("yes or no", np.asarray(function.apply(left, np.where(same, left, right)), dtype=np.float64))
 
 
 def _described(cells: _Cells) -> str:
@@ -146,7 +165,7 @@ def _require(name: str, parts: Sequence[_Cells], *allowed: Holds) -> None:
 
 
 def _alike(name: str, parts: Sequence[_Cells]) -> list[_Cells]:
-    """Values on one scale: texts by their place in one sorted list, and dates on one clock."""
+    """Values on one scale: texts by their place in one list, and dates on one clock."""
     first = next((each for each in parts if each.typed is None), parts[0])
     if first.holds == "a date":
         parts = [_as_date(each, first.zone) for each in parts]
@@ -154,13 +173,24 @@ def _alike(name: str, parts: Sequence[_Cells]) -> list[_Cells]:
     for each in parts:
         if each.holds != first.holds and {each.holds, first.holds} != {"a number", "yes or no"}:
             raise InputError("formula", f"mixes {_described(first)}, with {_described(each)} in {name}. Use one kind.")
-    if first.holds != "text":
-        return list(parts)
+    return _in_one_list(name, parts) if first.holds == "text" else list(parts)
+
+
+def _in_one_list(name: str, parts: Sequence[_Cells]) -> list[_Cells]:
+    """Where their order matters, it is that of any ordered categories, and otherwise the alphabet's."""
     own = [each.texts for each in parts if each.texts is not None]
-    texts = own[0].append(own[1:]).unique()
-    texts = texts if name in ("==", "!=", "if", "if_blank") else texts.sort_values()
+    order = next((each.texts for each in parts if each.ordered), None)
+    texts = (own[0] if order is None else order).append(own).unique()
+    ordered = order is not None and len(texts) == len(order)
+    if not ordered and name not in ("==", "!=", "if", "if_blank"):
+        if order is not None and not order.is_monotonic_increasing:
+            stray = texts[len(order)]
+            raise InputError(
+                "formula", f'has "{stray[:60]}", which is none of the ordered categories. {suggest(stray, order)}'
+            )
+        texts = texts.sort_values()
     return [
-        _Cells("text", _looked_up(each.values, texts.get_indexer(words)), texts)
+        _Cells("text", _looked_up(each.values, texts.get_indexer(words)), texts, ordered=ordered)
         for each, words in zip(parts, own, strict=True)
     ]
 

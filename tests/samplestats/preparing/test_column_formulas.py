@@ -13,6 +13,7 @@ DATA = pd.DataFrame(
         "x": [0, 2.5, np.nan],
         "town": ["Ely", None, 'O"Hare'],
         "sent": pd.to_datetime(["2026-03-01 18:00", "2026-03-08 06:00", None]),
+        "risk": pd.Categorical(["high", "low", None], ["low", "medium", "high"], ordered=True),
     }
 )
 
@@ -33,6 +34,11 @@ def cells(formula, data=DATA):
         ('contains(town, "HARE")', [False, None, True]),
         ('sent - "2026-03-01"', [0.75, 7.25, None]),
         ('sent + 1 >= "2026-03-02 18:00"', [True, True, None]),
+        ("0.1 + 0.2 = 0.3 and 1.1 * 100 <= 110 and 1 - 2 / 3 = 1 / 3 and x != 2.50000000000001", [True, True, None]),
+        ("x + 12.3 - 12", [0.3, 2.8, None]),
+        ("9e15 + 1 > 9e15 and 1e-30 + 2e-30 > 0", [True, True, True]),
+        ('if_blank(risk, "medium") >= "medium"', [True, False, True]),
+        ('max(risk, "medium")', ["high", "medium", None]),
         ("weekday(sent) * 100 + hour(sent)", [718, 706, None]),
     ],
 )
@@ -42,7 +48,13 @@ def test_text_dates_and_blanks_give_what_a_reader_expects(formula, expected):
 
 @pytest.mark.parametrize(
     ("formula", "cause"),
-    [("town + 1", "holds text"), ('x = "1"', "mixes"), ("town = Ely", "quotation"), ('sent > "3/4/26"', "for a date")],
+    [
+        ("town + 1", "holds text"),
+        ('x = "1"', "mixes"),
+        ("town = Ely", "quotation"),
+        ('sent > "3/4/26"', "for a date"),
+        ('risk > "Low"', 'mean "low"'),
+    ],
 )
 def test_a_formula_that_mixes_kinds_is_refused_without_any_rows(formula, cause):
     with pytest.raises(InputError, match=cause):
