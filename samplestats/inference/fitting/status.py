@@ -48,16 +48,28 @@ def by_name(
 ) -> dict[str, list[Status]]:
     """The possible statuses of each `numeric` column. `states` has the levels of the columns that have few.
 
-    If some are named like times, a status belongs to those alone. Beside a lifetime, any of two values may be it.
+    If some are named like times, a status belongs to those alone. Beside a lifetime, any of two values may be it,
+    unless they are plainly groups.
     """
     lives = {name for name in numeric if are_lifetimes or known.LIFE.search(words(name))}
     times = [name for name in numeric if name in lives or known.TIME.search(words(name))]
     named = [each for name, found in states.items() if (each := _read(name, found, timed=bool(times)))]
     named.sort(key=lambda each: not each.marks)
-    pairs = [Status(name, found) for name, found in states.items() if len(found) == 2]
+    pairs = [Status(name, found) for name, found in states.items() if len(found) == 2 and not _are_groups(name, found)]
     return {
         name: [each for each in (named or pairs * (name in lives)) if each.column != name] for name in times or numeric
     }
+
+
+def _are_groups(name: str, pair: Sequence[str]) -> bool:
+    """Its values outrank its name, since a "type" may be failure or suspension."""
+    spelled = sorted(map(words, pair))
+    if known.GROUPS.fullmatch("/".join(spelled)):
+        return True
+    telling = (known.FAILED, known.CENSORED, known.RUNNING)
+    return bool(known.GROUPING.search(words(name))) and not any(
+        pattern.fullmatch(level) for pattern in telling for level in spelled
+    )
 
 
 def by_rows(data: pd.DataFrame, column: str, states: Mapping[str, Sequence[str]]) -> Iterator[Status]:

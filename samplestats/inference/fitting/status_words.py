@@ -60,5 +60,15 @@ STATE = re.compile(
     r"|(is )?(ok|activ[eoa]|actif|aktiv|attivo|aktywny|ended|delta|flag|indicator)"
 )
 """The name of a column that may say either."""
+GROUPING = re.compile(
+    r"\b(suppliers?|vendor|manufacturer|maker?|brand|batch|lot|sex|gender|group|arm|treatment|cohort|line|type|model"
+    r"|variant|version|design|material|machine|plant|site|location|region|country|shift|operator"
+    r"|lieferant|hersteller|charge|geschlecht|\w*gruppe|linie|typ|modell|werk|schicht|maschine"
+    r"|fournisseur|sexe|groupe|ligne|proveedor|fornecedor|fornitore|lot(e|to)|sexo|sesso|grupp?o|tipo|linea"
+    r"|dostawca|partia|plec|grupa)\b"
+)
+"""In the name of a column that sorts the rows into kinds."""
+GROUPS = re.compile(r"(.+ |)a/\1b|(\D+)\d+/\2\d+|f/m|m/w|female/male|m[ae]n/wom[ae]n|mannlich/weiblich")
+"""The two values of such a column, sorted and with a slash between them."""
 YES = {"1", "true", "yes", "y", "ja", "j", "oui", "si", "sim", "tak"}
 NO = {"0", "false", "no", "n", "nein", "nee", "non", "nao", "nie"}
