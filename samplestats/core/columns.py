@@ -34,6 +34,14 @@ def numbers(data: pd.DataFrame, column: str, parameter: str = "column") -> Float
     return values
 
 
+def with_own_type(series: "pd.Series[Any]") -> "pd.Series[Any]":
+    """Numbers and dates that pandas keeps as Python objects, as it does a database's, in a type that shows them."""
+    held = pd.api.types.infer_dtype(series) if series.dtype == object else None
+    if held in ("decimal", "integer", "floating", "mixed-integer-float"):
+        return pd.to_numeric(series)
+    return pd.to_datetime(series) if held == "date" else series
+
+
 def filled(data: pd.DataFrame, columns: Iterable[str]) -> NDArray[np.bool_]:
     """Which rows have a value in all of these columns."""
     blank = np.zeros(len(data), dtype=bool)

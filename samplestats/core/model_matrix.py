@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from samplestats.core.columns import Codes, Floats, filled, level_text, levels, numbers
+from samplestats.core.columns import Codes, Floats, filled, level_text, levels, numbers, with_own_type
 from samplestats.core.errors import InputError
 from samplestats.core.model_formula import ModelFormula, Term, Variable, parse_formula
 from samplestats.core.parameters import suggest
@@ -148,8 +148,8 @@ def read_number(variable: Variable, data: pd.DataFrame, used: NDArray[np.bool_])
 def read_predictor(
     variable: Variable, data: pd.DataFrame, used: NDArray[np.bool_], categorical: Collection[str]
 ) -> Floats | Factor:
-    series = data[variable.column]
-    holds_numbers = pd.api.types.is_numeric_dtype(series.infer_objects()) and series.dtype.kind != "b"
+    series = with_own_type(data[variable.column])
+    holds_numbers = pd.api.types.is_numeric_dtype(series) and series.dtype.kind != "b"
     if variable != Variable(variable.column) or (holds_numbers and variable.column not in categorical):
         return read_number(variable, data, used)
     factor = Factor(*levels(series, used))

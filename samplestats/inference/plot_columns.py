@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from samplestats.core.charts import chart
+from samplestats.core.columns import with_own_type
 from samplestats.core.errors import InputError
 from samplestats.core.kinds import Column
 from samplestats.core.registry import Example, method
@@ -52,14 +53,13 @@ def plot_columns(
         raise InputError("y", "is the same as the first column. Choose another.")
     weight = starting_weights(data, weights)
     kept = weight > 0
-    for name in (x, y):
-        kept &= (
-            data[name].notna().to_numpy() if scale_of(data[name]) == "category" else ~np.isnan(positions(data[name]))
-        )
+    columns = [with_own_type(data[name]) for name in (x, y)]
+    for column in columns:
+        kept &= column.notna().to_numpy() if scale_of(column) == "category" else ~np.isnan(positions(column))
     if not (n := int(kept.sum())):
         raise InputError("y", f'"{y}" and "{x}" have no row in which both are filled in.')
     order = ["time", "category", "number"]
-    first, second = sorted((data[x][kept], data[y][kept]), key=lambda column: order.index(scale_of(column)))
+    first, second = sorted((column[kept] for column in columns), key=lambda column: order.index(scale_of(column)))
     plot, title = plot_of(first, second, weight[kept]), f"{second.name} by {first.name}"
     return Result(
         summary=f"The chart shows {title}, in {n:,} {'weighted ' if weights else ''}row{'s' * (n > 1)}: {plot.shows}.",

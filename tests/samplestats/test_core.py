@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from decimal import Decimal
 
 import numpy as np
 import pandas as pd
@@ -10,7 +11,9 @@ import pytest
 import samplestats
 from samplestats.core.columns import levels, numbers
 from samplestats.core.display import figure, percent
+from samplestats.core.model_formula import as_written
 from samplestats.core.progress import report, stage
+from samplestats.inference.tails.record import read_maxima
 
 WAITS = pd.DataFrame({"minutes": [3.0, 5.0, 4.0, 9.0]})
 
@@ -113,3 +116,12 @@ def test_a_column_has_one_number_of_decimals_unless_it_spans_many_orders(columns
     result = samplestats.Result(summary="", tables={"t": pd.DataFrame(columns)})
 
     assert [row[-1] for row in result.shown_table("t").rows] == last
+
+
+def test_decimals_and_dates_held_as_objects_are_numbers_and_dates_under_any_name():
+    days = pd.date_range("2001-01-01", periods=24, freq="MS")
+    data = pd.DataFrame({"y": np.arange(24) % 5, "आयु": [Decimal(at) / 10 for at in range(24)], "day": days.date})
+
+    fit = samplestats.regression(data=data, formula=f"y ~ {as_written('आयु')}")
+    assert fit.tables["coefficients"]["term"].tolist() == ["Intercept", "आयु"]
+    assert read_maxima(data, "y", sign=1, block="day", trend="day", at=None).years == 2

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from samplestats.core.columns import Floats, levels, numbers
+from samplestats.core.columns import Floats, levels, numbers, with_own_type
 from samplestats.core.display import figure
 from samplestats.core.errors import InputError
 from samplestats.distributions.family import Family, Real
@@ -80,7 +80,8 @@ def read_maxima(
     times = np.zeros(len(data)) if trend is None else _times(data, trend)
     blocks = np.arange(len(data))
     if block is not None:
-        blocks = levels(data[block].dt.year if data[block].dtype.kind == "M" else data[block])[0]
+        years = with_own_type(data[block])
+        blocks = levels(years.dt.year if years.dtype.kind == "M" else years)[0]
     used = ~np.isnan(values) & ~np.isnan(times) & (blocks >= 0)
     _require_rows(column, used)
     grouped = pd.DataFrame({"value": values[used], "time": times[used]}).groupby(blocks[used])
@@ -125,10 +126,10 @@ def _require_rows(column: str, used: Real) -> None:
 
 def _times(data: pd.DataFrame, column: str) -> Floats:
     """Dates become years with a fraction."""
-    if data[column].dtype.kind != "M":
+    if (times := with_own_type(data[column])).dtype.kind != "M":
         return numbers(data, column, "trend")
-    dates = data[column].dt
-    return np.asarray((dates.year + (dates.dayofyear - 1) / 365.25).to_numpy(dtype=np.float64, na_value=np.nan))
+    dates = times.dt
+    return np.asarray((dates.year + (dates.day_of_year - 1) / 365.25).to_numpy(dtype=np.float64, na_value=np.nan))
 
 
 def _trend(name: str, times: Floats, at: float | None) -> Trend:
