@@ -1,4 +1,4 @@
-"""Pages' forms that do real work, sent as a browser would: what the page holds, with what a person adds."""
+"""Pages' forms, sent as a browser would: what the page holds, with what a person adds."""
 
 from string import Template
 
@@ -52,6 +52,21 @@ def _frame_to_draw_from(world: World, rows: int) -> dict:
     return {name: plan[name] for name in ("n", "id", "strata")}
 
 
+def _row_of_the_frame(world: World, rows: int) -> dict:
+    return _as_for("waves/$wave/people/erase/")(world, rows) | {"frame_id": world.ids["frame"]}
+
+
+def _open_lot(world: World, rows: int) -> dict:
+    world.ids["lot"] = world.ids["open_lot"]
+    return {}
+
+
+def _uninvited(world: World, rows: int) -> dict:
+    plan = _as_for("waves/$wave/samples/")(world, rows)
+    world.make("sample", "waves/{wave}/samples/", **plan | {"n": rows // 20, "email": "email"})
+    return {}
+
+
 _POLLS, _LOTS, _readings = "/surveys/$poll/imports/", "/lots/imports/", _as_for("studies/$study/file/")
 _TARGETS = {"question": "sex", "answer:sex": ["M", "F"], "target:sex": [49, 51]}
 
@@ -80,3 +95,57 @@ _form("/datasets/of-survey/$survey/")
 _form("/datasets/of-inspections/", rows="lots")
 _form("/datasets/$dataset/steps/new/filter/", formula='state = "good"')
 _form("/analyses/new/describe/?dataset=$dataset", column=LINE)
+_form("/analyses/$experiment/sheet/", **{"outcome.1": 2})
+_form("/datasets/$dataset/plot/?column=state", x="state", y=LINE)
+_form("/reports/analyses/$run/", lambda world, rows: {"along": world.ids["rerun"]}, format="pdf")
+_form("/dashboards/pin/?kind=study&study=$study&team=$team", lambda world, rows: {"dashboard": world.ids["dashboard"]})
+_form("/dashboards/$dashboard/arrange/")
+
+_form("/account/")
+_form("/members/", people="New", role="viewer")
+_form("/members/$member/", role="editor")
+
+_form("/surveys/$survey/contact-questions/", questions="why")
+_form("/surveys/$survey/questionnaire/translations/", action="add_language", language="Deutsch (de)")
+_form("/surveys/$survey/questionnaire/review/", _as_for("surveys/$survey/questionnaire/undo/"))
+_form("/surveys/$poll/trend/annotate/?question=trust", text="New", date="2021-01-01")
+_form("/surveys/$poll/trend/group/?question=trust", label0="New", codes0="yes")
+_form("/surveys/$poll/trend/break/?question=trust", wave="2021", difference="New")
+_form("/surveys/$survey/waves/new/", name="New", whom="others")
+_form("/surveys/paper/$paper/settle/", **{"right:why": "first"})
+_form("/surveys/waves/$wave/fieldwork/", completes=9)
+_form("/surveys/waves/$wave/fieldwork/cases/", interviewers="collector")
+_form("/surveys/waves/$wave/fieldwork/invitations/", name="New", id_parameter="id")
+_form("/surveys/waves/$wave/fieldwork/invitations/invite/", _uninvited)
+_form("/surveys/waves/$wave/fieldwork/invitations/remind/")
+_form("/surveys/waves/$wave/fieldwork/invitations/schedule/")
+_form("/surveys/waves/$wave/fieldwork/quotas/", name="New", limit=9)
+_form("/surveys/waves/$wave/fieldwork/coding/?question=why")
+_form("/surveys/waves/$wave/fieldwork/erase/", _row_of_the_frame)
+_form("/surveys/responses/$others_response/review/", verdict="exclude", reason="So")
+_form("/surveys/responses/$response/erase/")
+_form("/surveys/erasures/$erasure/", _as_for("erasures/$erasure/"))
+_form("/cases/$case/erase/")
+for _case in ("$case", "$others_case"):
+    _form(f"/cases/{_case}/", outcome="refused")
+    _form(f"/cases/{_case}/contact/", name="New")
+
+_form("/parts/$part/characteristics/new/", name="New", kind="measurement", lower=1, severity="major")
+_form("/parts/$part/defect-types/new/", name="New", severity="major")
+_form("/plans/$plan/revise/")
+_form("/plans/assign/$part/", lambda world, rows: {"plan": world.ids["plan"]})
+_form("/lots/restart/$supplier/$part/", _as_for("suppliers/$supplier/parts/$part/restart/"))
+_form("/lots/$lot/resubmit/", _as_for("lots/$lot/resubmit/"))
+_form("/lots/$lot/dispositions/", _as_for("lots/$lot/dispositions/"))
+_form("/lots/$lot/cancel/", _open_lot, reason="So")
+_form("/surveys/$poll/trend/comparable/?question=trust&wave_from=2020&wave_to=2021", reason="So")
+_form("/studies/$study/limits/")
+
+_NAMED = """
+    /account/tokens/ /members/team-name/ /surveys/new/ /surveys/$survey/settings/ /surveys/waves/$wave/public-links/
+    /surveys/waves/$wave/devices/ /parts/new/ /parts/$part/change/ /suppliers/new/
+    /parts/characteristics/$check/ /parts/defect-types/$defect_type/ /suppliers/$supplier/change/ /datasets/$dataset/
+    /dashboards/$dashboard/share/
+"""
+for _page in _NAMED.split():
+    _form(_page, name="New")

@@ -10,7 +10,6 @@ PAGE, ANALYSIS, JOB = 0.1, 0.5, 2.0
 """The seconds that a reply, an analysis, and an import, export or other job may take at the usual size."""
 SLOW = 5.0
 """More seconds than any one-off work takes, such as making the charts' script for the first page that needs it."""
-TWIN = "Its form calls the same service as"
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from benchmarks.sweep.measuring import TWIN, Cost, Costs
+from benchmarks.sweep.measuring import Cost, Costs
 from benchmarks.timing import duration
 from benchmarks.verdicts import verdict
 
@@ -66,6 +66,4 @@ def summary(timed: list[Timed], unreached: dict[str, str]) -> str:
         lines.append(f"| `{each.name}` | {times} | {queries} | {verdict(*each.furthest)} |")
     missed = sum(each.furthest[1] > 1 for each in rest)
     tally = f"Of the other {len(rest)} calls and methods, {len(rest) - missed} meet their targets and {missed} miss."
-    twins = sum(why.startswith(TWIN) for why in unreached.values())
-    untimed = f"{twins} pages' forms are left to their twins in the API, which call the same services."
-    return "\n".join([*lines, "", f"{tally} {untimed} {len(unreached) - twins} calls were not reached."])
+    return "\n".join([*lines, "", f"{tally} {len(unreached)} calls were not reached."])

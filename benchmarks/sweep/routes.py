@@ -12,7 +12,7 @@ from pathlib import Path
 from analysis.reports.services import KINDS
 from benchmarks.sweep import forms  # noqa: F401  It adds to INPUTS.
 from benchmarks.sweep.inputs import INPUTS, Prepare
-from benchmarks.sweep.measuring import JOB, PAGE, TWIN, Cost, Costs, cost
+from benchmarks.sweep.measuring import JOB, PAGE, Cost, Costs, cost
 from samplewise.jobs.models import Job
 from samplewise.jobs.running import run_queued_jobs
 from surveys import logic
@@ -98,24 +98,20 @@ def sweep(scale: int) -> Costs:
     listed = {call.match(world.ids).route for call in CALLS}
     costs: Costs = {route: "It is not in the table of routes." for route, _ in routes() if route not in listed}
     features = [*(_listed(call) for call in CALLS if call.who != "nobody"), *files_in_and_out(world, rows)]
-    untimed = _untimed_forms()
+    formless = _without_forms()
     # Reads go first and deletions last, since a file that a job removes does not come back.
     for feature in sorted(features, key=lambda each: (each.call.method != "GET", _removes(each.call))):
-        if feature.name not in untimed:
+        if feature.name not in formless:
             try:
                 costs[feature.name] = measure(world, feature, rows)
             except NotReached as reason:
                 costs[feature.name] = str(reason)
-    for page, twin in untimed.items():
-        if twin:
-            costs[page] = f"{TWIN} {twin}." if isinstance(costs.get(twin), Cost) else f"Nor is its twin, {twin}."
     return costs
 
 
-def _untimed_forms() -> dict[str, str]:
-    """By a page's POST, its twin in the API. That is blank if the page has no form."""
-    lines = Path(__file__).with_name("forms.txt").read_text().splitlines()
-    return {f"POST {page}": " ".join(twin) for page, *twin in (line.split() for line in lines if line.startswith("/"))}
+def _without_forms() -> set[str]:
+    lines = Path(__file__).with_name("formless.txt").read_text().splitlines()
+    return {f"POST {line}" for line in lines if line.startswith("/")}
 
 
 def _is_form(call: Call) -> bool:
