@@ -65,6 +65,8 @@ def _latest_first(times: Floats, happened: NDArray[np.bool_]) -> tuple[Codes, Fl
     order = np.argsort(~(times.view(np.uint64) << 1 | ~happened))
     times = times[order]
     starts = np.append(True, times[1:] < times[:-1] * (1 - TIED))
+    if np.array_equal(starts[1:], times[1:] < times[:-1]):
+        return order, times
     ranks = starts.cumsum() - 1
     return order[np.argsort(2 * ranks + happened[order], kind="stable")], times[starts][ranks]
 
