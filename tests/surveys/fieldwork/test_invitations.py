@@ -150,12 +150,13 @@ def test_each_is_mailed_and_turned_away_in_their_own_language(
     assert "The message in Español (es) needs" in pages.post(page, typed).text
     call("post", f"waves/{wave}/mailings/", {"key": uuid4(), **message, "translations": {"fr": message}}, status=400)
     pages.post(page, typed | {"body_0": "{link}"})
+    assert 'value="Hola"' in pages.get(page).text
     run_jobs()
 
     assert {each["To"]: each["Subject"] for each in inbox} == {
         f"p{at}@example.org": "Hola" if at % 6 < 3 else "Hello" for at in (int(case["code"]) for case in cases)
     }
-    assert 'value="Hola"' in pages.get(page).text
+    assert "Nobody to invite" in pages.get(page).text
 
     call("post", f"waves/{wave}/close/")
     links = {each["Subject"]: urlsplit(each.get_payload(decode=True).decode().strip()).path for each in inbox}
