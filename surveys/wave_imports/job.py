@@ -16,6 +16,7 @@ from surveys.questionnaire.engine import form_of
 from surveys.wave_imports.checking import Checker
 from surveys.wave_imports.files import read_sheets
 from surveys.wave_imports.report import Report, Settings
+from surveys.wave_imports.versions import refuse_other_versions
 from surveys.wave_imports.writing import Writer
 from surveys.waves.models import Wave
 
@@ -39,7 +40,8 @@ def wave_import_job(claim: Claim) -> None:
 def _import(claim: Claim, batch: Import, wave: Wave) -> None:
     form, found = form_of(wave.version_id), Report()
     with stage(0, 0.1, "Reading the file"):
-        checker = Checker(read_sheets(batch.upload, batch.survey, form), form, Settings(**batch.layout), found)
+        refuse_other_versions(sheets := read_sheets(batch.upload, batch.survey, form), wave)
+        checker = Checker(sheets, form, Settings(**batch.layout), found)
     writer, entries, done = Writer(claim, batch, wave, found), checker.entries(), 0
     while part := list(islice(entries, BATCH)):
         writer.write(part)

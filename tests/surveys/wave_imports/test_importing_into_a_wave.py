@@ -8,6 +8,7 @@ from django.test import Client
 from surveys.interviews.models import Response
 from surveys.wave_imports import job
 from surveys.waves.models import Respondent, Wave
+from tests.surveys.designer.conftest import Designer
 from tests.surveys.household import INTERVIEWS, LONG, exported, new_wave, xlsform
 from tests.surveys.openrosa.phone import Phone
 from tests.surveys.samples import file_of
@@ -161,6 +162,29 @@ def test_shared_labels_and_a_column_of_dont_knows_come_back(api, survey, run_job
     add(content, name, into=(copy := new_wave(api, survey, "Copy")))
 
     assert stored(of=copy) == interviews
+
+
+def test_an_export_is_not_read_by_the_codes_or_names_of_another_version(api, survey, run_jobs, add, stored):
+    def asking(codes, *names):
+        questions = [["select_one c", "trust", "Trust?"], *(["integer", name, "How many?"] for name in names)]
+        return xlsform(questions, {"c": dict(zip(codes, ["Yes", "No"], strict=True))})
+
+    source = new_wave(api, survey, "Source", asking("12", "q1", "q2"), interviews := [{"trust": "1", "q1": 5, "q2": 6}])
+    old, early = new_wave(api, survey, "Old"), exported(api, survey, run_jobs, waves=[source])
+    new = new_wave(api, survey, "New", asking("21", "q1", "q2"))
+    in_codes, in_words = (exported(api, survey, run_jobs, waves=[source], labels=words) for words in (False, True))
+
+    for content, wave in ((in_codes, old), (early, new)):
+        assert "Write choices in words" in add(content, "poll.zip", into=wave)["error"]
+    add(in_words, "poll.zip", into=old)
+    assert stored(of=old) == interviews
+
+    designer = Designer(api, survey)
+    for name, to in (("q2", "q3"), ("q1", "q2")):
+        designer.edit("update", item=name, name=to)
+    designer.publish()
+    renumbered = "version,received_at,q2\n4,2026-03-31 14:30:00,5\n"
+    assert '"q2" is another question in version 4' in add(renumbered, into=old)["error"]
 
 
 def test_a_larger_sheet_behind_the_responses_is_not_taken_for_them(add, stored):
