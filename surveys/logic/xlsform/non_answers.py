@@ -14,6 +14,14 @@ _PHRASES: dict[Missing, str] = {
     "|(je )?prefere ne pas repondre|no (responde|contesta)|prefier[oe] no (responder|contestar|decir)"
     "|se niega a (responder|contestar)|keine angabe|recusou|رفض|رفض الاجابة|отказ от ответа|拒绝回答",
 }
+# Alone these may be a real answer, such as the middle of a scale.
+_ALONGSIDE = re.compile(
+    "not sure|unsure|no opinion|not applicable|(cant|cannot|dont|do not) (say|remember|recall|choose)|sans opinion"
+)
+_CODE = re.compile(r"(?<![\w-])(?<![0-9] to )(-[0-9]+|[789]{2,})(?![\w-])")
+_MEANT = re.compile(
+    rf"\b(?:(?P<dont_know>{_PHRASES['dont_know']}|(?:(?<=if )|(?<=is )|(?<=for ))unknown)|{_PHRASES['refused']})\b"
+)
 
 
 def _plain(wording: str) -> str:
@@ -25,8 +33,9 @@ def meaning_of_label(label: Text) -> Missing | None:
     for wording in label.values():
         # An interviewer's instruction in brackets, or a code in front, is not part of the answer.
         bare = re.sub(r"\([^()]*\)|\[[^\[\]]*\]|^-?[0-9]+[.:)]? ", "", _plain(wording[:200]))
-        meanings = [_meaning(part.strip(" .!")) for part in re.split("/| or ", bare)]
-        if all(meanings):
+        parts = (part.strip(" .!") for part in re.split("[/,]| or ", bare))
+        meanings = [_meaning(part) for part in parts if not _ALONGSIDE.fullmatch(part)]
+        if meanings and all(meanings):
             return meanings[0]
     return None
 
@@ -41,9 +50,11 @@ def typed_codes(question: Question) -> dict[str, Missing]:
     if question.type not in ("integer", "decimal"):
         return found
     for text in (question.label, question.hint, question.constraint_message):
-        for clause in re.split(r"[.;,\n]| and ", _plain(". ".join(text.values()))):
-            codes = re.findall(r"(?<![\w-])(-[0-9]+|[789]{2,})(?![\w-])", clause)
-            meanings = [meaning for meaning, phrases in _PHRASES.items() if re.search(rf"\b({phrases})\b", clause)]
-            if len(codes) == 1 and meanings:
-                found.setdefault(codes[0], meanings[0])
+        # "If refused, enter 99" is one clause.
+        said = re.sub(r"((?:^|[.;(\n] ?)if [^.;,\n]*),", r"\1", _plain(". ".join(text.values())))
+        for clause in re.split(r"[.;,\n]| and ", said):
+            codes, meant = _CODE.findall(clause), list(_MEANT.finditer(clause))
+            if len(codes) in (1, len(meant)):
+                for code, words in zip(codes, meant, strict=False):
+                    found.setdefault(code, "dont_know" if words["dont_know"] else "refused")
     return found

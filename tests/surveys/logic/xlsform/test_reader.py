@@ -1,7 +1,7 @@
 import pytest
 
-from surveys.logic import FormError, read_lookup, read_xlsform, write_lookup
-from surveys.logic.xlsform.non_answers import meaning_of_label
+from surveys.logic import FormError, Question, read_lookup, read_xlsform, write_lookup
+from surveys.logic.xlsform.non_answers import meaning_of_label, typed_codes
 from tests.surveys.logic.forms import workbook
 
 SURVEY = [
@@ -114,10 +114,28 @@ def test_a_file_that_is_not_a_usable_form_is_refused(data, words):
     [("Don’t know (do not read out)", "dont_know"), ("98. DK", "dont_know"), ("Weiß nicht", "dont_know"),
      ("No sabe/No responde", "dont_know"), ("لا أعرف", "dont_know"), ("Prefer not to say", "refused"),
      ("Refusé", "refused"), ("Refused entry at the border", None), ("I don't know anyone there", None),
-     ("No", None), ("None", None), ("Refugee", None), ("Yes / don't know", None), ("", None)],
+     ("No", None), ("None", None), ("Refugee", None), ("Yes / don't know", None), ("", None),
+     ("Don't know / Not sure", "dont_know"), ("No opinion, don't know", "dont_know"), ("Not sure", None),
+     ("Don't know / Can't remember / Refused", "dont_know"), ("No, don't know", None)],
 )  # fmt: skip
 def test_only_plain_non_answers_are_recognised(label, meaning):
     assert meaning_of_label({"": label}) == meaning
+
+
+def test_typed_codes_are_recognised_as_forms_word_them():
+    both = {"98": "dont_know", "99": "refused"}
+    meant = {
+        "Enter 98 if don't know or 99 if refused": both,
+        "(Don't know = 98 / Refused = 99)": both,
+        "If they don't know, enter 98. If refused, please write 99": both,
+        "Please enter 98 if the number is unknown": {"98": "dont_know"},
+        "Enter -1 if refused or don't know": {"-1": "refused"},
+        "From 18 to 99 (leave it blank if refused)": {},
+        "At most 99, or nothing if they don't know": {},
+        "Calls from unknown numbers (up to 99)": {},
+    }
+
+    assert {hint: typed_codes(Question(type="integer", name="n", hint={"": hint})) for hint in meant} == meant
 
 
 def test_marks_in_the_form_win_over_recognition():
