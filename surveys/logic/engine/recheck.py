@@ -114,7 +114,11 @@ class Finished(Instance):
         assert calculation
         # An interview can run past midnight or be sent days later, so what it made of today() stands too.
         dated = cell.node.once or cell.node.reads_end or "today" in calculation.calls
-        return calculation.drawn or (dated and self.given(cell) is not None)
+        return calculation.drawn or (self.given(cell) is not None and (dated or self.lacks_draw(cell)))
+
+    def lacks_draw(self, cell: Cell) -> bool:
+        """Whether its logic reads a drawn value that was not sent, as when paper forms are typed up."""
+        return any(self.given(each) is None for draw in cell.node.draws for each in self.cells(draw, cell.row))
 
     def row_answers(self, repeat: Cell) -> list[Answers]:
         return cast(list[Answers], repeat.row.answers.get(repeat.node.key, []))
@@ -124,7 +128,10 @@ class Finished(Instance):
         if node.relevant and node.relevant.drawn:
             # The draw cannot be made again, but what was asked shows how it fell.
             return any(inner.key in cell.row.answers for inner in (node, *descendants(node)))
-        return super().relevant(cell)
+        if super().relevant(cell):
+            return True
+        asked = (inner for inner in (node, *descendants(node)) if inner.shown or inner.kind == "repeat")
+        return self.lacks_draw(cell) and any(cell.row.answers.get(inner.key) not in (None, []) for inner in asked)
 
 
 class _Checking(Finished):

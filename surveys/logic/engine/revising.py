@@ -11,6 +11,7 @@ from surveys.logic.engine.pages import Field, draw_field
 from surveys.logic.engine.recheck import Checked, Finished, check_answers
 from surveys.logic.faults import AnswersError, Flag
 from surveys.logic.form.compiled import Form
+from surveys.logic.form.nodes import Node
 
 _ROW = re.compile(r"(.+)\[([0-9]{1,9})\]")
 
@@ -30,7 +31,7 @@ def revise(form: Form, answers: Answers, changes: Mapping[str, object], *, today
     for path, value in changes.items():
         if not _change(document, path.split("/"), value):
             raise AnswersError([Flag(path, path, "unknown", "The response has no such row.")])
-    return check_answers(form, _without_calculations(form, document), today=today)
+    return check_answers(form, _without_calculations(form, document, {}), today=today)
 
 
 def _change(row: dict[str, Any], steps: list[str], value: object) -> bool:
@@ -47,13 +48,21 @@ def _change(row: dict[str, Any], steps: list[str], value: object) -> bool:
     return bool(inner) and value is None
 
 
-def _without_calculations(form: Form, row: Mapping[str, object]) -> dict[str, object]:
-    """What was drawn by chance or from the clock stays, since it cannot be worked out again."""
-    kept: dict[str, object] = {}
+def _without_calculations(form: Form, row: Mapping[str, object], around: Mapping[str, object]) -> dict[str, object]:
+    kept, known = dict[str, object](), {**around, **row}
     for key, value in row.items():
         node = form.by_key.get(key)
         if node and node.kind == "repeat" and isinstance(value, list):
-            kept[key] = [_without_calculations(form, each) if isinstance(each, Mapping) else each for each in value]
-        elif not (node and node.calculation) or node.calculation.drawn or node.once or node.reads_end:
+            kept[key] = [
+                _without_calculations(form, each, known) if isinstance(each, Mapping) else each for each in value
+            ]
+        elif not (node and _can_be_worked_out(node, known)):
             kept[key] = value
     return kept
+
+
+def _can_be_worked_out(node: Node, known: Mapping[str, object]) -> bool:
+    """Not what was drawn by chance or from the clock, nor what follows from such a value that was never sent."""
+    if not node.calculation or node.calculation.drawn or node.once or node.reads_end:
+        return False
+    return all(known.get(draw.key, "") is not None for draw in node.draws)

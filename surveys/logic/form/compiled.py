@@ -8,11 +8,11 @@ from surveys.logic import limits
 from surveys.logic.document import Choice, Question, Questionnaire, yes_or_no
 from surveys.logic.expressions.compiler import compile_tree
 from surveys.logic.expressions.paths import find_shortcut
-from surveys.logic.expressions.syntax import Call, Constant, ExpressionError, Tree, depth, parse, parts
+from surveys.logic.expressions.syntax import Call, Constant, ExpressionError, Reference, Tree, depth, parse, parts
 from surveys.logic.faults import Fault, FormError
 from surveys.logic.form.choice_sources import build_tables, choice_faults, source_of, unknown_columns
 from surveys.logic.form.nodes import SELECTS, Expression, Node
-from surveys.logic.form.references import Need, Reader, named, report_circles
+from surveys.logic.form.references import Need, Reader, follow_draws, named, report_circles
 from surveys.logic.form.texts import OUTPUT, languages_of, texts_of
 from surveys.logic.form.tree import build_tree, descendants
 from surveys.logic.reading import Unreadable, read_answer
@@ -52,6 +52,7 @@ class Form:
         report_circles(self.nodes, self._reads, self._report)
         if self._faults:
             raise FormError(dict.fromkeys(self._faults))
+        follow_draws(self.nodes, self._reads)
         self.stamps = [node for node in self.nodes if node.item.type in ("start", "end", "today") and not node.repeats]
         self.held_in: dict[Node, list[Node]] = {}
         """By repeat, or the root: the questions whose first worked-out value is kept."""
@@ -138,7 +139,11 @@ class Form:
                 case Call("pulldata" | "instance", (Constant(str(name)), *_)):
                     if name not in self.questionnaire.choice_lists:
                         self.lookup_files.add(name.removesuffix(".csv") + ".csv")
-        return Expression(tree, compile_tree(tree), depth(tree), frozenset(call.name for call in calls))
+        names = frozenset(call.name for call in calls)
+        drawn = not names.isdisjoint(("random", "uuid", "randomize", "now")) or any(
+            isinstance(part, Reference) and part.name.startswith("last-saved#") for part in parts(tree)
+        )
+        return Expression(tree, compile_tree(tree), depth(tree), names, drawn)
 
     def _connect_trigger(self, node: Node) -> None:
         try:

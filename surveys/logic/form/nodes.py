@@ -38,11 +38,8 @@ class Expression:
     run: Closure
     depth: int
     calls: frozenset[str]
-
-    @property
-    def drawn(self) -> bool:
-        """Whether it would give another value if it were worked out again later."""
-        return not self.calls.isdisjoint(("random", "uuid", "randomize", "now"))
+    drawn: bool
+    """Whether it would give another value if it were worked out again later, or away from the device."""
 
 
 @dataclass(frozen=True)
@@ -94,6 +91,8 @@ class Node:
     """None for a select means that its choices are not known here, so any code is taken."""
     reads_end: bool = False
     """Whether its calculation reads the end time, which a device knows only if the interview was saved before."""
+    draws: set["Node"] = field(default_factory=set)
+    """The drawn calculations that its own calculation or skip rule reads, directly or through others."""
     bounds: tuple[float, float, float] | None = None
     """A range's start, end and step."""
     triggers: list["Node"] = field(default_factory=list)

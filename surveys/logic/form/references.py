@@ -80,6 +80,22 @@ class Reader:
         return child
 
 
+def follow_draws(nodes: list[Node], reads: Mapping[Need, list[Node]]) -> None:
+    """Fills in each node's `draws`."""
+    readers: dict[Node, list[Need]] = {}
+    for need, read in reads.items():
+        for other in read if need[1] in ("calculation", "relevant") else ():
+            readers.setdefault(other, []).append(need)
+    for draw in (node for node in nodes if node.calculation and node.calculation.drawn):
+        waiting, seen = [draw], {draw}
+        while waiting:
+            for reader, column in readers.get(waiting.pop(), []):
+                reader.draws.add(draw)
+                if column == "calculation" and reader not in seen:
+                    seen.add(reader)
+                    waiting.append(reader)
+
+
 def report_circles(nodes: list[Node], reads: Mapping[Need, list[Node]], report: Report) -> None:
     graph: dict[Need, list[Need]] = {}
     for node in nodes:

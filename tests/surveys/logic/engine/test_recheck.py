@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from surveys.logic import AnswersError, Question
-from tests.surveys.logic.forms import ask, calculate, check, form, group, repeat
+from surveys.logic import AnswersError, Question, revise
+from tests.surveys.logic.forms import TODAY, ask, calculate, check, form, group, repeat
 
 POLL = form(
     ask("integer", "age", required="yes", constraint=". < 120"),
@@ -95,6 +95,22 @@ def test_random_values_are_never_drawn_again():
 
     assert (check(experiment, answers).answers, check(experiment, answers).flags) == (answers, [])
     assert check(experiment, {}).answers == {"draw": None}
+
+
+@pytest.mark.parametrize("unrepeatable", ["once(random())", "(now() - ${born}) div 365", "${last-saved#born}"])
+def test_no_answer_is_dropped_for_want_of_a_value_that_cannot_be_worked_out_again(unrepeatable):
+    compiled = form(
+        ask("date", "born"),
+        calculate("draw", unrepeatable),
+        calculate("arm", "if(${draw} > 0.5, 'a', 'b')"),
+        group("g", ask("text", "first"), relevant="${arm} = 'a'"),
+        ask("text", "second", relevant="${draw} <= 0.5"),
+    )
+    typed_up = check(compiled, {"born": "2000-01-01", "arm": "a", "first": "x", "second": None})
+
+    assert (typed_up.answers, typed_up.flags) == ({"born": "2000-01-01", "draw": None, "arm": "a", "first": "x"}, [])
+    assert revise(compiled, typed_up.answers, {"first": "y"}, today=TODAY).answers == typed_up.answers | {"first": "y"}
+    assert [flag.rule for flag in check(compiled, {"draw": "0.2", "first": "x"}).flags] == ["hidden"]
 
 
 def test_today_is_the_day_that_the_interview_states():
