@@ -89,6 +89,8 @@ def condition_in(tree: Tree) -> Condition | None:
             return Condition(found.question, "lacks", found.value)
         case Chain((subject, Constant("")), ("=" | "!=" as operator,)) if name := _subject(subject):
             return Condition(name, "blank" if operator == "=" else "answered")
+        case Chain((Constant() as value, Reference() as subject), (operator,)) if operator in _COMPARISONS:
+            return condition_in(Chain((subject, value), (operator.translate(str.maketrans("<>", "><")),)))
         case Chain((left, right), (operator,)) if operator in _COMPARISONS:
             return _comparison(left, _COMPARISONS[operator], right)
     return None

@@ -1,9 +1,10 @@
-"""Keeps expressions and wording pointing at the same questions and choices when their names change."""
+"""Keeps expressions and wording pointing at the same questions when their names change."""
 
 import re
 from collections.abc import Iterable, Mapping
 
 from surveys.logic.document import Choice, Group, Question, Questionnaire, Text, walk
+from surveys.logic.expressions.syntax import STRAIGHT_QUOTES
 from surveys.logic.form.texts import texts_of
 
 EXPRESSIONS = (
@@ -78,32 +79,7 @@ def renamed(expression: str, names: Mapping[str, str], *, in_table: bool = False
             return text if in_table or text in ("and", "or", "div", "mod") else names.get(text, text)
         return text
 
-    return _TOKEN.sub(token, expression)
-
-
-def recode_everywhere(questionnaire: Questionnaire, list_name: str, codes: Mapping[str, str]) -> None:
-    """Rewrites the tests of a list's old codes, the defaults that name them, and the lists that cascade from them."""
-    items = list(walk(questionnaire.items))
-    users = [item for item in items if isinstance(item, Question) and item.choices == list_name]
-    named = "|".join(re.escape(f"${{{user.name}}}") for user in users) or "(?!)"
-    for item in items:
-        subject = rf"{named}|(?<![\w./])\." if any(item is user for user in users) else named
-        test = re.compile(rf"""(selected\(\s*(?:{subject})\s*,\s*|(?:{subject})\s*!?=\s*)('[^']*'|"[^"]*"|-?[0-9.]+)""")
-        for column in EXPRESSIONS:
-            if text := getattr(item, column, ""):
-                setattr(item, column, test.sub(lambda found: _recoded(found, codes), text))
-        if isinstance(item, Question) and (link := cascade_of(item)) and any(link[1] == user.name for user in users):
-            for choice in questionnaire.choice_lists.get(item.choices, []):
-                if choice.extra.get(link[0]) in codes:
-                    choice.extra[link[0]] = codes[choice.extra[link[0]]]
-    for user in users:
-        user.default = " ".join(codes.get(code, code) for code in user.default.split(" "))
-
-
-def _recoded(found: re.Match[str], codes: Mapping[str, str]) -> str:
-    if (code := codes.get(found[2].strip("'\""))) is None:
-        return found[0]
-    return f'{found[1]}"{code}"' if "'" in code else f"{found[1]}'{code}'"
+    return _TOKEN.sub(token, expression.translate(STRAIGHT_QUOTES))
 
 
 def cascade_of(question: Question) -> tuple[str, str] | None:

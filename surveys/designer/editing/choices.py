@@ -12,7 +12,7 @@ from surveys.designer.editing.palette import SCALES, WITH_LIST, is_table, scale
 from surveys.logic import Choice, Group, Question, wording
 from surveys.logic.conditions import NUMBER
 from surveys.logic.document import Cell
-from surveys.logic.renaming import recode_everywhere
+from surveys.logic.recoding import recode_everywhere
 from surveys.logic.translations import lend_translations
 from surveys.logic.xlsform.non_answers import meaning_of_label
 

@@ -5,13 +5,14 @@ from typing import Literal
 from pydantic import JsonValue
 
 from samplestats import InputError
-from surveys.designer.checks import Limits
+from surveys.designer.checks import MEASURES, Limits
 from surveys.designer.editing.bench import Bench, Command, free
 from surveys.designer.editing.choices import ChoiceEntry, choosers, give_list, list_of, set_choices
 from surveys.designer.editing.palette import FROM_FILE, WITH_LIST, is_table
 from surveys.logic import Group, Item, Question, limits
 from surveys.logic.document import Cell, Text
 from surveys.logic.form.nodes import UNSEEN
+from surveys.logic.recoding import allow_for_several
 from surveys.logic.xlsform.non_answers import typed_codes
 
 _FAMILIES = (WITH_LIST, FROM_FILE, ("integer", "decimal"))
@@ -92,6 +93,10 @@ def _fit_to_type(bench: Bench, question: Question, before: Question) -> None:
         for field in ("choices", "choice_filter", "parameters", "appearance", "constraint", "default", "missing"):
             if getattr(question, field) == getattr(before, field):
                 setattr(question, field, getattr(blank, field))
+    elif question.type.startswith("select_multiple"):
+        allow_for_several(bench.questionnaire, question)
+    elif question.type not in MEASURES and question.constraint == before.constraint and Limits.of(before):
+        question.constraint = ""  # Nobody could pick at least two of a single choice.
     question.or_other &= question.type in ("select_one", "select_multiple")
     if question.type in UNSEEN or question.type == "note":
         question.required = ""

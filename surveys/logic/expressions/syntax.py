@@ -46,7 +46,7 @@ NAME: /[^\W\d][\w.\-]*(:[^\W\d][\w.\-]*)?/
 %ignore /\s+/
 """
 # Word processors curl quotes, and pyxform straightens them.
-_STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
+STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
 
 
 class ExpressionError(ValueError):
@@ -149,7 +149,7 @@ def parse(text: str) -> Tree:
     if len(text) > limits.EXPRESSION_LENGTH:
         raise ExpressionError(f"It is over {limits.EXPRESSION_LENGTH:,} characters long. Split it into calculations.")
     try:
-        tree = _parser().parse(text.translate(_STRAIGHT_QUOTES))
+        tree = _parser().parse(text.translate(STRAIGHT_QUOTES))
     except UnexpectedInput as error:
         raise ExpressionError(_explain(text, error)) from None
     assert isinstance(tree, Tree)

@@ -92,10 +92,14 @@ def test_a_choice_that_is_a_number_has_it_as_its_code(ada):
     assert codes(ada, "trust") == ["0", "-1", "2.5", "10"]
 
 
-def test_rules_follow_a_changed_code(ada):
+def test_rules_follow_a_changed_code_and_a_change_to_several_choices(ada):
     ada.edit("update", item="trust", choices=[{"name": "1", "was": "yes"}, {"name": "0", "was": "no"}])
 
     assert ada.items["why"].relevant == "${trust} = '0'"
+    ada.edit("update", item="trust", fields={"type": "select_multiple", "constraint": "count-selected(.) >= 2"})
+    assert ada.items["why"].relevant == "selected(${trust}, '0')"
+    ada.edit("update", item="trust", fields={"type": "select_one"})
+    assert ada.items["trust"].constraint == ""
 
 
 def test_a_published_name_or_number_is_not_made_up_again(ada):

@@ -2,9 +2,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from surveys.logic import walk
+from surveys.logic import Choice, walk
 from surveys.logic.conditions import Condition, Conditions, conditions_in, tree_of
-from surveys.logic.renaming import recode_everywhere, rename_everywhere, renamed
+from surveys.logic.recoding import recode_everywhere
+from surveys.logic.renaming import rename_everywhere, renamed
 from tests.surveys.logic.forms import ask, questionnaire
 
 
@@ -13,6 +14,7 @@ from tests.surveys.logic.forms import ask, questionnaire
     [
         ("${age} > ${age2} + ${page}", "${years} > ${age2} + ${page}"),
         ("${last-saved#age} = 'age'", "${last-saved#years} = 'age'"),
+        ("${age} = ‘age’", "${years} = 'age'"),
         ("../age + /data/about/age", "../years + /data/about/years"),
         ("count(${member}[age < 18])", "count(${member}[years < 18])"),
         ("jr:choice-name(., '${age}')", "jr:choice-name(., '${years}')"),
@@ -43,6 +45,31 @@ def test_only_the_tests_of_that_list_follow_a_changed_code():
     assert (region.default, region.constraint) == ("south", ". != 'north'")
     assert why.relevant == "selected(${region}, 'south') or ${town} = 'north'"
     assert [town.extra["region"] for town in form.choice_lists["towns"]] == ["south", "south", "north"]
+
+
+def test_a_cascade_follows_once_however_many_questions_share_it():
+    filters = {"home": "region = ${home} or name = 'other'", "work": "${work}=region", "also": "region = ${home}"}
+    for names in (["home"], ["work"], ["also", "also"]):
+        towns = [ask("select_one towns", f"town{at}", choice_filter=filters[name]) for at, name in enumerate(names)]
+        regions = [ask("select_one regions", name) for name in ("home", "work")]
+        form = questionnaire(*regions, *towns).model_copy(deep=True)
+        recode_everywhere(form, "regions", {"north": "south", "south": "north"})
+
+        assert [town.extra["region"] for town in form.choice_lists["towns"]] == ["south", "south", "north"]
+
+
+def test_the_same_people_are_asked_after_a_scale_is_turned_round():
+    rules = {
+        "${q} <= 2": "(${q} = '4' or ${q} = '3')",
+        "not(${q}>3) and ${q} > 0": "not(${q} = '1') and ${q} > 0",
+        "‘1’ = ${q} or 3 < ${q}": "${q} = '4' or ${q} = '1'",
+        "${n} + ${q} = 2 or ${q} = 1 + ${n}": "${n} + ${q} = 2 or ${q} = 1 + ${n}",
+    }
+    asked = [ask("text", f"why{at}", relevant=rule) for at, rule in enumerate(rules)]
+    form = questionnaire(ask("select_one s", "q"), *asked, choice_lists={"s": [Choice(name=code) for code in "4321"]})
+    recode_everywhere(form, "s", dict(zip("1234", "4321", strict=True)))
+
+    assert [item.relevant for item in form.items[1:]] == list(rules.values())
 
 
 _NAMES = st.sampled_from(["age", "a.b", "."])
