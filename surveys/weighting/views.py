@@ -58,12 +58,15 @@ def weighting(request: PageRequest, wave_id: int) -> HttpResponse:
     for grid in grids:
         grid.fill(table)
     taken, result = {grid.name for grid in grids}, None if form.is_bound else outcome.result
+    margins = result.tables["margins"].to_dict("records") if result else []
+    worded = {entry.variable_id: entry.title for entry in codebook}
+    titles = {margin.name: worded.get(margin.variable, margin.name) for margin in outcome.scheme.margins}
     context = {
         "wave": wave,
         "design": design_of(wave),
         "outcome": outcome,
         "result": result,
-        "margins": result and result.tables["margins"].to_dict("records"),
+        "margins": [row | {"title": titles[row["column"]]} for row in margins],
         "form": form,
         "grids": grids,
         "offered": [

@@ -128,7 +128,9 @@ def test_the_page_keeps_what_was_typed_and_then_shows_the_outcome(bring, waves, 
     assert "total of 89.5" in refused
     assert 'value="51,5 %"' in refused
     assert 'value="30 to 39"' in pages.post(address, typed | {"add": "age", "edit": ""}).text
-    assert "51.5%" in pages.post(address, typed | {"target:sex": ["51,5 %", "48.5"]}, follow=True).text
+    saved = pages.post(address, typed | {"target:sex": ["51,5 %", "48.5"]}, follow=True).text
+    assert "51.5%" in saved
+    assert "targets for one question," in saved
 
 
 @settings(derandomize=True, deadline=None, max_examples=60)
