@@ -155,6 +155,12 @@ def read_predictor(
     factor = Factor(*levels(series, used))
     if len(factor.levels) < 2:
         raise InputError("formula", f'uses "{variable}", which has one level in the complete rows. Leave it out.')
+    if series.dtype.kind == "M" and len(factor.levels) == len(factor.codes):
+        raise InputError(
+            "formula",
+            f'uses "{variable}", whose every date would be a category of one row. For a trend, use the days since a '
+            f'start: on the site, add a column by the formula {variable} - "{factor.levels[0]:%Y-%m-%d}".',
+        )
     return factor
 
 

@@ -198,3 +198,9 @@ def test_only_likelihoods_of_one_kind_are_ranked_together():
         compare_models(data=DATA, formulas=["count ~ x", "y ~ x"])
     with pytest.raises(InputError, match=r'^formulas include "y ~ xx", which names'):
         compare_models(data=DATA, formulas=["y ~ x", "y ~ xx"])
+
+
+def test_a_date_for_every_row_is_refused_with_the_way_to_a_trend():
+    days = pd.DataFrame({"day": pd.date_range("2026-03-01", periods=30), "sales": np.arange(30) % 7})
+    with pytest.raises(InputError, match='day - "2026-03-01"'):
+        regression(data=days, formula="sales ~ day")
