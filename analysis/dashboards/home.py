@@ -25,7 +25,7 @@ def home(request: PageRequest) -> HttpResponse:
     unused = sorted((panel for panel in panels if _EMPTY_STATE in panel), key=lambda panel: _BUTTON not in panel)
     context: dict[str, Any] = {
         "team": team,
-        "panels": [each for each in panels if each not in unused],
+        "panels": [each for each in panels if each.strip() and each not in unused],
         "unused": unused,
     }
     if role in READERS:
