@@ -1,14 +1,16 @@
 """From a file's rows to lots and items, in memory.
 
-A row is an item if the file has results but no column of items inspected. Otherwise it is a lot: a past one with its
-totals and verdict, or one that is yet to be inspected.
+Without a column of items inspected, a row is an item if it has characteristics, or defects and most lots have several
+rows. Otherwise it is a lot: a past one with its totals and verdict, or one that is yet to be inspected.
 """
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from copy import copy
+from dataclasses import replace
 from functools import cache
+from statistics import median
 from typing import TypeVar
 from uuid import uuid4
 
@@ -41,7 +43,9 @@ class Builder:
         self.suppliers = {each.name_key: each for each in batch.team.suppliers.all()}
         self.new: list[Part | Supplier | DefectType] = []
         self._checklist = cache(lambda key: checklist_of(self.parts[key]) if self.parts[key].pk else [])
-        self._types = cache(lambda key: list(DefectType.objects.filter(part=self.parts[key].pk)))
+        self._types = cache(
+            lambda key: {t.name_key: t for t in DefectType.objects.filter(part=self.parts[key].pk).order_by("-retired")}
+        )
         self._fixed_sample = cache(lambda n, accept: freeze(single_limits(n, accept)))
         self._planned = cache(self._plan)
 
@@ -54,10 +58,11 @@ class Builder:
         for key in known.iterator():
             if key in rows_by_lot:
                 raise self.cells.refusal("code", rows_by_lot[key][0], "That lot is on record already. Take it out.")
+        by_item = "defects" in self.cells.names and median(map(len, rows_by_lot.values())) > 1
         for rows in rows_by_lot.values():
             lot = self._lot(rows)
             observed = [each for each in lot.checklist if self.cells.column_for(each["name"], each["unit"])]
-            if "inspected" not in self.cells.names and ("defects" in self.cells.names or observed):
+            if "inspected" not in self.cells.names and (by_item or observed):
                 yield lot, self._from_items(lot, rows, observed)
             else:
                 self._from_totals(lot, rows)
@@ -117,21 +122,21 @@ class Builder:
         replay(lot, items)
         if passed is not None and lot.decision != _decision(passed):
             raise cells.refusal("verdict", rows[0], f"By its plan, that lot is {lot.get_decision_display().lower()}.")
-        lot.decided_at = None if lot.decision == Decision.CONTINUE else lot.opened_at
+        if lot.decision == Decision.CONTINUE:  # The bench goes on with it, and must ask for what the file left out.
+            lot.checklist = self._checklist(lot.part.name_key)
+        else:
+            lot.decided_at = lot.opened_at
         return items
 
     def _item(self, lot: Lot, row: int, number: int) -> Item:
-        cells, types = self.cells, self._types(lot.part.name_key)
+        cells = self.cells
         defects, name = cells.whole("defects", row, 0, MOST_DEFECTS_ON_AN_ITEM), cells.text("defect_type", row)
         if name and defects == 0:
             raise cells.refusal("defect_type", row, "That item has no defects. Leave its defect type blank.")
         if defects is None and not (name or lot.checklist):
             raise cells.refusal("defects", row, "Give 0 for a good item: a blank is never a pass.")
-        if name and all(each.name_key != key_of(name) for each in types):
-            types.append(self._note(DefectType(part=lot.part, name=name, name_key=key_of(name))))
         entry = Entry(
-            defects=0 if name else defects,
-            defect_types={name: defects or 1} if name else {},
+            defects=0,
             observations={
                 each["name"]: _not_blank(cells.observed(cells.column_for(each["name"], each["unit"]), row))
                 for each in lot.checklist
@@ -141,8 +146,24 @@ class Builder:
         )
         item = Item(lot=lot, key=uuid4(), number=number, by=self.by, at=cells.moment(row) or lot.opened_at)
         with self._at(row):
-            judge(item, lot, entry, types)
+            judge(item, lot, entry, ())
+            # The file's count is of all the item's defects, those that its characteristics show included.
+            others = max((defects or 0) - item.defects, 0)
+            if name and all(key_of(each["name"]) != key_of(name) for each in item.found):
+                judge(item, lot, replace(entry, defect_types={name: others or 1}), [self._type(lot.part, name)])
+            elif others:
+                judge(item, lot, replace(entry, defects=others), ())
         return item
+
+    def _type(self, part: Part, name: str) -> DefectType:
+        """A defect that is named after a characteristic is as grave as that."""
+        types, key = self._types(part.name_key), key_of(name)
+        for each in self._checklist(part.name_key):
+            if key_of(each["name"]) == key:
+                return DefectType(name=each["name"], name_key=key, severity=each["severity"])
+        if key not in types:
+            types[key] = self._note(DefectType(part=part, name=name, name_key=key))
+        return types[key]
 
     def _as_recorded(self, lot: Lot, n: int, defects: int, passed: bool) -> None:
         """A fixed sample whose acceptance number is not known, beyond what its verdict implies."""

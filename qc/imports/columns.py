@@ -122,6 +122,8 @@ class Cells:
     def observed(self, column: str | None, row: int) -> Any:
         """A cell as "pass", "fail" or a number, if it says one. Numbers come as text when their column has words."""
         cell = self.raw(column, row)
+        if isinstance(cell, bool):  # Under "Scratched" it means the opposite of what it means under "Smooth".
+            return str(cell).upper()
         if not isinstance(cell, str):
             return cell
         word = key_of(cell)

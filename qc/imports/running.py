@@ -1,9 +1,11 @@
 """The job that checks a file, writes its lots hidden and in batches, and then shows them all at once."""
 
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
 from datetime import timedelta
 
-from django.db import IntegrityError
-from django.db.models import Case, Q, Value, When
+from django.db import IntegrityError, transaction
+from django.db.models import Case, ProtectedError, Q, Value, When
 
 from qc.catalog.models import DefectType, Severity
 from qc.imports.building import Builder
@@ -14,9 +16,9 @@ from qc.lots.signals import verdicts_changed
 from samplestats.core.progress import report, stage
 from samplewise.audit import trail
 from samplewise.errors import Conflict
-from samplewise.jobs.claim import Claim
+from samplewise.jobs import models as jobs
+from samplewise.jobs.claim import Claim, ClaimLost
 from samplewise.jobs.kinds import job_kind
-from samplewise.jobs.models import ACTIVE
 from samplewise.uploads.services import read_original
 
 BATCH = 2000
@@ -25,7 +27,7 @@ BATCH = 2000
 @job_kind("lots.import", time_limit=timedelta(hours=1))
 def import_job(claim: Claim) -> None:
     batch = LotImport.objects.select_related("team", "upload", "plan__current").get(pk=claim.job.subject_id)
-    _clear_hidden(claim, batch)
+    _clear_hidden(claim.writing, batch)
     with stage(0, 0.1, "Reading the file"):
         builder = Builder(batch, _cells(batch), claim.job.by)
     # The whole file is checked first, so that a refusal leaves not even a new supplier behind.
@@ -34,7 +36,8 @@ def import_job(claim: Claim) -> None:
         rows += len(items) or 1
         report(0.1 + 0.3 * rows / builder.cells.count, "Checking the rows")
     try:
-        _write_all(claim, builder)
+        with _new_things(claim, builder):
+            _write_all(claim, builder)
     except IntegrityError:
         raise Conflict("Someone added one of this file's lots, parts or suppliers meanwhile. Try again.") from None
 
@@ -48,13 +51,33 @@ def _cells(batch: LotImport) -> Cells:
     return Cells(read_original(upload), batch.columns)
 
 
-def _write_all(claim: Claim, builder: Builder) -> None:
-    batch = builder.batch
+@contextmanager
+def _new_things(claim: Claim, builder: Builder) -> Iterator[None]:
+    """Store the file's new parts, suppliers and defect types. If it then fails or is cancelled, take all back."""
+
+    @contextmanager
+    def unless_taken_over() -> Iterator[None]:
+        with transaction.atomic():
+            ours = LotImport.objects.filter(job=claim.job, job__attempt=claim.job.attempt)
+            if not ours.exclude(job__status=jobs.Status.DONE).select_for_update():
+                raise ClaimLost
+            yield
+
     with claim.writing():
         for thing in builder.new:
             thing.save()
-            noun = "defect_type" if isinstance(thing, DefectType) else thing._meta.model_name
-            trail.record(f"{noun}.created", thing, by=claim.job.by, team=batch.team_id)
+    try:
+        yield
+    except (Exception, ClaimLost):
+        _clear_hidden(unless_taken_over, builder.batch)
+        for thing in reversed(builder.new):
+            with suppress(ProtectedError), unless_taken_over():  # Someone may have put it to use meanwhile.
+                thing.delete()
+        raise
+
+
+def _write_all(claim: Claim, builder: Builder) -> None:
+    batch = builder.batch
     waiting: list[tuple[Lot, list[Item]]] = []
     rows = written = batch.lot_count = batch.item_count = 0
     for lot, items in builder.lots():
@@ -70,6 +93,9 @@ def _write_all(claim: Claim, builder: Builder) -> None:
         undecided = When(decision=Decision.CONTINUE, then=Value(Status.OPEN))
         batch.lots.update(status=Case(undecided, default=Value(Status.DECIDED)))
         batch.save(update_fields=["lot_count", "item_count"])
+        for thing in builder.new:
+            noun = "defect_type" if isinstance(thing, DefectType) else thing._meta.model_name
+            trail.record(f"{noun}.created", thing, by=claim.job.by, team=batch.team_id)
         trail.record("lots.imported", batch, by=claim.job.by, team=batch.team_id, lots=batch.lot_count)
         verdicts_changed.send(Lot, team_id=batch.team_id, lots=batch.lots.decided())
 
@@ -95,10 +121,10 @@ def _tallies(lot: Lot, items: list[Item]) -> list[DefectTally]:
     return [DefectTally(lot=lot, severity=Severity.MAJOR, count=lot.defects)]
 
 
-def _clear_hidden(claim: Claim, batch: LotImport) -> None:
-    """What this import left behind on an earlier try, and what the team's failed or cancelled ones did."""
-    abandoned = Q(source=batch) | ~Q(source__job__status__in=ACTIVE)
+def _clear_hidden(writing: Callable[[], AbstractContextManager[None]], batch: LotImport) -> None:
+    """This import's, and those of the team's earlier ones whose workers were killed."""
+    abandoned = Q(source=batch) | ~Q(source__job__status__in=jobs.ACTIVE)
     hidden = Lot.objects.filter(abandoned, team=batch.team, status=Status.IMPORTING)
     while ids := list(hidden.values_list("pk", flat=True)[:50]):
-        with claim.writing():
+        with writing():
             hidden.filter(pk__in=ids).delete()

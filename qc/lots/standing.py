@@ -105,7 +105,7 @@ def readings_in_words(observations: Mapping[str, Value], lot: Lot) -> str:
     return ", ".join(
         f"{each['name']} {observations[str(each['id'])]:.15g} {each['unit']}".strip()
         for each in lot.checklist
-        if each["kind"] == Kind.MEASUREMENT
+        if each["kind"] == Kind.MEASUREMENT and str(each["id"]) in observations
     )
 
 

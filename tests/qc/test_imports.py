@@ -51,13 +51,27 @@ def test_items_are_put_through_the_plan_and_an_unfinished_lot_can_go_on(plant, b
     assert plant.log(plant.get("lots/")["results"][0], 0)["decision"] == "accept"
 
 
-def test_a_column_named_after_a_characteristic_is_judged_by_its_limits(plant, bring):
-    plant.part({"name": "Bore", "kind": "measurement", "unit": "mm", "upper": 10.1}, plans={"": plant.plan()})
+def test_characteristics_are_judged_as_at_the_bench_and_each_defect_counts_once(plant, bring, pages_as, editor):
+    bore = {"name": "Bore", "kind": "measurement", "unit": "mm", "upper": 10.1}
+    part = plant.part(bore, {"name": "Crack", "kind": "pass_fail", "severity": "critical"}, plans={"": plant.plan()})
     head = "lot;part;supplier;size;BORE (mm)\n"
 
     assert "line 3" in bring(head + "A;Valve;N;90;10,0\nA;Valve;N;90;\n")
-    assert bring(head + "A;Valve;N;90;10,2\nA;Valve;N;90;10,1\n") is None
-    assert lots_in(plant) == [("A", "open", "continue", 2, 1)]
+    assert '"pass" or "fail"' in bring("lot,part,supplier,size,Crack\nA,Valve,N,90,TRUE\nA,Valve,N,90,FALSE\n")
+    rows = ["A;10,2;1;", "A;10,1;0;", "B;10,2;1;bore", "B;10,2;2;", "C;10,0;0;", "C;10,0;1;crack"]
+    text = "part;supplier;size;lot;BORE (mm);defects;defect type\n" + "".join(f"Valve;N;90;{row}\n" for row in rows)
+    assert bring(text) is None
+
+    assert [lot[2:] for lot in lots_in(plant)] == [("continue", 2, 1), ("reject", 2, 2), ("reject", 2, 1)]
+    tallies = {("A", "Bore", 1), ("B", "Bore", 2), ("B", "", 1), ("C", "Crack", 1)}
+    assert set(DefectTally.objects.values_list("lot__code", "name", "count")) == tallies
+    assert plant.get(f"parts/{part}/")["defect_types"] == []
+
+    assert bring(HEAD + "D,Valve,N,90,0,\n" * 2) is None
+    unfinished = plant.get("lots/")["results"][0]
+    assert 'lack "Bore"' in plant.log(unfinished, 0, status=400)["detail"]
+    assert plant.log(unfinished, {"defects": 0, "observations": {"Bore": 10}})["decision"] == "accept"
+    assert "Bore 10 mm" in pages_as(editor).get(f"/lots/{unfinished['id']}/").text
 
 
 def test_lot_codes_that_look_like_decimals_stay_as_typed(plant, bring):
@@ -82,12 +96,13 @@ def test_a_list_of_deliveries_opens_its_lots_after_a_preview(plant, pages_as, ed
     [
         (ITEMS + "B,Valve,N,90,,\n", 'line 7, "defects" is blank'),
         (ITEMS + "B,Valve,N,90,maybe,\n", 'line 7, "defects" is "maybe"'),
+        (TOTALS.replace("Sample size", "Checked"), 'needs a column for "Items inspected"'),
         (ITEMS + "B,Valve,N,91,0,\n", "differs from line 3"),
         (ITEMS + ",Valve,N,90,0,\n", 'line 7, "lot" is blank'),
         (ITEMS.replace("supplier", "from"), '"Supplier"'),
         (TOTALS.replace(";4;", ";51;"), "from 0 to 50"),
         (TOTALS.replace("REJECT", ""), 'line 3, "Decision" is blank'),
-        ("lot,part,supplier,size,defects,verdict\nA,Valve,N,90,1,accept\n", "that lot is undecided"),
+        ("lot,part,supplier,size,defects,verdict\nA,Valve,N,90,1,accept\nA,Valve,N,90,0,\n", "that lot is undecided"),
     ],
 )
 def test_one_bad_cell_is_named_and_nothing_is_imported(plant, bring, text, cause):
@@ -95,17 +110,18 @@ def test_one_bad_cell_is_named_and_nothing_is_imported(plant, bring, text, cause
     assert plant.get("lots/")["results"] == plant.get("suppliers/")["results"] == []
 
 
-def test_an_import_that_breaks_off_shows_nothing_and_the_next_clears_it_away(plant, bring, monkeypatch):
+@pytest.mark.parametrize("cancelled", [False, True])
+def test_an_import_that_breaks_off_leaves_nothing_behind(plant, bring, monkeypatch, cancelled):
     write = running._write
 
     def write_then_fail(*given):
         write(*given)
-        raise MemoryError
+        if not cancelled:
+            raise MemoryError
+        plant.call(f"jobs/{given[0].job.pk}/cancel/")
 
-    with monkeypatch.context() as patch:
-        patch.setattr(running, "_write", write_then_fail)
-        assert "memory" in bring(TOTALS)
-    assert (lots_in(plant), Lot.objects.count()) == ([], 2)
+    monkeypatch.setattr(running, "_write", write_then_fail)
+    bring(ITEMS, plan=plant.plan())
 
-    assert bring(TOTALS) is None
-    assert len(lots_in(plant)) == Lot.objects.count() == 2
+    assert not Lot.objects.exists()
+    assert plant.get("parts/")["results"] == plant.get("suppliers/")["results"] == []
