@@ -12,6 +12,7 @@ from analysis.datasets.models import Dataset
 from analysis.datasets.sources.standing import is_outdated
 from analysis.runs.freezing import frozen
 from analysis.runs.models import Run
+from analysis.runs.small_cells import has_group_of_one
 from samplestats.core.progress import Progress, report, stage
 from samplestats.core.registry import Method
 from samplewise.errors import Conflict
@@ -41,7 +42,8 @@ def run_job(claim: Claim) -> None:
     if (short := result.shortened(_ROWS_FOR_PAGES)).cut_from:
         run.short_result_file.save("result", ContentFile(short.to_json().encode()), save=False)
     run.summary = result.summary.replace("\0", "")  # PostgreSQL cannot store NUL.
-    run.library_version, run.for_editors_alone = version("samplewise"), False
+    run.library_version = version("samplewise")
+    run.for_editors_alone = data is not None and not run.survey_id and has_group_of_one(method, run.params, data)
     with claim.finishing(run.result_file, run.short_result_file):
         run.save(update_fields=["result_file", "short_result_file", "summary", "library_version", "for_editors_alone"])
 

@@ -50,7 +50,7 @@ class Run(models.Model):
     short_result_file = models.FileField(upload_to=stored_name, blank=True)
     """The result with its long tables cut, if it has any, so that no page loads a million scores."""
     for_editors_alone = models.BooleanField(db_default=False)
-    """Its result was stored before its method marked all that gives away single rows."""
+    """It has a group of one row, or was stored before its method marked all that gives away single rows."""
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["team", "key"], name="one_run_for_a_key")]

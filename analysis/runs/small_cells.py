@@ -1,9 +1,10 @@
-"""Whether an analysis rests on a cell under its survey's smallest, or has a quantile that singles out a row.
+"""Whether an analysis rests on a cell under its survey's smallest, or has a group or quantile that is one row.
 
 A method does not say which of its figures belong to which cell, so the data are judged, and the result as a whole.
 """
 
 import re
+from collections.abc import Mapping
 from itertools import pairwise
 from typing import Any
 
@@ -14,6 +15,7 @@ from analysis.datasets.models import table_in
 from analysis.runs.handling import DESIGN_PARAMETERS
 from analysis.runs.models import Run
 from samplestats.core.kinds import Column
+from samplestats.core.registry import Method
 from samplewise.tables import Table
 from surveys.questionnaire.models import Survey
 
@@ -25,7 +27,7 @@ _FEWEST_ROWS = 10
 def why_withheld(run: Run) -> str:
     """Empty if readers may see its aggregates."""
     if run.for_editors_alone:
-        return "An earlier release stored this with single values, so only editors see it. They can run it again."
+        return "This could give away a single row, so only editors see it. They can run it again with no group of one."
     if run.survey_id is None and not run.quantiles:
         return ""
     fewest = Survey.objects.get(pk=run.survey_id).smallest_cell if run.survey_id else _FEWEST_ROWS
@@ -35,6 +37,19 @@ def why_withheld(run: Run) -> str:
     if round(smallest * min(high - low for low, high in pairwise([0, *run.quantiles, 1])), 6) < fewest:
         return f"Fewer than {fewest} rows lie beyond a quantile here, or between two, so only editors see it."
     return ""
+
+
+def has_group_of_one(method: Method, params: Mapping[str, Any], data: pd.DataFrame) -> bool:
+    """Whether a figure of the result is one row's value. A description marks such figures itself."""
+    if method.name == "describe" or method.area == "quality":
+        return False
+    by = [params["by"]] if isinstance(params.get("by"), str) else params.get("by") or []
+    outcome, _, fixed = re.sub(r"\|[^)]*|Error\s*\(.*", "", params.get("formula") or "").partition("~")
+    terms = _names_in(fixed).intersection(data)
+    rows = data.filter(list({*by, *terms, *_names_in(outcome), params.get("column", "")})).dropna()
+    categories = terms if method.name == "anova" else params.get("categorical") or ()
+    groupings = [by, *([name] for name in terms if name in categories or _makes_groups(rows[name]))]
+    return any((rows.groupby(names, observed=True).size() == 1).any() for names in groupings if names)
 
 
 def _smallest_cell(run: Run) -> int:

@@ -51,10 +51,9 @@ def run_list(request: PageRequest) -> HttpResponse:
     team = current_team(request, READERS)
     runs = access.runs_of(request.user, team.pk)
     for word in search_words(request):
-        found = Q(title__icontains=word) | Q(dataset__name__icontains=word)
-        # Searching a finding would give away one that is withheld.
-        readable = Q() if access.sees_rows(request.user, team.pk) else Q(dataset__view__isnull=True)
-        runs = runs.filter(found | Q(readable, summary__icontains=word))
+        # A viewer's search of findings would give away one that is withheld.
+        finding = Q(summary__icontains=word) if access.sees_rows(request.user, team.pk) else Q()
+        runs = runs.filter(Q(title__icontains=word) | Q(dataset__name__icontains=word) | finding)
     return render(request, "analysis/runs/list.html", {"team": team, "page": page_of(request, runs)})
 
 

@@ -32,23 +32,31 @@ def test_a_viewer_gets_nothing_row_level(run, viewer, editor, pages_as, api_as):
     served = [api_as(viewer).get(path).content.decode() for path in (call, "/api/v1/analyses/")]
     served += [pages_as(viewer).get(path).text for path in (page, reverse("runs:list"))]
     assert ["7391" in text for text in served] == [False] * 4
+    assert not pages_as(viewer).get(reverse("runs:list"), {"q": "7391"}).context["page"]
     assert api_as(viewer).get(call).data["result"]["values"] == {}
     assert all(seen(editor))
 
 
-def test_a_viewer_gets_a_quantile_only_with_ten_rows_on_each_side(upload, run_jobs, editor, viewer, api_as):
-    dataset = upload("pay\n" + "".join(f"{pay}\n" for pay in [*range(101, 140), 7391]))
+def test_a_viewer_gets_no_group_of_one_nor_a_quantile_near_an_end(upload, run_jobs, editor, viewer, api_as):
+    dataset = upload(
+        "pay,grade,site\n" + "".join(f"{n},{n % 2},{'AB'[n % 3 > 0]}\n" for n in range(101, 140)) + "7391,2,A"
+    )
     run_jobs()
 
-    def seen(*quantiles):
-        params = {"column": "pay", "statistic": "quantile", "quantiles": quantiles}
-        body = {"method": "survey_estimate", "params": params, "dataset": dataset.pk}
+    def tables(method, **params):
+        body = {"method": method, "params": params, "dataset": dataset.pk}
         made = api_as(editor).post("/api/v1/analyses/", body, "json").data["id"]
         run_jobs()
-        tables = api_as(viewer).get(f"/api/v1/analyses/{made}/").data["result"]["tables"]
-        return [row["estimate"] for row in tables.get("estimates", [])]
+        return api_as(viewer).get(f"/api/v1/analyses/{made}/").data["result"]["tables"]
+
+    def seen(*quantiles):
+        found = tables("survey_estimate", column="pay", statistic="quantile", quantiles=quantiles)
+        return [row["estimate"] for row in found.get("estimates", [])]
 
     assert (seen(0.25, 0.5, 0.75), seen(0.99), seen(0.5, 0.525)) == ([110, 120, 130], [], [])
+    assert not tables("survey_estimate", column="pay", statistic="mean", by=["grade"])
+    assert not tables("anova", formula="pay ~ grade")
+    assert tables("regression", formula="pay ~ grade + site")
     assert "7,391" not in api_as(viewer).get("/api/v1/analyses/").content.decode()
     assert "7,391" in api_as(editor).get("/api/v1/analyses/").content.decode()
 

@@ -41,6 +41,7 @@ def test_every_route_gives_the_librarys_result(method, editor, api_as, pages_as,
     run = Run.objects.latest("id")
     assert run.pk != queued.data["id"]
     assert run.result().to_dict() == expected
+    assert not run.for_editors_alone
     assert pages.get(sent.url).context["result"].summary == expected["summary"]
     assert pages.get(f"/methods/{method.name}/").status_code == 200
 
