@@ -83,7 +83,9 @@ def with_design(
 ) -> tuple[dict[str, Any], Handling]:
     """The parameters with the survey's design added. A method that cannot use one is refused."""
     if dataset is None or (design := design_of(dataset)) is None:
-        return dict(given), Handling()
+        features = SurveyDesign(**dataset.design).features if dataset and dataset.design else ""
+        left_out = f"These counts of responses are not weighted. The survey's {features} play no part in them."
+        return dict(given), Handling(notes=[left_out] if features else [])
     handling = Handling(keeps_unsure="formula" not in method.parameters, unweighted=unweighted)
     if unweighted:
         if given.get("weights"):

@@ -73,6 +73,8 @@ def test_a_method_without_weights_refuses_unless_told_and_then_says_so(bench, su
         [names["stratum"]],
         [names["unit"]],
     ]
+    bench.step(dataset, "counts", column="received_at", period="day")
+    assert "not weighted" in bench.run(dataset, "plot_columns", x="period", y="count")["result"]["notes"][0]
 
 
 def test_a_view_follows_its_wave_on_request_and_keeps_dont_know_out_of_means(bench, survey, wave):
