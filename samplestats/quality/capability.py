@@ -130,7 +130,7 @@ def _verdict(lower: float, upper: float) -> str:
 
 
 def _notes(readings: Readings, column: str, within: float, overall: float) -> list[str]:
-    n, mean, notes = len(readings.values), readings.center(), []
+    n, mean, notes = len(readings.values), readings.center(), list(readings.notes)
     beyond = np.count_nonzero(mean_track(readings, column, mean, within).side(3))
     by_chance = FALSE_ALARMS * len(readings.means)
     if beyond > by_chance + 2 * math.sqrt(by_chance):

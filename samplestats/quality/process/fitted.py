@@ -39,7 +39,7 @@ def fit_measurements(
     if chart == "ewma":
         track = measured.ewma_track(track, column, center, smoothing)
     spread = measured.spread_track(readings, sigma) if chart in SPREAD_CHARTS else None
-    return Fitted(track, center, {"sigma": sigma}, len(readings.values), spread, readings.subgroups)
+    return Fitted(track, center, {"sigma": sigma}, len(readings.values), spread, readings.subgroups, readings.notes)
 
 
 def fit_counts(tallies: counted.Tallies, baseline: int | None, center: float | None, sigma: float | None) -> Fitted:

@@ -12,6 +12,10 @@ from samplestats.core.kinds import Column
 from samplestats.quality.process.constants import range_moments, sd_moments
 
 SUBGROUP_HELP = "Readings with the same entry were taken together, such as five in each hour."
+_POOLED = (
+    "A subgroup's entry comes up again after others, and all its readings count as taken together. If they were not, "
+    "as with an hour that comes round each day, a change can be hidden. Give each subgroup an entry of its own."
+)
 Measured = Annotated[str, Column("Measurement", "The column of readings.", holds="numbers")]
 
 
@@ -37,6 +41,7 @@ class Readings:
     sizes: Floats
     spread: Spread
     subgroups: list[Any] | None
+    notes: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, data: pd.DataFrame, column: str, subgroup: str | None, *, by_sd: bool = False) -> "Readings":
@@ -58,7 +63,8 @@ class Readings:
         expected, error = np.array([moments_of(n) if n > 1 else (np.nan, np.nan) for n in distinct.tolist()])[which].T
         name = "Standard deviation" if by_sd else "Range"
         spread = Spread(name, np.where(sizes > 1, observed, np.nan), expected, error)
-        return cls(values, np.asarray(groups.mean(), np.float64), sizes.astype(float), spread, names.tolist())
+        means, notes = np.asarray(groups.mean(), np.float64), (_POOLED,) if (np.diff(codes) < 0).any() else ()
+        return cls(values, means, sizes.astype(float), spread, names.tolist(), notes)
 
     def center(self, baseline: int | None = None) -> float:
         first = self.means[0]

@@ -69,6 +69,13 @@ def test_cusums_restart_from_zero_but_not_after_a_signal():
     assert points["beyond"].tolist() == [False, False, False, True, True]
 
 
+def test_hours_that_come_round_each_day_are_said_to_be_pooled():
+    data = pd.DataFrame({"hour": [8, 8, 9, 9] * 2, "x": [1, 2, 1, 2, 5, 6, 5, 6]})
+    pooled, apart = (control_chart(data=rows, chart="xbar_r", column="x", subgroup="hour") for rows in (data, data[:4]))
+
+    assert ["comes up again" in result.notes[0] for result in (pooled, apart)] == [True, False]
+
+
 def test_a_subgroup_of_one_is_charted_but_gives_no_spread():
     result = chart_of([1, 2, 4, None, None, 9], "xbar_r")
 
