@@ -166,6 +166,11 @@ class Study(models.Model):
     def result(self) -> Result | None:
         if not self.result_file:
             return None
-        with self.result_file.open("rb") as file:
+        try:
+            file = self.result_file.open("rb")
+        except FileNotFoundError:  # A newer result replaced it just now.
+            self.refresh_from_db()
+            file = self.result_file.open("rb")
+        with file:
             result = Result.from_json(file.read())
         return replace(result, row_level=[*result.row_level, "histogram"]) if self.exact_edges else result

@@ -20,11 +20,7 @@ def source(team_id: int, wanted: Wanted) -> Source:
 def exhibit(team_id: int, source: Source, period: Period) -> Exhibit:
     studies = Study.objects.select_related("characteristic__part", "supplier", "job")
     study = still_there(studies, team_id, source["study"], "study")
-    try:
-        result = study.result()
-    except FileNotFoundError:  # A newer result replaced it just now.
-        result = still_there(studies, team_id, study.pk, "study").result()
-    if result is None or study.updated_at is None:
+    if (result := study.result()) is None or study.updated_at is None:
         raise Conflict("This has not been worked out yet.")
     result, span, unfiltered = _for_period(study, result, period)
     if study.job and not study.job.done:

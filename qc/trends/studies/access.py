@@ -32,8 +32,5 @@ def study_to_edit(by: User, study_id: int, *, lock: bool = False) -> Study:
 
 
 def result_for(by: User, study: Study) -> Result | None:
-    try:
-        result = study.result()
-    except FileNotFoundError:  # A newer result replaced it just now.
-        result = Study.objects.get(pk=study.pk).result()
+    result = study.result()
     return result if result is None or supervises(by, study.team_id) else without_rows(result)
