@@ -37,7 +37,7 @@ def test_a_trend_takes_in_new_waves_keeps_its_filter_through_a_recoding_and_obey
     assert Job.objects.count() == jobs
     pages = pages_as(editor)
     evidence = re.search(r'href="(/surveys/[^"]*)"', pages.get(f"/dashboards/pins/{tile()['id']}/").text)[1]
-    assert "party: Blue" in pages.get(evidence.replace("&amp;", "&")).text
+    assert "“Blue” (party)" in pages.get(evidence.replace("&amp;", "&")).text
 
 
 def test_a_scorecard_takes_in_new_lots(plant, pin):
