@@ -81,7 +81,7 @@ def _tables_of(views: QuerySet[Dataset]) -> set[str]:
 
 def _require_no_new_tables(views: QuerySet[Dataset], searched: set[str]) -> None:
     if _tables_of(views) - searched:
-        raise Conflict("A data set was read from this survey at the same time. Nothing was erased: try again.")
+        raise Conflict("A data set was read from this survey at the same time. Try again.")
 
 
 def _source_of(run: Run) -> FieldFile:

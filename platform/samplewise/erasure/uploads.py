@@ -106,7 +106,7 @@ def empty(upload: Upload) -> None:
 def _replace_original(upload: Upload, content: bytes) -> None:
     now = Upload.objects.select_for_update(no_key=True).get(pk=upload.pk)
     if (now.original, now.table_file) != (upload.original, upload.table_file) or (now.job and now.job.active):
-        raise Conflict(f"{upload} is being read. Nothing was erased: try again when that is done.")
+        raise Conflict(f"{upload} is being read. Try again when that is done.")
     delete_on_commit(upload.original.name)
     release_table(upload.table_file.name)  # A data set keeps it if they were only on another sheet.
     upload.original.save("original", ContentFile(content), save=False)

@@ -7,7 +7,8 @@ from samplewise.erasure import Place
 _SURVEY = "survey__team"
 _WAVE, _VERSION = f"wave__{_SURVEY}", f"version__{_SURVEY}"
 _RESPONSE = f"response__{_WAVE}"
-_CONTACT = {f"respondent__contact__{name}": "Contact details" for name in ("name", "email", "phone", "address")}
+_DETAILS = {"name": "Name", "email": "E-mail address", "phone": "Phone number", "address": "Address"}
+_CONTACT = {f"respondent__contact__{name}": label for name, label in _DETAILS.items()}
 _REVISION = {
     "answers": "The answer to {}",
     "flags": "An answer that the form did not count",

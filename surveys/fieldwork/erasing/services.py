@@ -131,7 +131,7 @@ def erase_job(claim: Claim) -> None:
     with claim.finishing():
         list(survey.waves.select_for_update(no_key=True).order_by("pk"))
         if _purges_so_far(survey) != purges:
-            raise Conflict("Another respondent was erased at the same time. Nothing was erased: try again.")
+            raise Conflict("Another respondent was erased at the same time. Try again.")
         traces.forget_choices(survey, responses)
         for step in (each for each in found if not isinstance(each, Left)):
             step()
@@ -155,7 +155,7 @@ def _purges_so_far(survey: Survey) -> int:
     if survey.imports.filter(job__status__in=ACTIVE) or Sample.objects.filter(
         wave__survey=survey, job__status__in=ACTIVE
     ):
-        raise Conflict("A file is being imported or sampled for this survey. Nothing was erased: try again afterwards.")
+        raise Conflict("A file is being imported or sampled for this survey. Try again afterwards.")
     return sum(survey.waves.values_list("purges", flat=True))
 
 

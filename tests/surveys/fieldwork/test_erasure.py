@@ -311,7 +311,7 @@ def test_titles_lose_their_name_and_what_may_be_someone_elses_is_left_and_listed
         ("unreadable", "The whole file, whose text names them", "[erased].xlsx"),
         ("named", "The answer to why", f"Response {told['id']}"),
         ("part", "The answer to why", f"Response {hinted['id']}"),
-        ("named", "Contact details", "Case 001"),
+        ("named", "Phone number", "Case 001"),
         ("named", "A dashboard's name", f"Calls to {phone}"),
         ("part", "A dashboard's name", f"{MARKER} family"),
     }
