@@ -133,7 +133,8 @@ def weigh(page):
     follow(page, "Weighting")
     attach(page, "Or upload targets", "census.csv", CENSUS)
     press(page, "Save the targets")
-    expect(page.get_by_role("row", name="sex Woman")).to_contain_text("51.0%")
+    margins = page.get_by_role("rowgroup").filter(has_text="Are you a woman or a man? (sex)")
+    expect(margins.get_by_role("row").nth(1)).to_contain_text(re.compile(r"Woman.*51\.0%"))
     assert_sound(page)
 
 
