@@ -8,17 +8,20 @@ class AnalysisConfig(AppConfig):
 
     def ready(self) -> None:
         from analysis.dashboards.erasing import purge_pins
+        from analysis.dashboards.sources.analyses import update_pinned_analyses
         from analysis.datasets.building import after_reading
         from analysis.runs.erasing import purge_datasets
         from analysis.runs.views import latest_runs  # Also declares the kind of job that carries out a run.
         from samplewise.accounts.roles import EDITORS, MEMBERS, READERS
         from samplewise.erasure import Place, add_places, add_purge
+        from samplewise.jobs.routines import add_routine
         from samplewise.ui.navigation import Entry, add_entries
         from samplewise.ui.panels import Panel, add_panels
         from samplewise.uploads.services import AFTER_READING
 
         import_module("analysis.reports.services")
         AFTER_READING.append(after_reading)
+        add_routine(update_pinned_analyses)
         add_purge(purge_datasets)
         add_purge(purge_pins)
         add_places(

@@ -2,14 +2,17 @@
 
 import json
 from collections.abc import Mapping
+from datetime import timedelta
 from importlib.metadata import version
 from typing import Any
 from uuid import UUID, uuid4
 
 from django.db import transaction
+from django.utils import timezone
 
 import samplestats
 from analysis.datasets.access import dataset_to_use
+from analysis.datasets.models import Dataset
 from analysis.datasets.services import check_ready, example_dataset
 from analysis.datasets.sources.standing import is_outdated
 from analysis.runs.access import run_to_edit
@@ -89,11 +92,32 @@ def run_on_latest(*, run_id: int, by: User) -> Run:
     if earlier.dataset_id is None:
         raise Conflict("This analysis has no data set, so there are no later data to run it on.")
     check_ready(dataset := dataset_to_use(by, earlier.dataset_id, lock=True))
+    run = _awaiting_data(earlier, dataset, by)
+    refuse_if_crowding(by)
+    return queue_run(run)
+
+
+def keep_current(run: Run) -> None:
+    """Repeat a run whose data have moved on. Each repeat stores a table, so they are a day apart."""
+    # It is looked at before its lock is taken, so that an idle sweeper writes nothing.
+    if run.dataset and _may_follow(run, run.dataset) and has_later_data(run):
+        with transaction.atomic():
+            dataset = Dataset.objects.select_for_update(no_key=True).filter(pk=run.dataset.pk).first()
+            if dataset and _may_follow(run, dataset):
+                queue_run(_awaiting_data(run, dataset, run.by), asked=False)
+
+
+def _may_follow(run: Run, dataset: Dataset) -> bool:
+    """With other steps it would be another analysis."""
+    lately = dataset.runs.filter(original=run.series, created_at__gt=timezone.now() - timedelta(days=1))
+    return dataset.steps == json.loads(run.steps_json) and dataset.ready and not lately.exists()
+
+
+def _awaiting_data(earlier: Run, dataset: Dataset, by: User) -> Run:
     run = _copy(earlier, by)
     run.dataset, run.table_file, run.source_table_file = dataset, "", ""
     run.save()
-    refuse_if_crowding(by)
-    return queue_run(run)
+    return run
 
 
 def has_later_data(run: Run) -> bool:
@@ -106,12 +130,12 @@ def _copy(run: Run, by: User) -> Run:
     return Run(**same, by=by, original=run.series, library_version=version("samplewise"))
 
 
-def queue_run(run: Run) -> Run:
+def queue_run(run: Run, *, asked: bool = True) -> Run:
     dataset = run.dataset
     slow = dataset and (dataset.rows * len(dataset.columns) > QUICK_CELLS or (run.awaits_data and is_outdated(dataset)))
     queue = Queue.LONG if slow else Queue.SHORT
     page = run.get_absolute_url()
     run.job = enqueue(run_job, run.pk, by=run.by, team=run.team_id, title=run.title, page=page, queue=queue)
     run.save(update_fields=["job"])
-    trail.record("analysis.started", run, by=run.by, team=run.team_id, method=run.method)
+    trail.record("analysis.started", run, by=run.by if asked else None, team=run.team_id, method=run.method)
     return run

@@ -1,8 +1,10 @@
 """An analysis. A pin follows its latest finished repeat."""
 
+from analysis.dashboards.models import Pin
 from analysis.dashboards.sources.exhibit import Exhibit, Source, Wanted, named, still_there
 from analysis.dashboards.sources.methods import as_of, method_in_words, settings_of
 from analysis.runs.models import Run
+from analysis.runs.services import keep_current
 from analysis.runs.small_cells import why_withheld
 from qc.trends.scorecards.periods import Period
 from samplewise.errors import Conflict
@@ -14,12 +16,23 @@ def source(team_id: int, wanted: Wanted) -> Source:
 
 def exhibit(team_id: int, source: Source, period: Period) -> Exhibit:
     pinned = still_there(Run.objects.all(), team_id, source["analysis"], "analysis")
-    same = Run.objects.filter(team=team_id, method=pinned.method, dataset=pinned.dataset_id, pk__gte=pinned.pk)
+    return of_run(_shown_for(pinned), period, in_full=False)
+
+
+def update_pinned_analyses() -> None:
+    """Those of waves and inspections. An upload has no later data."""
+    pinned = [each["analysis"] for each in Pin.objects.filter(kind=Pin.Kind.ANALYSIS).values_list("source", flat=True)]
+    for run in Run.objects.filter(pk__in=pinned, dataset__view__isnull=False):
+        keep_current(_shown_for(run))
+
+
+def _shown_for(pinned: Run) -> Run:
+    same = Run.objects.filter(team=pinned.team_id, method=pinned.method, dataset=pinned.dataset_id, pk__gte=pinned.pk)
     finished = same.filter(steps_json=pinned.steps_json).exclude(result_file="").select_related("dataset")
     # By the age of the data, so that an exact repeat of an old run does not take the pin back.
     newest_first = finished.order_by("-frozen_at", "-pk").iterator()
     repeats = (run for run in newest_first if run.series == pinned.series or _settings(run) == _settings(pinned))
-    return of_run(next(repeats, pinned), period, in_full=False)
+    return next(repeats, pinned)
 
 
 def _settings(run: Run) -> object:

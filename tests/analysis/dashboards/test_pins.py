@@ -1,12 +1,16 @@
 import json
 import re
+from datetime import timedelta
 
 import pandas as pd
 import pytest
 from django.core.files.storage import default_storage
+from django.db.models import F
 
 from analysis.dashboards.models import Dashboard
+from analysis.runs.models import Run
 from samplewise.jobs.models import Job
+from samplewise.jobs.routines import run_routines
 from samplewise.tables import Table
 from tests.surveys.samples import file_of
 
@@ -99,6 +103,30 @@ def test_an_analysis_follows_its_repeats_and_says_when_it_is_broken_or_gone(plan
     assert tile()["problem"].startswith("This could not be worked out.")
     plant.call(f"analyses/{run.pk}/", method="delete")
     assert (tile()["problem"], tile()["result"]) == ("The analysis behind this has been deleted.", None)
+
+
+def test_a_pinned_analysis_of_a_survey_takes_in_new_waves_by_itself_once_a_day(plant, survey, bring, pin):
+    def rows_after_a_sweep():
+        run_routines()
+        run_routines()
+        plant.run_jobs()
+        return tile()["result"]["values"]["n"], Run.objects.count()
+
+    bring(party_wave({"Red": 60, "Blue": 80}), "poll.parquet", wave_name="2020")
+    view = plant.call("datasets/of-survey/", {"survey": survey})["id"]
+    plant.run_jobs()
+    run = plant.call("analyses/", {"method": "survey_estimate", "dataset": view, "params": {"column": "agree"}})["id"]
+    plant.run_jobs()
+    tile = pin("analysis", analysis=run)
+    assert rows_after_a_sweep() == (140, 1)
+
+    bring(party_wave({"Red": 50, "Blue": 50}), "poll.parquet", wave_name="2021")
+    assert rows_after_a_sweep() == (240, 2)
+    bring(party_wave({"Red": 30, "Blue": 30}), "poll.parquet", wave_name="2022")
+    assert rows_after_a_sweep() == (240, 2)
+    Run.objects.update(created_at=F("created_at") - timedelta(hours=25))
+    assert rows_after_a_sweep() == (300, 3)
+    assert Run.objects.get(pk=run).result().values["n"] == 140
 
 
 def test_pins_are_made_once_and_arranged_from_pages(plant, run, team, editor, pages_as):
