@@ -17,6 +17,11 @@ from samplewise.uploads.api import AnyField, TableFile
 
 class NewLotImport(InTeam[Any], TableFile):
     plan = serializers.IntegerField(required=False, help_text="For rows that name none, in place of their part's.")
+    unused_columns = serializers.ListField(
+        child=serializers.CharField(allow_blank=True),
+        required=False,
+        help_text="If given, even blank, nothing is imported when any other column would go unused.",
+    )
 
     def get_fields(self) -> dict[str, AnyField]:
         return super().get_fields() | {
@@ -33,7 +38,7 @@ class NewLotImport(InTeam[Any], TableFile):
 class LotImportSerializer(serializers.ModelSerializer[LotImport]):
     class Meta:
         model = LotImport
-        fields = ["id", "job", "lot_count", "item_count"]
+        fields = ["id", "job", "lot_count", "item_count", "unused_columns"]
 
 
 class LotImports(Api):

@@ -14,9 +14,10 @@ from statistics import median
 from typing import TypeVar
 from uuid import uuid4
 
-from qc.catalog.models import DefectType, Part, Severity, Supplier, key_of
-from qc.imports.columns import Cells
-from qc.lots.models import Decision, Inspection, Item, Lot, LotImport
+from qc.catalog.models import DefectType, Kind, Part, Severity, Supplier, key_of
+from qc.imports.columns import Cells, near_miss
+from qc.lots.items import tallies_of
+from qc.lots.models import Decision, DefectTally, Inspection, Item, Lot, LotImport
 from qc.lots.observations import MOST_DEFECTS_ON_AN_ITEM, Entry, Observed, checklist_of, judge
 from qc.lots.opening import LARGEST_LOT, new_lot
 from qc.lots.scheme import inspections_for
@@ -32,6 +33,7 @@ from samplewise.accounts.models import User
 from samplewise.errors import Conflict
 
 T = TypeVar("T")
+Built = tuple[Lot, list[Item], list[DefectTally]]
 
 
 class Builder:
@@ -49,8 +51,8 @@ class Builder:
         self._fixed_sample = cache(lambda n, accept: freeze(single_limits(n, accept)))
         self._planned = cache(self._plan)
 
-    def lots(self) -> Iterator[tuple[Lot, list[Item]]]:
-        """Each lot, with its inspections in `tests` and all of its items."""
+    def lots(self) -> Iterator[Built]:
+        """Each lot, with its inspections in `tests`, all of its items and its tallies."""
         rows_by_lot = defaultdict[tuple[str, ...], list[int]](list)
         for row in range(self.cells.count):
             rows_by_lot[tuple(key_of(self.cells.text(role, row)) for role in ("code", "part", "supplier"))].append(row)
@@ -58,15 +60,28 @@ class Builder:
         for key in known.iterator():
             if key in rows_by_lot:
                 raise self.cells.refusal("code", rows_by_lot[key][0], "That lot is on record already. Take it out.")
+        if "inspected" not in self.cells.names:
+            self._refuse_near_misses([part for _, part, _ in rows_by_lot if part in self.parts])
         by_item = "defects" in self.cells.names and median(map(len, rows_by_lot.values())) > 1
         for rows in rows_by_lot.values():
             lot = self._lot(rows)
             observed = [each for each in lot.checklist if self.cells.column_for(each["name"], each["unit"])]
             if "inspected" not in self.cells.names and (by_item or observed):
-                yield lot, self._from_items(lot, rows, observed)
+                items = self._from_items(lot, rows, observed)
+                yield lot, items, tallies_of(lot, items[: lot.n])
             else:
                 self._from_totals(lot, rows)
-                yield lot, []
+                yield lot, [], self._tallies_of_totals(lot, rows[0])
+
+    def _refuse_near_misses(self, part_keys: list[str]) -> None:
+        checks = [(self.parts[key], each) for key in dict.fromkeys(part_keys) for each in self._checklist(key)]
+        columns = [self.cells.column_for(each["name"], each["unit"]) for _, each in checks]
+        spare = [column for column in self.cells.others.values() if column not in columns]
+        for (part, each), column in zip(checks, columns, strict=True):
+            if column is None and (slip := near_miss(each["name"], spare)):
+                header = f"{each['name']} ({each['unit']})" if each["unit"] else each["name"]
+                remedy = "Give it that header, or take it out if it holds something else."
+                raise InputError(None, f'Column "{slip}" looks like "{header}", a characteristic of {part}. {remedy}')
 
     def _lot(self, rows: list[int]) -> Lot:
         cells, first = self.cells, rows[0]
@@ -101,6 +116,14 @@ class Builder:
             lot.checklist, lot.defective = [], defective
             self._as_recorded(lot, n, defective, passed)
 
+    def _tallies_of_totals(self, lot: Lot, row: int) -> list[DefectTally]:
+        if not (name := self.cells.text("defect_type", row)):
+            return [DefectTally(lot=lot, severity=Severity.MAJOR, count=lot.defects)] if lot.defects else []
+        if not lot.defects:
+            raise self.cells.refusal("defect_type", row, "That lot has no defects. Leave its defect type blank.")
+        kind = self._type(lot.part, name)
+        return [DefectTally(lot=lot, name=kind.name, severity=kind.severity, count=lot.defects)]
+
     def _from_items(self, lot: Lot, rows: list[int], observed: list[Observed]) -> list[Item]:
         cells, plan_name, passed = self.cells, self._plan_name(rows), self._same("verdict", rows, self.cells.passed)
         if len(rows) > lot.size:
@@ -119,6 +142,7 @@ class Builder:
                 if each.characteristic and not cells.column_for(each.characteristic.name, each.characteristic.unit):
                     raise InputError(None, f'A plan judges the mean of "{each.characteristic}". Add its column.')
         items = [self._item(lot, row, number) for number, row in enumerate(rows, start=1)]
+        self._refuse_unchecked(lot, rows)
         replay(lot, items)
         if passed is not None and lot.decision != _decision(passed):
             raise cells.refusal("verdict", rows[0], f"By its plan, that lot is {lot.get_decision_display().lower()}.")
@@ -127,6 +151,17 @@ class Builder:
         else:
             lot.decided_at = lot.opened_at
         return items
+
+    def _refuse_unchecked(self, lot: Lot, rows: list[int]) -> None:
+        """A plan counts every characteristic that can fail. Only an item's count of defects can stand in for one."""
+        lacking = [each for each in self._checklist(lot.part.name_key) if each not in lot.checklist and _can_fail(each)]
+        for row in rows if lacking else ():
+            if self.cells.observed(self.cells.names.get("defects"), row) is None:
+                raise InputError(
+                    None,
+                    f'The file has no column for "{lacking[0]["name"]}", which the plan for {lot.part} needs. '
+                    f"Add it, or give each item's number of defects, which {self.cells.place(row)} lacks.",
+                )
 
     def _item(self, lot: Lot, row: int, number: int) -> Item:
         cells = self.cells
@@ -208,6 +243,10 @@ class Builder:
             yield
         except (InputError, Conflict) as error:
             raise InputError(None, f"In {self.cells.place(row)}: {error}") from None
+
+
+def _can_fail(check: Observed) -> bool:
+    return check["kind"] != Kind.MEASUREMENT or (check["lower"], check["upper"]) != (None, None)
 
 
 def _decision(passed: bool) -> Decision:

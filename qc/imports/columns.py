@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from datetime import datetime
+from difflib import get_close_matches
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -14,6 +15,8 @@ from samplestats.core.columns import level_text
 from samplewise.tables import Table
 
 MOST_ROWS = 1_000_000
+_ALIKE = 0.75
+"""Two letters swapped in a name of four."""
 
 
 class Role(NamedTuple):
@@ -49,6 +52,19 @@ def guessed(names: Iterable[str]) -> dict[str, str]:
     return {role: columns[0] for role, columns in found.items() if columns}
 
 
+def headers_for(name: str, unit: str) -> list[str]:
+    """The keys of the headers that name a characteristic. They may add its unit."""
+    return [key_of(each) for each in (name, f"{name} ({unit})", f"{name} [{unit}]", f"{name} {unit}")]
+
+
+def near_miss(name: str, columns: Iterable[str]) -> str | None:
+    """The column that looks like a characteristic's, but for a slip or another unit."""
+    endings = (r"$", r"\s*[(\[].*", r"[\s_,/]+[^\s_,/]{1,2}$")
+    spelt = {re.sub(ending, "", key_of(column)): column for column in columns for ending in endings}
+    close = get_close_matches(key_of(name), spelt, n=1, cutoff=_ALIKE)
+    return spelt[close[0]] if close else None
+
+
 class Cells:
     """A table's cells by role and row. A refusal names the cell as its author would find it."""
 
@@ -62,7 +78,7 @@ class Cells:
             if self.names.get(role) not in frame:
                 listed = ", ".join(map(str, frame.columns[:30]))
                 raise InputError(None, f'Say which column holds "{ROLES[role].label}". The file has: {listed}.')
-        self._others = {key_of(str(name)): str(name) for name in frame if name not in self.names.values()}
+        self.others = {key_of(str(name)): str(name) for name in frame if name not in self.names.values()}
         self.count, self.place = len(frame), table.place
         self._frame, self._labels = frame, table.value_labels
         self._read: dict[str, list[Any]] = {}
@@ -74,9 +90,13 @@ class Cells:
         return [name for name in naming if self._frame[name].dtype.kind in "fM"]
 
     def column_for(self, name: str, unit: str) -> str | None:
-        """A characteristic's column, whose header may add its unit."""
-        headers = (name, f"{name} ({unit})", f"{name} [{unit}]", f"{name} {unit}")
-        return next((self._others[key] for key in map(key_of, headers) if key in self._others), None)
+        """A characteristic's column."""
+        return next((self.others[key] for key in headers_for(name, unit) if key in self.others), None)
+
+    @property
+    def unread(self) -> list[str]:
+        """The columns that hold something, and that no cell has been taken from."""
+        return [str(name) for name, cells in self._frame.items() if name not in self._read and cells.notna().any()]
 
     def raw(self, column: str | None, row: int) -> Any:
         if column is None:

@@ -7,18 +7,19 @@ from datetime import timedelta
 from django.db import IntegrityError, transaction
 from django.db.models import Case, ProtectedError, Q, Value, When
 
-from qc.catalog.models import DefectType, Severity
-from qc.imports.building import Builder
+from qc.catalog.models import DefectType
+from qc.imports.building import Builder, Built
 from qc.imports.columns import Cells
-from qc.lots.items import tallies_of
 from qc.lots.models import Decision, DefectTally, Inspection, Item, Lot, LotImport, Status
 from qc.lots.signals import verdicts_changed
+from samplestats import InputError
 from samplestats.core.progress import report, stage
 from samplewise.audit import trail
 from samplewise.errors import Conflict
 from samplewise.jobs import models as jobs
 from samplewise.jobs.claim import Claim, ClaimLost
 from samplewise.jobs.kinds import job_kind
+from samplewise.tables.notes import listed
 from samplewise.uploads.services import read_original
 
 BATCH = 2000
@@ -32,9 +33,10 @@ def import_job(claim: Claim) -> None:
         builder = Builder(batch, _cells(batch), claim.job.by)
     # The whole file is checked first, so that a refusal leaves not even a new supplier behind.
     rows = 0
-    for _, items in builder.lots():
+    for _, items, _ in builder.lots():
         rows += len(items) or 1
         report(0.1 + 0.3 * rows / builder.cells.count, "Checking the rows")
+    _note_unused(claim, batch, builder.cells.unread)
     try:
         with _new_things(claim, builder):
             _write_all(claim, builder)
@@ -49,6 +51,15 @@ def _cells(batch: LotImport) -> Cells:
         return cells
     upload.options["text_columns"] = [*upload.options.get("text_columns", ()), *cells.misread]
     return Cells(read_original(upload), batch.columns)
+
+
+def _note_unused(claim: Claim, batch: LotImport, unused: list[str]) -> None:
+    expected, batch.unused_columns = batch.unused_columns, unused
+    with claim.writing():
+        batch.save(update_fields=["unused_columns"])
+    if expected is not None and (news := [name for name in unused if name not in expected]):
+        remedy = "Correct the file, or go on without them."
+        raise InputError(None, f"These columns are not used: {listed(news)}. {remedy}")
 
 
 @contextmanager
@@ -78,10 +89,10 @@ def _new_things(claim: Claim, builder: Builder) -> Iterator[None]:
 
 def _write_all(claim: Claim, builder: Builder) -> None:
     batch = builder.batch
-    waiting: list[tuple[Lot, list[Item]]] = []
+    waiting: list[Built] = []
     rows = written = batch.lot_count = batch.item_count = 0
-    for lot, items in builder.lots():
-        waiting.append((lot, items))
+    for lot, items, tallies in builder.lots():
+        waiting.append((lot, items, tallies))
         rows += len(items) or 1
         batch.lot_count += 1
         batch.item_count += len(items)
@@ -100,25 +111,20 @@ def _write_all(claim: Claim, builder: Builder) -> None:
         verdicts_changed.send(Lot, team_id=batch.team_id, lots=batch.lots.decided())
 
 
-def _write(claim: Claim, built: list[tuple[Lot, list[Item]]]) -> None:
-    for lot, _ in built:
+def _write(claim: Claim, built: list[Built]) -> None:
+    lots = [lot for lot, _, _ in built]
+    for lot in lots:
         lot.status = Status.IMPORTING
         for inspection in lot.tests:
             inspection.lot = lot
     with claim.writing():
-        Lot.objects.bulk_create(lot for lot, _ in built)
-        Inspection.objects.bulk_create(inspection for lot, _ in built for inspection in lot.tests)
-        DefectTally.objects.bulk_create(tally for lot, items in built for tally in _tallies(lot, items))
-    items = [item for _, own in built for item in own]
+        Lot.objects.bulk_create(lots)
+        Inspection.objects.bulk_create(inspection for lot in lots for inspection in lot.tests)
+        DefectTally.objects.bulk_create(tally for _, _, tallies in built for tally in tallies)
+    items = [item for _, own, _ in built for item in own]
     for start in range(0, len(items), BATCH):
         with claim.writing():
             Item.objects.bulk_create(items[start : start + BATCH])
-
-
-def _tallies(lot: Lot, items: list[Item]) -> list[DefectTally]:
-    if items or not lot.defects:
-        return tallies_of(lot, items[: lot.n])
-    return [DefectTally(lot=lot, severity=Severity.MAJOR, count=lot.defects)]
 
 
 def _clear_hidden(writing: Callable[[], AbstractContextManager[None]], batch: LotImport) -> None:

@@ -3,7 +3,8 @@ from django.db.models import QuerySet
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 
-from qc.imports.columns import NEEDED, ROLES, guessed
+from qc.catalog.models import Characteristic, key_of
+from qc.imports.columns import NEEDED, ROLES, guessed, headers_for
 from qc.imports.services import import_to_use, start_import, upload_lots
 from qc.lots.models import LotImport
 from qc.plans.access import usable_plans
@@ -29,6 +30,20 @@ class ColumnsForm(forms.Form):
         self.fields["plan"] = PlanField(
             plans, required=False, label="Plan for rows that name none", empty_label="Each part's own"
         )
+        chosen = {role: name for role, name in self.initial.items() if role in ROLES and name}
+        self.filled_in = list(chosen.values())
+        self.unused = _unused(batch, names, chosen)
+
+
+def _unused(batch: LotImport, names: list[str], chosen: dict[str, str]) -> list[str]:
+    """As far as the headers tell, and what an earlier try found in the rows."""
+    if "inspected" in chosen:
+        used = {key_of(name) for role, name in chosen.items() if role not in ("serial", "note", "plan_name")}
+    else:
+        checks = Characteristic.objects.filter(part__team=batch.team_id, retired=False).values_list("name", "unit")
+        used = {*map(key_of, chosen.values()), *(key for each in checks for key in headers_for(*each))}
+    found = set(batch.unused_columns or ())
+    return [name for name in names if key_of(name) not in used or name in found]
 
 
 def new_import(request: PageRequest) -> HttpResponse:
@@ -45,7 +60,10 @@ def one_import(request: PageRequest, import_id: int) -> HttpResponse:
     if form.is_valid():
         with errors_on(form):
             plan = form.cleaned_data.pop("plan")
-            given = {"columns": form.cleaned_data, "plan": plan and plan.pk}
+            # A column that is chosen only now is expected to be read, and one that is given up is not.
+            chosen, before = set(form.cleaned_data.values()), set(form.filled_in)
+            known = sorted(set(form.unused) - (chosen - before) | before - chosen)
+            given = {"columns": form.cleaned_data, "plan": plan and plan.pk, "unused_columns": known}
             return redirect(start_import(import_id=import_id, by=request.user, **given))
     context = {"batch": batch, "form": form, "under_way": batch.lots.filter(decided_at=None).count()}
     return render(request, "qc/imports/import.html", context)

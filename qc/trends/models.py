@@ -123,6 +123,8 @@ class Study(models.Model):
     method = models.CharField(max_length=40, choices=Method.choices)
 
     upload = models.ForeignKey("uploads.Upload", models.PROTECT, null=True, related_name="+")
+    replacement = models.ForeignKey("uploads.Upload", models.PROTECT, null=True, related_name="+")
+    """A newer file, which takes the place of `upload` only once the study has been worked out on it."""
     characteristic = models.ForeignKey("catalog.Characteristic", models.PROTECT, null=True, related_name="+")
     reading = models.CharField(max_length=150, blank=True)
     """The name of the column of readings, which stays when the characteristic is renamed."""
@@ -133,10 +135,10 @@ class Study(models.Model):
 
     params_json = models.TextField(blank=True)
     revision = models.PositiveIntegerField(default=0)
-    """Rises whenever the settings or the file change, which puts a job under way out of date."""
+    """Rises whenever the settings change, which puts a job under way out of date."""
     job = models.ForeignKey("jobs.Job", models.PROTECT, null=True, related_name="+")
     frozen = models.JSONField(null=True)
-    """A control chart's centre and sigma, and the number of points that they rest on."""
+    """A control chart's centre and sigma, the number of points that they rest on, and what weakens them."""
     frozen_at = models.DateTimeField(null=True)
     frozen_table = models.CharField(max_length=100, blank=True)
     """The stored table that they were estimated from."""

@@ -2,7 +2,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from qc.imports import running
-from qc.lots.models import DefectTally, Lot
+from qc.lots.models import DefectTally, Lot, LotImport
 from tests.browsing import inputs_of
 
 TOTALS = """Batch No.;Part;Vendor;Qty;Date;Sample size;Defects;Decision
@@ -32,8 +32,13 @@ def lots_in(plant):
 
 
 def test_past_lots_keep_their_totals_dates_and_verdicts(plant, bring, pages_as, editor):
-    assert bring(TOTALS) is None
+    typed = TOTALS.replace("Decision", "Decision;Defect type;Dock").replace("Accepted", "Accepted;;A")
+    typed = typed.replace("REJECT", "REJECT;Dent;B")
+    assert 'not used: "Dock"' in bring(typed, unused_columns=["Gate"])
+    assert bring(typed) is None
 
+    assert plant.get(f"lots/imports/{LotImport.objects.latest('pk').pk}/")["unused_columns"] == ["Dock"]
+    assert set(DefectTally.objects.values_list("name", "count")) == {("", 1), ("Dent", 4)}
     assert lots_in(plant) == [("007", "decided", "accept", 50, 1), ("008", "decided", "reject", 50, 4)]
     latest = plant.get("lots/")["results"][0]
     assert latest["decided_at"].startswith("2026-04-01")
@@ -58,6 +63,9 @@ def test_characteristics_are_judged_as_at_the_bench_and_each_defect_counts_once(
 
     assert "line 3" in bring(head + "A;Valve;N;90;10,0\nA;Valve;N;90;\n")
     assert '"pass" or "fail"' in bring("lot,part,supplier,size,Crack\nA,Valve,N,90,TRUE\nA,Valve,N,90,FALSE\n")
+    assert 'no column for "Crack"' in bring(head + "A;Valve;N;90;10,0\n")
+    for slip in ("Boer", "bore (in)"):
+        assert f'"{slip}" looks like "Bore (mm)"' in bring(f"lot,part,supplier,size,Crack,{slip}\nA,Valve,N,90,ok,11\n")
     rows = ["A;10,2;1;", "A;10,1;0;", "B;10,2;1;bore", "B;10,2;2;", "C;10,0;0;", "C;10,0;1;crack"]
     text = "part;supplier;size;lot;BORE (mm);defects;defect type\n" + "".join(f"Valve;N;90;{row}\n" for row in rows)
     assert bring(text) is None
@@ -81,11 +89,17 @@ def test_lot_codes_that_look_like_decimals_stay_as_typed(plant, bring):
 
 def test_a_list_of_deliveries_opens_its_lots_after_a_preview(plant, pages_as, editor, run_jobs):
     plant.part(plans={"": plant.plan()})
-    pages, file = pages_as(editor), SimpleUploadedFile("due.csv", b"Ref,Part,Supplier,Lot size\nD1,Valve,N,90\n")
+    text = b"Ref,Part,Supplier,Lot size,Dock,Note\nD1,Valve,N,90,A,Late\n"
+    pages, file = pages_as(editor), SimpleUploadedFile("due.csv", text)
     path = pages.post("/lots/imports/", {"file": file}).url
     run_jobs()
-    pages.post(path, inputs_of(pages.get(path).text) | {"code": "Ref"})
-    run_jobs()
+    # That a note has no item to go with shows only in the rows, and is told before any is imported.
+    for unused in ("“Ref”, “Dock”", "“Dock”, “Note”"):
+        page = pages.get(path).text
+        assert f"Not used:</strong> {unused}." in page
+        assert not Lot.objects.exists()
+        pages.post(path, inputs_of(page) | {"code": "Ref"})
+        run_jobs()
 
     assert "Imported 1 lot. 1 has no verdict yet." in pages.get(path).text
     assert lots_in(plant) == [("D1", "open", "continue", 0, 0)]

@@ -6,10 +6,10 @@ from analysis.dashboards.sources.exhibit import Exhibit, Source, Wanted, named, 
 from analysis.dashboards.sources.methods import as_of, method_in_words, settings_of
 from qc.trends.models import Study
 from qc.trends.scorecards.periods import Period
+from qc.trends.studies.access import with_summary
 from qc.trends.studies.dated import dated_by, within
 from qc.trends.studies.running import method_of
 from samplestats import Result
-from samplestats.quality.process.stretches import with_stretches
 from samplewise.errors import Conflict
 
 
@@ -48,4 +48,4 @@ def _for_period(study: Study, result: Result, period: Period) -> tuple[Result, s
         span = f"points {period.words}" + (f", by “{column}”" if study.upload else "")
         return within(result, period, params), span, ""
     why = "This chart's points have no dates." if is_chart else "This study is one result for all its data."
-    return with_stretches(result, params["chart"]) if is_chart else result, "", "" if period.name == "all" else why
+    return with_summary(study, result), "", "" if period.name == "all" else why

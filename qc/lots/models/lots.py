@@ -189,6 +189,8 @@ class LotImport(models.Model):
     plan = models.ForeignKey("plans.Plan", models.PROTECT, null=True, related_name="+")
     """For the lots whose rows name none, in place of their part's."""
     job = models.ForeignKey("jobs.Job", models.PROTECT, null=True, related_name="+")
+    unused_columns = models.JSONField(null=True)
+    """Before a job, those that may go unused, or None for any. After it, those that it found unused."""
     lot_count = models.PositiveIntegerField(default=0)
     item_count = models.PositiveIntegerField(default=0)
 

@@ -6,6 +6,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from qc.lots.models import Decision, Lot
+from qc.trends.alerts.wording import sentence
 from qc.trends.models import Alert, Stream, Study
 from qc.trends.scorecards.recording import recent_signal
 from samplestats.quality.suppliers.drift import THRESHOLD
@@ -19,14 +20,15 @@ def review_lots(lots: QuerySet[Lot]) -> None:
     _close(Alert.objects.filter(kind=Alert.Kind.REJECTED, subject_id__in=lots).exclude(subject_id__in=rejected))
     for lot in rejected.filter(decided_at__gte=timezone.now() - NEWS_FOR).select_related("part", "supplier"):
         cause = "a critical defect" if lot.critical else f"{lot.defective:,} of {lot.n:,} items defective"
-        text = f"Lot {lot} of {lot.part} from {lot.supplier} was rejected, with {cause}."
+        text = sentence("Lot {} of {} from {} was rejected, ", lot, lot.part, lot.supplier, rest=f"with {cause}.")
         _raise(Alert.Kind.REJECTED, lot, "", text, lot.decided_at or timezone.now())
 
 
 def review_stream(stream: Stream) -> None:
     """An alert stays open after its stream recovers, unless a correction has taken the signal away."""
     if (signal := recent_signal(stream)) and signal.decided_at >= timezone.now() - NEWS_FOR:
-        text = f"Quality has slipped for {stream}: recent lots are worse than the plan's good level."
+        slipped = "Quality has slipped for {} from {}: recent lots are worse than the plan's good level."
+        text = sentence(slipped, stream.part, stream.supplier)
         _raise(Alert.Kind.DRIFT, stream, str(signal.lot_id), text, signal.decided_at)
     for alert in _about(Alert.Kind.DRIFT, stream.pk).filter(closed_at=None):
         if not stream.scores.filter(lot=int(alert.occasion), drift__gte=THRESHOLD).exists():
@@ -38,7 +40,7 @@ def review_chart(study: Study, signal: str | None) -> None:
     if signal is None:
         _close(_about(Alert.Kind.CHART, study.pk))
     else:
-        _raise(Alert.Kind.CHART, study, signal[:300], f"{study}: {study.summary}", timezone.now())
+        _raise(Alert.Kind.CHART, study, signal[:300], sentence("{}: ", study, rest=study.summary), timezone.now())
 
 
 def _raise(kind: Alert.Kind, subject: Lot | Stream | Study, occasion: str, text: str, at: datetime) -> None:

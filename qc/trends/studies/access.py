@@ -5,6 +5,7 @@ from django.db.models import QuerySet
 from qc.lots.access import supervises
 from qc.trends.models import Study
 from samplestats import Result
+from samplestats.quality.process.stretches import with_stretches
 from samplewise.accounts.access import owned, team_for
 from samplewise.accounts.models import User
 from samplewise.accounts.roles import EDITORS, MEMBERS, READERS
@@ -33,4 +34,9 @@ def study_to_edit(by: User, study_id: int, *, lock: bool = False) -> Study:
 
 def result_for(by: User, study: Study) -> Result | None:
     result = study.result()
-    return result if result is None or supervises(by, study.team_id) else without_rows(result)
+    return result if result is None or supervises(by, study.team_id) else without_rows(with_summary(study, result))
+
+
+def with_summary(study: Study, result: Result) -> Result:
+    """A control chart gains the chart of stretches, which is what remains for those who may not see its points."""
+    return with_stretches(result, study.params.get("chart", "")) if study.method == Study.Method.CHART else result

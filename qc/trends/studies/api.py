@@ -125,7 +125,7 @@ class StudyFile(Api):
 
     @extend_schema(request=TableFile, responses={202: Queued})
     def post(self, request: Request, study_id: int) -> Response:
-        """Replace its file with a newer one. A chart keeps its limits."""
+        """Replace its file with a newer one. A chart keeps its limits. If the job fails, the old file stays."""
         return _queued(services.replace_file(study_id=study_id, by=self.user, **self.parsed(TableFile)))
 
 

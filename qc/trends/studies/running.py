@@ -18,10 +18,11 @@ from samplestats.core.progress import stage
 from samplestats.core.registry import Method
 from samplestats.quality.classifier.training import Classifier
 from samplestats.quality.process.frozen import freeze, frozen_notes, known_limits, latest_signal
+from samplewise.audit import trail
 from samplewise.files.leftovers import delete_on_commit
 from samplewise.jobs.claim import Claim
 from samplewise.jobs.kinds import job_kind
-from samplewise.uploads.services import read_and_store
+from samplewise.uploads.services import discard_upload, read_and_store
 
 _OUTCOME = (
     *("frozen", "frozen_at", "frozen_table", "classifier", "signalling", "summary", "updated_at"),
@@ -40,8 +41,16 @@ def study_job(claim: Claim) -> None:
     study = Study.objects.filter(pk=claim.job.subject_id).select_related("upload", "characteristic").first()
     if study is None:
         return
+    if replacing := study.replacement is not None and study.job_id == claim.job.pk:
+        study.upload = study.replacement
     with stage(0, 0.4, "Reading the data"):
         data = _data(study, claim)
+    current = Study.objects.filter(pk=study.pk, revision=study.revision, result_job__lt=claim.job.pk)
+    if replacing and not study.params_json:  # No column has been chosen yet, so any table will do.
+        with claim.finishing():
+            if stored := current.select_for_update().first():
+                _take_replacement(stored, claim)
+        return
     study.result_table = str(study.upload.table_file) if study.upload else ""
     params = suggested_params(study, list(data.columns)) | study.params
     with stage(0.4, 0.9, "Computing"):
@@ -54,11 +63,12 @@ def study_job(claim: Claim) -> None:
     study.summary, study.signalling = result.summary.replace("\0", ""), signal is not None
     study.result_job, study.updated_at, study.exact_edges = claim.job.pk, timezone.now(), False
     with claim.finishing(study.result_file):
-        unchanged = Study.objects.filter(pk=study.pk, revision=study.revision, result_job__lt=claim.job.pk)
-        stored = unchanged.select_for_update().first()
+        stored = current.select_for_update().first()
         discard_result(stored or study)
         if stored:
             study.save(update_fields=_OUTCOME)
+            if replacing:
+                _take_replacement(stored, claim)
             raising.review_chart(study, signal)
             mailing.queue_mail(claim.job)
 
@@ -66,6 +76,14 @@ def study_job(claim: Claim) -> None:
 def discard_result(study: Study) -> None:
     if name := study.result_file.name:
         delete_on_commit(name)
+
+
+def _take_replacement(study: Study, claim: Claim) -> None:
+    earlier, study.upload, study.replacement = study.upload, study.replacement, None
+    study.save(update_fields=["upload", "replacement"])
+    trail.record("study.file_replaced", study, by=claim.job.by, team=study.team_id)
+    if earlier:
+        discard_upload(earlier)
 
 
 def _data(study: Study, claim: Claim) -> pd.DataFrame:

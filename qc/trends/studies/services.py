@@ -29,7 +29,8 @@ from samplewise.audit import trail
 from samplewise.errors import Conflict
 from samplewise.jobs.models import Queue, Status
 from samplewise.jobs.services import enqueue
-from samplewise.uploads.services import QUICK_BYTES, discard_upload, receive, start_reading
+from samplewise.uploads.models import Upload
+from samplewise.uploads.services import QUICK_BYTES, Sequel, discard_upload, receive, start_reading
 
 
 def characteristics_for(team_id: int, method: str) -> QuerySet[Characteristic]:
@@ -105,7 +106,7 @@ def reset_limits(*, study_id: int, by: User, since: date | None = None) -> Study
 
 
 def replace_file(*, study_id: int, by: User, file: "File[bytes]", options: Mapping[str, Any] | None = None) -> Study:
-    """Work the study out on newer data. A chart keeps its limits."""
+    """Work the study out on newer data. A chart keeps its limits. Until that has worked, the old file stays."""
     study = study_to_edit(by, study_id)
     if study.upload is None:
         raise Conflict(f"{study} follows logged readings, and takes no file.")
@@ -113,11 +114,19 @@ def replace_file(*, study_id: int, by: User, file: "File[bytes]", options: Mappi
     with transaction.atomic():
         study = study_to_edit(by, study_id, lock=True)
         upload.save()
-        earlier, study.upload = study.upload, upload
-        _revise(study, by, "study.file_replaced")
-        if earlier:
-            discard_upload(earlier)
+        _set_replacement(study, upload)
+        _queue(study, by)
     return study
+
+
+def try_again_once_read(upload: Upload) -> Sequel:
+    """A replacement is read on its own after the reader's questions have been answered."""
+
+    def queue() -> None:
+        if upload.job and (study := Study.objects.filter(replacement=upload).select_for_update().first()):
+            _queue(study, upload.job.by)
+
+    return [], queue
 
 
 @transaction.atomic
@@ -127,8 +136,8 @@ def delete_study(*, study_id: int, by: User) -> None:
     review_chart(study, None)
     discard_result(study)
     study.delete()
-    if study.upload:
-        discard_upload(study.upload)
+    for upload in filter(None, (study.upload, study.replacement)):
+        discard_upload(upload)
 
 
 def refresh_charts(lots: QuerySet[Lot]) -> None:
@@ -177,7 +186,17 @@ def _checked(study: Study, params: Mapping[str, Any]) -> str:
     )
 
 
+def _set_replacement(study: Study, upload: Upload | None) -> None:
+    earlier, study.replacement = study.replacement, upload
+    study.save(update_fields=["replacement"])
+    if earlier:
+        discard_upload(earlier)
+
+
 def _revise(study: Study, by: User, action: str) -> Study:
+    """A replacement that is on its way is tried with the change. One that has failed is given up."""
+    if study.replacement and not (study.replacement.job and study.replacement.job.active):
+        _set_replacement(study, None)
     study.revision += 1
     study.save()
     trail.record(action, study, by=by, team=study.team_id)
@@ -186,10 +205,10 @@ def _revise(study: Study, by: User, action: str) -> Study:
 
 
 def _queue(study: Study, by: User) -> None:
-    upload, page = study.upload, study.get_absolute_url()
+    upload, page = study.replacement or study.upload, study.get_absolute_url()
     queue = Queue.LONG if upload and upload.size > QUICK_BYTES else Queue.SHORT
     study.job = enqueue(study_job, study.pk, by=by, team=study.team_id, title=study.name, page=page, queue=queue)
     study.save(update_fields=["job"])
-    if upload and not upload.ready:
+    if upload and (study.replacement or not upload.ready):
         upload.job, upload.questions = study.job, []
         upload.save(update_fields=["job", "questions"])

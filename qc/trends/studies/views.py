@@ -53,7 +53,7 @@ def one(request: PageRequest, study_id: int) -> HttpResponseBase:
     context: dict[str, Any] = {"study": study, "result": result, "edits": edits}
     if edits:
         readable = study.upload is None or study.upload.ready
-        if readable and result is None and not (study.job and study.job.active):
+        if readable and result is None and not (study.replacement or (study.job and study.job.active)):
             return redirect("studies:settings", study.pk)
         context |= {
             "readable": readable,
@@ -76,7 +76,7 @@ def settings(request: PageRequest, study_id: int) -> HttpResponse:
         form = SettingsForm(study, posted(request))
     except InputError as nothing_logged:
         return render(request, "qc/trends/settings.html", {"study": study, "problem": nothing_logged})
-    refusal = None if form.is_bound else _refusal(study)
+    refusal = None if form.is_bound or study.replacement else _refusal(study)
     if form.is_valid():
         try:
             name = form.cleaned_data["name"]

@@ -16,9 +16,11 @@ BEHIND_THE_LIMITS = ("chart", "column", "subgroup", "size", "baseline", "center"
 
 
 def freeze(result: Result, data: pd.DataFrame, params: Mapping[str, Any]) -> dict[str, float]:
-    """What `known_limits` needs, from a run of `control_chart`."""
-    points = len(result.tables["points"][: params.get("baseline")])
-    frozen = {"center": result.values["center"] / _sample_size(data, params), "points": points}
+    """What `known_limits` and `frozen_notes` need, from a run of `control_chart`."""
+    points = result.tables["points"][: params.get("baseline")]
+    frozen = {"center": result.values["center"] / _sample_size(data, params), "points": len(points)}
+    weaknesses = {"beyond": points["beyond"], "without_width": points["lower"] == points["upper"]}
+    frozen |= {name: int(which.sum()) for name, which in weaknesses.items() if which.any()}
     for name in {"sigma", "sigma_z"} & result.values.keys():
         if not result.values[name]:
             raise InputError("baseline", "shows no variation to set limits from. Use more points, or give a sigma.")
@@ -32,9 +34,12 @@ def known_limits(frozen: Mapping[str, float], data: pd.DataFrame, params: Mappin
 
 
 def frozen_notes(frozen: Mapping[str, float], params: Mapping[str, Any]) -> list[str]:
-    """Limits from too short a baseline stay rough, however many points follow."""
-    known = params.get("center") is not None and ("sigma" not in frozen or params.get("sigma"))
-    return [] if known else baseline_notes(int(frozen["points"]), has_signals=False, has_width=True)
+    """Limits from a weak baseline stay weak, however many points follow."""
+    if params.get("center") is not None and ("sigma" not in frozen or params.get("sigma")):
+        return []
+    return baseline_notes(
+        int(frozen["points"]), has_signals="beyond" in frozen, has_width="without_width" not in frozen
+    )
 
 
 def latest_signal(result: Result) -> int | None:

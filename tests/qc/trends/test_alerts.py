@@ -3,8 +3,8 @@ from samplewise.accounts.users import set_profile
 from samplewise.jobs.models import Job
 
 
-def reject(plant, plan, code):
-    plant.log(plant.lot(plan, code=code), 1, 1)
+def reject(plant, plan, code, **names):
+    plant.log(plant.lot(plan, code=code, **names), 1, 1)
     plant.run_jobs()
 
 
@@ -39,11 +39,12 @@ def test_mail_that_fails_goes_out_later_and_only_to_those_who_missed_it(plant, a
 
 
 def test_an_alert_stays_on_the_home_page_until_an_editor_has_seen_it(plant, editor, viewer, stranger, pages_as, api_as):
-    reject(plant, plant.plan(), "L-1")
+    reject(plant, plant.plan(), "L" * 100, part="P" * 100, supplier="S" * 100)
     [alert] = plant.get("alerts/")["results"]
     pages, seen = pages_as(editor), f"/alerts/{alert['id']}/seen/"
 
     assert b"Quality alerts" in pages.get("/").content
+    assert "S… was rejected, with 2 of 2 items defective." in pages.get("/alerts/").text
     assert not Job.objects.filter(kind="trends.mail").exists()
     assert [api_as(user).post(f"/api/v1{seen}").status_code for user in (viewer, stranger)] == [403, 404]
     assert pages.post(f"{seen}?home").url == "/"

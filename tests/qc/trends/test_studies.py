@@ -74,7 +74,10 @@ def test_a_chart_follows_new_lots_with_frozen_limits_and_tells_of_a_signal_once(
     assert [alert["kind"] for alert in plant.get("alerts/")["results"]] == ["chart"]
     assert len(inbox) == 1
 
-    assert latest(plant, plant.call(f"studies/{study['id']}/limits/", {}))["frozen"]["center"] > 10.1
+    reset, again = (latest(plant, plant.call(f"studies/{study['id']}/{each}/", {})) for each in ("limits", "run"))
+    assert reset["frozen"]["center"] > 10.1
+    assert "set the limits lie beyond them" in again["result"]["notes"][1]
+    assert again["result"]["notes"] == reset["result"]["notes"]
 
 
 def test_readings_are_charted_singly_where_their_mean_stops_the_lot(plant, bores):
@@ -93,7 +96,8 @@ def test_changing_the_rules_or_the_file_keeps_the_limits(plant):
     params = {"chart": "individuals", "column": "bore", "baseline": 8}
     study = from_file(plant, "control_chart", readings(STEADY), **params)
     path = f"studies/{study['id']}/"
-    shifted = latest(plant, plant.api.post(f"/api/v1/{path}file/", {"file": readings([10.3] * 6)}).json())
+    plant.api.post(f"/api/v1/{path}file/", {"file": readings([10.3] * 6)})
+    shifted = latest(plant, plant.call(f"{path}run/"))  # A file that is on its way is not dropped for this.
     ruled = latest(plant, plant.call(path, {"params": params | {"run_length": 5}}, method="put"))
 
     assert shifted["frozen"] == ruled["frozen"] == study["frozen"]
@@ -152,8 +156,9 @@ def test_the_classifying_page_keeps_earlier_entries_on_a_slip(classifier, collec
 
 def test_the_pages_lead_from_a_file_past_a_refusal_to_a_chart(editor, pages_as, run_jobs):
     pages = pages_as(editor)
-    study = pages.post("/studies/new/control_chart/", {"name": "Bores", "file": readings(STEADY)}).url
+    study = pages.post("/studies/new/control_chart/", {"name": "Bores", "file": csv("depth\n1\n2")}).url
     assert pages.get(study).status_code == 200
+    pages.post(f"{study}file/", {"file": readings(STEADY)})
     run_jobs()
     settings = pages.get(study).url
     for baseline, shown in (("50", "there are 8 points"), ("8", "no sign of change")):
@@ -174,10 +179,13 @@ def test_a_chart_of_nothing_says_what_to_do(plant, editor, pages_as):
 
 
 def test_each_role_gets_only_its_share(plant, bores, viewer, collector, stranger, pages_as, api_as):
-    study = f"studies/{from_log(plant, 'control_chart', bores)['id']}/"
+    singly = {"chart": "individuals", "subgroup": None}
+    study = f"studies/{from_log(plant, 'control_chart', bores, params=singly)['id']}/"
     seen = Plant(api_as(viewer), None).get(study)
-    assert (seen["result"]["tables"], "params" in seen) == ({}, False)
-    assert api_as(viewer).get(f"/api/v1/{study}charts/").json() == {}
+    assert (list(seen["result"]["tables"]), "params" in seen) == (["stretches"], False)
+    assert [row["mean"] for row in seen["result"]["tables"]["stretches"]] == [pytest.approx(10)]
+    assert list(api_as(viewer).get(f"/api/v1/{study}charts/").json()) == ["stretches"]
+    assert "<sw-chart" in pages_as(viewer).get(f"/{study}").text
     assert pages_as(viewer).get(f"/{study}?table=points").status_code == 404
     assert api_as(collector).get("/api/v1/studies/").json()["results"] == []
 
@@ -194,32 +202,37 @@ def test_each_role_gets_only_its_share(plant, bores, viewer, collector, stranger
     assert api_as(stranger).post("/api/v1/studies/", theirs, format="json").status_code == 400
 
 
-def test_a_newer_file_that_cannot_be_used_leaves_the_last_result_and_says_why(plant, editor, pages_as):
+def test_a_studys_file_goes_only_when_a_newer_one_works_or_the_study_is_deleted(
+    plant, editor, pages_as, django_capture_on_commit_callbacks
+):
     study = from_file(plant, "control_chart", readings(STEADY), chart="individuals", column="bore")
-    pages, path = pages_as(editor), f"/studies/{study['id']}/"
-    for text, shown in (
-        ("depth\n1\n2", "Correct the settings"),
-        ("n;bore\n1;1,250\n2;2.500", "more than one way"),
-        ("\n\n", "did not"),
-    ):
-        pages.post(f"{path}file/", {"file": csv(text)})
-        plant.run_jobs()
-        page = pages.get(path).text
-        assert shown in page
-        assert "no sign of change in 8 points" in page
+    pages, path, first = pages_as(editor), f"/studies/{study['id']}/", Upload.objects.get()
 
+    def after(action, **body):
+        with django_capture_on_commit_callbacks(execute=True):
+            assert pages.post(action, body).status_code == 302
+            plant.run_jobs()
+        return pages.get(path).text
 
-def test_a_studys_files_go_when_they_are_replaced_or_it_is_deleted(plant, django_capture_on_commit_callbacks):
-    study = from_file(plant, "control_chart", readings(STEADY), chart="individuals", column="bore")
-    path, first = f"/api/v1/studies/{study['id']}/", Upload.objects.get()
-    with django_capture_on_commit_callbacks(execute=True):
-        queued = plant.api.post(f"{path}file/", {"file": readings(STEADY[:6])}).json()
-    assert len(latest(plant, queued)["result"]["tables"]["points"]) == 6
-    second = Upload.objects.get()
-    with django_capture_on_commit_callbacks(execute=True):
-        assert plant.api.delete(path).status_code == 204
+    for text, cause in (("depth\n1\n2", "&quot;bore&quot;"), ("\n\n", "did not work")):
+        page = after(f"{path}file/", file=csv(text))
+        assert all(each in page for each in (cause, "is still in use", "no sign of change in 8 points"))
+        assert first.original.storage.exists(first.original.name)
+    assert "did not work" not in after(f"{path}run/")
+    assert Upload.objects.get() == first
 
+    page = after(f"{path}file/", file=csv("n;bore\n1;1,250\n2;2.500"))
+    assert "more than one way" in page
+    second = Upload.objects.latest("pk")
+    page = after(f"/uploads/{second.pk}/questions/", **{"answer-decimal": "point"})
+    assert "is still in use" not in page
+    assert len(plant.get(path[1:])["result"]["tables"]["points"]) == 2
+    kept = Upload.objects.get()
+    assert kept == second
+
+    pages.post(f"{path}file/", {"file": readings(STEADY)})
+    waiting = Upload.objects.latest("pk")
+    after(f"{path}delete/")
     assert not Upload.objects.exists()
-    assert not any(
-        file.storage.exists(file.name) for each in (first, second) for file in (each.original, each.table_file)
-    )
+    files = (first.original, first.table_file, kept.original, kept.table_file, waiting.original)
+    assert not any(file.storage.exists(file.name) for file in files)
