@@ -10,6 +10,7 @@ from django.core.validators import validate_email
 from samplewise.errors import Conflict
 
 NOT_CONFIGURED = "Mail is not set up. Ask whoever runs this site to set EMAIL_URL and EMAIL_FROM."
+LONGEST_HEADER = 200
 
 
 class NotSent(Conflict):
@@ -42,7 +43,7 @@ def send(*, to: str, subject: str, body: str, sender_name: str = "", reply_to: s
 def _header_text(text: str) -> str:
     """A line break would start another header, and mail programs decode what follows `=?`."""
     printable = "".join(character if character.isprintable() else " " for character in text)
-    return " ".join(printable.split()).replace("=?", "= ?")[:200]
+    return " ".join(printable.split()).replace("=?", "= ?")[:LONGEST_HEADER]
 
 
 def is_address(text: str) -> bool:

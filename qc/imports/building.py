@@ -102,6 +102,8 @@ class Builder:
         cells, row = self.cells, rows[0]
         if len(rows) > 1:
             remedy = f"That lot is in {cells.place(row)} too. If a row is an item, say which column has its defects."
+            if cells.others and not lot.part.pk:
+                remedy += f' The team has no part named "{lot.part}", so no column is read as a characteristic.'
             raise cells.refusal("code", rows[1], remedy)
         n, passed = cells.whole("inspected", row, 1, min(lot.size, MOST_ITEMS)), cells.passed(row)
         defective = cells.whole("defects", row, 0, n or lot.size)

@@ -7,7 +7,7 @@ from qc.trends.alerts import mailing, raising
 from qc.trends.models import Change
 from qc.trends.scorecards.recording import record_scores
 from qc.trends.scorecards.scoring import scores_of
-from qc.trends.studies.services import refresh_charts
+from qc.trends.studies.services import refresh_studies
 from samplestats.core.progress import report
 from samplewise.accounts.models import Team
 from samplewise.jobs.claim import Claim
@@ -47,7 +47,7 @@ def update_job(claim: Claim) -> None:
             raising.review_lots(lots)
             for stream in streams:
                 raising.review_stream(stream)
-            refresh_charts(lots)
+            refresh_studies(lots)
     with claim.finishing():
         mailing.queue_mail(claim.job)
         # There is one for every verdict, which would bury the jobs that people started.

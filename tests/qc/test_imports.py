@@ -64,6 +64,7 @@ def test_characteristics_are_judged_as_at_the_bench_and_each_defect_counts_once(
     assert "line 3" in bring(head + "A;Valve;N;90;10,0\nA;Valve;N;90;\n")
     assert '"pass" or "fail"' in bring("lot,part,supplier,size,Crack\nA,Valve,N,90,TRUE\nA,Valve,N,90,FALSE\n")
     assert 'no column for "Crack"' in bring(head + "A;Valve;N;90;10,0\n")
+    assert 'no part named "Vlave"' in bring(head + "A;Vlave;N;90;10,0\n" * 2)
     for slip in ("Boer", "bore (in)"):
         assert f'"{slip}" looks like "Bore (mm)"' in bring(f"lot,part,supplier,size,Crack,{slip}\nA,Valve,N,90,ok,11\n")
     rows = ["A;10,2;1;", "A;10,1;0;", "B;10,2;1;bore", "B;10,2;2;", "C;10,0;0;", "C;10,0;1;crack"]

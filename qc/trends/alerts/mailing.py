@@ -5,7 +5,6 @@ from datetime import timedelta
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from qc.trends.alerts.wording import sentence
 from qc.trends.models import Alert
 from samplewise import mail
 from samplewise.accounts.models import Team, User
@@ -69,4 +68,6 @@ def _send(team: Team, user: User, alerts: list[Alert]) -> None:
         "To stop it, remove your address under Name and e-mail."
     )
     subject = alerts[0].text if len(alerts) == 1 else f"{len(alerts):,} quality alerts"
-    mail.send(to=user.email, subject=sentence("[{}] ", team, rest=subject), body="\n\n".join([*lines, closing]))
+    if len(f"[{team}] {subject}") > mail.LONGEST_HEADER:  # Cut off, the sentence might not say what happened.
+        subject = alerts[0].get_kind_display()
+    mail.send(to=user.email, subject=f"[{team}] {subject}", body="\n\n".join([*lines, closing]))

@@ -3,7 +3,7 @@
 from django.utils.text import Truncator
 
 _SENTENCE = 165
-"""With the team's name, it fits a mail's subject."""
+"""It leaves room in a mail's subject for a team's name of the usual length."""
 _LONGEST_NAME, _SHORTEST_NAME = 150, 30
 
 

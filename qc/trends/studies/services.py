@@ -140,12 +140,13 @@ def delete_study(*, study_id: int, by: User) -> None:
         discard_upload(upload)
 
 
-def refresh_charts(lots: QuerySet[Lot]) -> None:
-    """Queue the control charts that follow these lots' readings."""
+def refresh_studies(lots: QuerySet[Lot]) -> None:
+    """Queue the control charts and capability studies that follow these lots' readings."""
     of_part = lots.filter(part=OuterRef("characteristic__part"))
-    charts = Study.objects.filter(method=Study.Method.CHART, characteristic__isnull=False).exclude(params_json="")
+    methods = Study.Method.CHART, Study.Method.CAPABILITY
+    studies = Study.objects.filter(method__in=methods, characteristic__isnull=False).exclude(params_json="")
     following = Q(Exists(of_part), supplier=None) | Q(Exists(of_part.filter(supplier=OuterRef("supplier"))))
-    for study in charts.filter(following).exclude(job__status=Status.QUEUED).select_related("by"):
+    for study in studies.filter(following).exclude(job__status=Status.QUEUED).select_related("by"):
         _queue(study, study.by)
 
 

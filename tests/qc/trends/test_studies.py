@@ -110,11 +110,13 @@ def test_a_frozen_np_chart_keeps_its_share_when_samples_grow(plant):
     assert latest(plant, reply.json())["result"]["values"]["center"] == pytest.approx(20)
 
 
-def test_capability_takes_the_parts_limits_and_one_suppliers_readings(plant, bores):
-    measure(plant, [14, 14, 14, 14], supplier="Other")
+def test_capability_takes_the_parts_limits_and_follows_one_suppliers_readings(plant, bores):
     nordic = next(each["id"] for each in plant.get("suppliers/")["results"] if each["name"] == "Nordic")
-    values = from_log(plant, "capability", bores, supplier=nordic)["result"]["values"]
-    assert (values["n"], values["pp"]) == (8, pytest.approx(10 / 6 / np.std(STEADY, ddof=1)))
+    study = from_log(plant, "capability", bores, supplier=nordic)
+    measure(plant, [14, 14, 14, 14], supplier="Other")
+    measure(plant, STEADY[:4])
+    values = plant.get(f"studies/{study['id']}/")["result"]["values"]
+    assert (values["n"], values["pp"]) == (12, pytest.approx(10 / 6 / np.std(STEADY + STEADY[:4], ddof=1)))
 
 
 def test_inspectors_are_compared_on_the_pieces_that_they_logged(plant, inspector):
