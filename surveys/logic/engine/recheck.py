@@ -32,20 +32,26 @@ def check_answers(form: Form, answers: Mapping[str, object], *, today: date, ref
     `today` is the day of the interview, unless the answers give it in a `today` or `start` field. An unknown question
     or an unreadable value raises AnswersError; with `refuse=False` it is left out and flagged.
     """
-    reader = _DocumentReader(form)
-    document = reader.row(answers, form.root, "")
-    if reader.problems and refuse:
-        raise AnswersError(reader.problems)
+    document, problems = read_document(form, answers, refuse=refuse)
     instance = _Checking(form, document, today)
     cells = list(instance.visible_cells())
-    unreadable = {problem.path for problem in reader.problems}
+    unreadable = {problem.path for problem in problems}
     flags = [found for cell in cells if (found := _flag_of(instance, cell)) and found.path not in unreadable]
     stored = instance.document([cell for cell in cells if _is_stored(cell)])
     flags += _hidden_answers(instance, instance.top)
     flags += [
         flag(cell, "logic", f"Its logic could not be worked out. {why}") for cell, why in instance.failures.items()
     ]
-    return Checked(stored, reader.problems + flags)
+    return Checked(stored, problems + flags)
+
+
+def read_document(form: Form, answers: Mapping[str, object], *, refuse: bool = True) -> tuple[Answers, list[Flag]]:
+    """The answers as they are stored, and those that could not be read."""
+    reader = _DocumentReader(form)
+    document = reader.row(answers, form.root, "")
+    if reader.problems and refuse:
+        raise AnswersError(reader.problems)
+    return document, reader.problems
 
 
 class _DocumentReader:

@@ -140,10 +140,12 @@ class Form:
                     if name not in self.questionnaire.choice_lists:
                         self.lookup_files.add(name.removesuffix(".csv") + ".csv")
         names = frozenset(call.name for call in calls)
-        drawn = not names.isdisjoint(("random", "uuid", "randomize", "now")) or any(
+        lost = not names.isdisjoint(("random", "uuid", "randomize")) or any(
             isinstance(part, Reference) and part.name.startswith("last-saved#") for part in parts(tree)
         )
-        return Expression(tree, compile_tree(tree), depth(tree), names, drawn)
+        return Expression(
+            tree, compile_tree(tree), depth(tree), names, lost or "now" in names, "now" in names and not lost
+        )
 
     def _connect_trigger(self, node: Node) -> None:
         try:

@@ -40,6 +40,8 @@ class Expression:
     calls: frozenset[str]
     drawn: bool
     """Whether it would give another value if it were worked out again later, or away from the device."""
+    clocked: bool
+    """Whether it is drawn only in that it reads `now()`."""
 
 
 @dataclass(frozen=True)

@@ -113,6 +113,30 @@ def test_no_answer_is_dropped_for_want_of_a_value_that_cannot_be_worked_out_agai
     assert [flag.rule for flag in check(compiled, {"draw": "0.2", "first": "x"}).flags] == ["hidden"]
 
 
+def test_a_correction_reaches_what_was_worked_out_from_the_clock_and_leaves_time_stamps_alone():
+    compiled = form(
+        Question(type="start", name="start"),
+        repeat(
+            "member",
+            ask("date", "born"),
+            calculate("age", "int((now() - ${born}) div 365.25)"),
+            calculate("adult", "if(${age} >= 18, 'yes', 'no')"),
+            calculate("asked_at", "if(${born} != '', format-date-time(now(), '%H:%M'), '')"),
+            ask("text", "job", relevant="${age} >= 18"),
+            ask("text", "school", relevant="now() - ${born} < 18 * 365.25"),
+            ask("text", "party", relevant="now() - ${born} >= 18 * 365.25"),
+        ),
+    )
+    child = {"@id": 1, "born": "2010-01-01", "age": "10", "adult": "no", "asked_at": "09:05", "school": "Elm"}
+    answers = {"start": "2020-05-01T09:00:00.000+02:00", "member": [child, child | {"@id": 2}]}
+
+    revised = revise(compiled, answers, {"member[2]/born": "1990-01-01", "member[2]/job": "Cook"}, today=TODAY)
+
+    adult = child | {"@id": 2, "born": "1990-01-01", "age": "30", "adult": "yes", "job": "Cook", "party": None}
+    del adult["school"]
+    assert (revised.answers["member"], revised.flags) == ([child, adult], [])
+
+
 def test_today_is_the_day_that_the_interview_states():
     visit = form(Question(type="start", name="start"), ask("date", "day", constraint=". = today()"))
 
