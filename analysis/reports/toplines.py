@@ -62,7 +62,11 @@ class Toplines:
         strata = len(units["stratum"].drop_null().unique())
         clusters = len(units.select(columns).to_pandas().dropna(subset="cluster").drop_duplicates())
         rates, history = response_rates(states_in(wave)), self.history
-        left_out = ["“Don't know” and “refused” are left out of every base."] if self.without_dont_know else []
+        left_out = (
+            ["“Don't know”, “refused” and “not applicable” are left out of every base."]
+            if self.without_dont_know
+            else []
+        )
         headline = [("Responses", f"{facts.rows:,}"), *_margin(self.tables)]
         headline += [("Response rate", percent(rates.values["rr3"]))] if rates and rates.values["rr3"] else []
         unknown = "Not known. It needs a sample that was drawn here, with an outcome for each case."

@@ -7,7 +7,7 @@ from datetime import date
 from typing import Literal, NamedTuple
 
 from samplestats import InputError
-from surveys.logic import Question
+from surveys.logic import Question, Questionnaire, walk
 from surveys.logic.conditions import NUMBER, THIS, Condition, Conditions, Test, condition_in, tree_of
 from surveys.logic.expressions.syntax import parts
 
@@ -35,18 +35,20 @@ class Limits:
     most: str = ""
 
     @classmethod
-    def of(cls, question: Question) -> "Limits | None":
+    def of(cls, question: Question, questionnaire: Questionnaire) -> "Limits | None":
         """None if its check is more than these can say."""
         if question.type not in MEASURES or not (tree := tree_of(question.constraint)):
             return cls() if question.type in MEASURES and not question.constraint.strip() else None
         values = {found.test: found.value for part in parts(tree) if (found := condition_in(part))}
         limits = cls(values.get(">=", ""), values.get("<=", ""))
         with suppress(InputError):
-            return limits if tree_of(limits.expression(question.type, question.missing)) == tree else None
+            exempt = (exempt_codes(question, questionnaire), question.missing)
+            written = [limits.expression(question.type, codes) for codes in exempt]
+            return limits if "constraint" in question.from_menus or tree in map(tree_of, written) else None
         return None
 
-    def expression(self, kind: str, missing_codes: Collection[str]) -> str:
-        """Typed codes for "don't know" and "refused" pass, wherever they lie."""
+    def expression(self, kind: str, exempt: Collection[str]) -> str:
+        """An answer that is just one of the `exempt` codes passes."""
         bounds: dict[Test, str] = {">=": self.least, "<=": self.most}
         tests = [typed_test(THIS, test, value, kind, "constraint") for test, value in bounds.items() if value.strip()]
         values = [each.value for each in tests if each.value != "today"]
@@ -55,8 +57,25 @@ class Limits:
         within = str(
             Conditions(tuple(Condition(THIS, t.test, t.value, t.form, MEASURES[kind].function) for t in tests))
         )
-        codes = [f". = {code}" for code in sorted(missing_codes) if NUMBER.fullmatch(code)]
+        if MEASURES[kind] is not _COUNT:
+            codes = [f". = {code}" for code in sorted(exempt) if NUMBER.fullmatch(code)]
+        else:
+            several = any(each.test == ">=" and float(each.value) > 1 for each in tests)
+            codes = [str(Condition(THIS, "=", code)) for code in sorted(exempt) if several]
         return " or ".join([f"({within})", *codes]) if within and codes else within
+
+
+def exempt_codes(question: Question, questionnaire: Questionnaire) -> list[str]:
+    """What limits are not meant for: the codes that are no answer, and the choices that go with no other."""
+    choices = questionnaire.choice_lists.get(question.choices, [])
+    return [*question.missing, *(choice.name for choice in choices if choice.missing or choice.exclusive)]
+
+
+def follow_choices(questionnaire: Questionnaire) -> None:
+    """Brings the checks that menus wrote up to date with their questions' choices."""
+    for item in walk(questionnaire.items):
+        if isinstance(item, Question) and "constraint" in item.from_menus and (kept := Limits.of(item, questionnaire)):
+            item.constraint = kept.expression(item.type, exempt_codes(item, questionnaire))
 
 
 def typed_test(question: str, test: Test, value: str, kind: str, parameter: str) -> Condition:

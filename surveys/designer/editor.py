@@ -14,7 +14,7 @@ from surveys.designer.editing.palette import FROM_FILE, SCALES, SECTIONS, Kind, 
 from surveys.designer.rules import RuleRow, Subjects
 from surveys.logic import Choice, Group, Question, walk, wording
 from surveys.logic.conditions import Condition, Join
-from surveys.logic.document import Text, yes_or_no
+from surveys.logic.document import MEANINGS, Text, yes_or_no
 from surveys.logic.form.nodes import METADATA, UNSEEN
 from surveys.logic.form.texts import Language, languages_of
 from surveys.logic.renaming import cascade_of
@@ -241,12 +241,12 @@ class Editor:
 
     @property
     def limits(self) -> Limits | None:
-        return Limits.of(self.item) if isinstance(self.item, Question) else None
+        return Limits.of(self.item, self.subjects.questionnaire) if isinstance(self.item, Question) else None
 
     @property
     def typed_codes(self) -> dict[str, str]:
         codes = self.asked.missing if self.asked else {}
-        return {mark: " ".join(code for code in codes if codes[code] == mark) for mark in ("dont_know", "refused")}
+        return {mark: " ".join(code for code in codes if codes[code] == mark) for mark in MEANINGS}
 
     @property
     def following(self) -> dict[str, str]:

@@ -12,9 +12,11 @@ from surveys.designer.editing.palette import FROM_FILE
 from surveys.designer.editor import Editor, mark_of
 from surveys.logic import Choice, Question, Table
 from surveys.logic.conditions import NUMBER
-from surveys.logic.document import Text
+from surveys.logic.document import MEANINGS, Text
 from surveys.logic.renaming import EXPRESSIONS
 from surveys.logic.translations import WORDED
+
+_MENUS = {"rule": "relevant", "check": "constraint"}
 
 
 def update_from(posted: QueryDict, editor: Editor) -> Edit:
@@ -39,6 +41,8 @@ def update_from(posted: QueryDict, editor: Editor) -> Edit:
         fields["relevant"] = editor.subjects.expression(rows, "or" if sent.get("rule-join") == "or" else "and")
     if isinstance(item, Question):
         fields |= _of_question(sent, item, editor)
+    if written := [column for zone, column in _MENUS.items() if sent.get(f"{zone}-from") == "menus"]:
+        fields["from_menus"] = written
     edit: dict[str, object] = {"action": "update", "item": editor.key, "fields": fields, "name": sent.get("name")}
     if "has-choices" in sent:
         edit["choices"] = list(_choices(posted, editor))
@@ -66,7 +70,7 @@ def _of_question(sent: dict[str, str], question: Question, editor: Editor) -> di
     if "or_other" in sent:
         fields["or_other"] = bool(sent["or_other"])
     if "dont_know" in sent:
-        fields["missing"] = {code: mark for mark in ("dont_know", "refused") for code in sent.get(mark, "").split()}
+        fields["missing"] = {code: mark for mark in MEANINGS for code in sent.get(mark, "").split()}
         if not all(NUMBER.fullmatch(code) for code in fields["missing"].keys() - question.missing.keys()):
             raise InputError("missing", "must be numbers, such as -99, with spaces between them.")
     if sent.get("check-from") == "menus" and question.type in MEASURES:

@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from samplestats import InputError
-from surveys.designer.checks import MEASURES, Limits, typed_test
+from surveys.designer.checks import MEASURES, Limits, exempt_codes, typed_test
 from surveys.designer.editing.bench import shortened
+from surveys.designer.guards import guarded, unguarded
 from surveys.logic import Comment, Group, Item, Question, Questionnaire, walk, wording
-from surveys.logic.conditions import THIS, Condition, Conditions, Join, Test, condition_in, conditions_in, tree_of
+from surveys.logic.conditions import THIS, Condition, Conditions, Join, Test, condition_in, tree_of
 from surveys.logic.document import Text
 from surveys.logic.expressions.syntax import Call, Chain, Constant, Tree
 from surveys.logic.expressions.values import string
@@ -125,7 +126,7 @@ class Subjects:
     def rows(self, item: Question | Group) -> tuple[list[RuleRow], Join] | None:
         """Its skip rule, or None if that is more than menus can say."""
         tree = tree_of(item.relevant)
-        if not (found := conditions_in(tree) if tree else None if item.relevant.strip() else Conditions()):
+        if not (found := unguarded(tree, self.questions) if tree else None if item.relevant.strip() else Conditions()):
             return None
         rows, earlier = [self.row(condition) for condition in found.parts], self.before(item)
         for row in rows:
@@ -148,7 +149,7 @@ class Subjects:
                 raise InputError("relevant", "cannot test a text that has both kinds of quotation mark.")
             else:
                 conditions.append(Condition(name, test, value.strip()))
-        return str(Conditions(tuple(conditions), join))
+        return guarded(Conditions(tuple(conditions), join), self.questions)
 
     def in_words(self, expression: str) -> str:
         """What cannot be put in words is given as written, with the questions' numbers for their names."""
@@ -176,11 +177,15 @@ class Subjects:
         return ""
 
     def check_in_words(self, question: Question) -> str:
-        if (limits := Limits.of(question)) is None:
+        if (limits := Limits.of(question, self.questionnaire)) is None:
             return self.in_words(question.constraint)
         measure = MEASURES[question.type]
         bounds = {measure.least: limits.least, measure.most: limits.most}
-        return ", ".join(f"{label.lower()} {value}" for label, value in bounds.items() if value)
+        said = ", ".join(f"{label.lower()} {value}" for label, value in bounds.items() if value)
+        if question.choices and tree_of(question.constraint) != tree_of(limits.expression(question.type, ())):
+            labels = self.choices(question)
+            said += "".join(f", or “{labels[code]}” alone" for code in exempt_codes(question, self.questionnaire))
+        return said
 
 
 def _passing(condition: Condition, choices: dict[str, str]) -> list[str]:

@@ -9,6 +9,7 @@ from surveys import logic
 from surveys.exports.contacts import contact_variables, ids_are_contacts
 from surveys.exports.labels import Wordings
 from surveys.exports.names import Naming
+from surveys.logic.document import MEANINGS
 from surveys.questionnaire.engine import form_of
 from surveys.questionnaire.models import Kind, Question, Survey, Version
 from surveys.questionnaire.recoding import labels_of, moved_codes
@@ -114,8 +115,7 @@ def plan_tables(
 def meanings(question: Question) -> dict[str, str]:
     """What each code that is no answer stands for."""
     marked = {str(choice["code"]): choice["mark"] for choice in question.choices if "mark" in choice}
-    words = {"dont_know": "Don't know", "refused": "Refused"}
-    return dict.fromkeys(question.missing_codes, "No answer") | {code: words[mark] for code, mark in marked.items()}
+    return dict.fromkeys(question.missing_codes, "No answer") | {code: MEANINGS[mark] for code, mark in marked.items()}
 
 
 def is_number(code: str) -> bool:

@@ -74,13 +74,6 @@ def joined(tree: Tree, join: Join) -> tuple[Tree, ...]:
     return tree.operands if isinstance(tree, Chain) and tree.operators[0] == join else (tree,)
 
 
-def conditions_in(tree: Tree) -> Conditions | None:
-    """None if the rule is more than menus can say."""
-    join: Join = "or" if len(joined(tree, "or")) > 1 else "and"
-    found = [condition_in(part) for part in joined(tree, join)]
-    return Conditions(tuple(filter(None, found)), join) if all(found) else None
-
-
 def condition_in(tree: Tree) -> Condition | None:
     match tree:
         case Call("selected", (subject, Constant(code))) if name := _subject(subject):

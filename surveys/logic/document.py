@@ -13,7 +13,8 @@ Cells = dict[Cell, Cell]
 Text = dict[Cell, Cell]
 """Wording by language name. The key "" holds wording that names no language."""
 
-Missing = Literal["dont_know", "refused"]
+Missing = Literal["dont_know", "refused", "not_applicable"]
+MEANINGS: dict[str, str] = {"dont_know": "Don't know", "refused": "Refused", "not_applicable": "Not applicable"}
 MediaKind = Literal["image", "big-image", "audio", "video"]
 QuestionType = Literal[
     "select_one", "select_multiple", "rank", "select_one_from_file", "select_multiple_from_file", "select_one_external",
@@ -50,6 +51,8 @@ class _Named(_Part):
     appearance: Cell = ""
     extra: Cells = {}
     """XLSForm columns that have no field here."""
+    from_menus: list[Literal["relevant", "constraint"]] = Field(default=[], exclude_if=lambda columns: not columns)
+    """What the designer's menus wrote, and so rewrite when non-answers are marked. XLSForm does not carry it."""
 
 
 class Question(_Named):

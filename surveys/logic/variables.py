@@ -20,7 +20,7 @@ class Variable:
     label: Text
     choices: list[Choice]
     missing: dict[str, Missing]
-    """The codes, chosen or typed, that mean "don't know" or "refused"."""
+    """The codes, chosen or typed, that mean "don't know", "refused" or "not applicable"."""
     repeats: tuple[str, ...]
     """The repeats that it lies in, outermost first."""
     numeric: bool

@@ -26,7 +26,7 @@ class Entry:
     """Of all versions, by their codes as text."""
     missing_codes: set[str] = field(default_factory=set)
     marked: dict[int, list[str]] = field(default_factory=dict)
-    """The codes for "don't know" and "refused", by version id: a code may mean something else in another."""
+    """The codes that are no answer, by version id: a code may mean something else in another."""
     imported: bool = False
     recoded: dict[int, dict[str, str]] = field(default_factory=dict)
     """By version id: its codes that stand for a choice which has another code here, each with that code."""

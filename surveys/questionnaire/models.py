@@ -125,7 +125,7 @@ class Choice(TypedDict):
     code: str | int
     """Answers hold it as text. It is a number here if it was one in an imported file."""
     label: str
-    mark: NotRequired[Literal["dont_know", "refused"]]
+    mark: NotRequired[Literal["dont_know", "refused", "not_applicable"]]
     n: NotRequired[int]
     """How many gave it in the files imported so far."""
 

@@ -28,7 +28,8 @@ class TrendQuery(serializers.Serializer[Any]):
         help_text="`QUESTION:CODE` keeps those who gave that answer. A number takes a range, as in `age:18-34`.",
     )
     without_dont_know = serializers.BooleanField(
-        required=False, help_text='Leave "don\'t know" and "refused" out of the shares. They never enter a mean.'
+        required=False,
+        help_text="Leave “don't know”, “refused” and “not applicable” out of the shares. They never enter a mean.",
     )
     wave_from = serializers.CharField(required=False, help_text="With `wave_to`, two waves to compare, by name.")
     wave_to = serializers.CharField(required=False)

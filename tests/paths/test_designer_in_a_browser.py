@@ -79,6 +79,15 @@ def paste_choices_and_pick_a_skip_rule(page):
     paste(page, "Too slow\r\nToo dear\n\nNo stop nearby\n")
     page.get_by_role("button", name="Don't know").click()
     expect(page.locator(".preview [type=radio]")).to_have_count(4)
+    codes = page.get_by_label("Code", exact=True)
+    for row, typed, said in (
+        (0, "a", ""),
+        (1, "a", "The choices have the code “a” twice. Give each its own."),
+        (1, "b", ""),
+    ):
+        codes.nth(row).fill(typed)
+        codes.nth(row).blur()
+        expect(page.locator("[data-refusal=choices]")).to_have_text(said)
     page.get_by_text("Add a condition").click()
     page.get_by_label("Value", exact=True).select_option(label="No")
     expect(page.locator(".preview")).to_contain_text("Asked only if Q1 is “No”.")

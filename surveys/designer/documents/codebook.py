@@ -10,10 +10,9 @@ from samplewise.errors import Conflict
 from surveys import logic
 from surveys.designer.editing.palette import kind_of
 from surveys.designer.rules import Subjects
+from surveys.logic.document import MEANINGS
 from surveys.logic.form.nodes import Node
 from surveys.logic.form.texts import languages_of
-
-MEANINGS = {"dont_know": "Don't know", "refused": "Refused"}
 
 
 @dataclass(frozen=True)

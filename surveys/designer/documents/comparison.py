@@ -10,7 +10,7 @@ from surveys.designer.editing.palette import kind_of
 from surveys.designer.rules import Subjects
 from surveys.logic import Choice, Group, Question, Questionnaire, walk, wording
 from surveys.logic.conditions import tree_of
-from surveys.logic.document import Text
+from surveys.logic.document import MEANINGS, Text
 from surveys.logic.form.texts import OUTPUT, languages_of, texts_of
 from surveys.logic.renaming import rename_everywhere
 from surveys.logic.translations import keyed, title_in
@@ -28,7 +28,6 @@ _RULES = {
     "read_only": "Read-only", "trigger": "Trigger",
 }  # fmt: skip
 _SETTINGS = {"appearance": "Appearance", "parameters": "Options", "missing": "Missing codes", "extra": "Other columns"}
-_MARKS = {"dont_know": "don't know", "refused": "refused", None: ""}
 
 
 @dataclass(frozen=True)
@@ -176,7 +175,9 @@ def _choices(old: Question, new: Question, then: Subjects, now: Subjects) -> Ite
 
     def marks(choice: Choice) -> str:
         extra = (f"{column} = {cell}" for column, cell in sorted(choice.extra.items()))
-        return ", ".join(filter(None, [_MARKS[choice.missing], "exclusive" * choice.exclusive, *extra]))
+        return ", ".join(
+            filter(None, [MEANINGS.get(choice.missing or "", "").lower(), "exclusive" * choice.exclusive, *extra])
+        )
 
     before, after = listed(old, then), listed(new, now)
     if not (before or after):

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from samplewise.documents.pdf import render_pdf
-from surveys.designer.documents.codebook import MEANINGS, subjects_in
+from surveys.designer.documents.codebook import subjects_in
 from surveys.designer.editing.bench import shortened
 from surveys.designer.editing.choices import choosers
 from surveys.designer.editing.palette import is_table, kind_of
 from surveys.designer.rules import Subjects
 from surveys.logic import Group, Item, Question
-from surveys.logic.document import Text
+from surveys.logic.document import MEANINGS, Text
 from surveys.logic.renaming import cascade_of
 from surveys.logic.translations import title_in
 from surveys.questionnaire.drafts import Work

@@ -7,6 +7,7 @@ from typing import Literal
 from django.utils.text import slugify
 
 from samplestats import InputError
+from surveys.designer.checks import follow_choices
 from surveys.designer.editing.bench import Bench, Command, free
 from surveys.designer.editing.palette import SCALES, WITH_LIST, is_table, scale
 from surveys.logic import Choice, Group, Question, wording
@@ -49,6 +50,7 @@ class UseChoices(Command):
             give_list(bench, questions[0], scale(self.scale, bench.language) if self.scale else copied)
         for question in questions:
             question.choices = questions[0].choices
+        follow_choices(bench.questionnaire)
         return f"Change the choices of {bench.title(item)}"
 
 

@@ -5,10 +5,11 @@ from typing import Literal
 from pydantic import JsonValue
 
 from samplestats import InputError
-from surveys.designer.checks import MEASURES, Limits
+from surveys.designer.checks import MEASURES, Limits, follow_choices
 from surveys.designer.editing.bench import Bench, Command, free
 from surveys.designer.editing.choices import ChoiceEntry, choosers, give_list, list_of, set_choices
 from surveys.designer.editing.palette import FROM_FILE, WITH_LIST, is_table
+from surveys.designer.guards import follow_codes
 from surveys.logic import Group, Item, Question, limits
 from surveys.logic.document import Cell, Text
 from surveys.logic.form.nodes import UNSEEN
@@ -51,6 +52,7 @@ class Update(Command):
             raise InputError("choices", "can be given only for a question that has a choice list.")
         if self.name is not None:
             _rename(bench, item, self.name.strip() or bench.name_for(item.label, "question", item.name))
+        follow_choices(bench.questionnaire)
         bench.drop_unused({had_list} - {list_of(item)})
         return f"Edit {bench.title(item)}"
 
@@ -61,16 +63,25 @@ class Update(Command):
         checked = type(item).model_validate(item.model_dump(exclude={"items"}) | self.fields)
         for field in self.fields:
             setattr(item, field, getattr(checked, field))
+        unchanged = [column for column in before.from_menus if getattr(item, column) == getattr(before, column)]
+        written = checked.from_menus if "from_menus" in self.fields else []
+        item.from_menus = sorted(column for column in {*unchanged, *written} if getattr(item, column, ""))
         if not (isinstance(item, Question) and isinstance(before, Question)):
             return
         if item.type != before.type:
             _fit_to_type(bench, item, before)
-        elif item.missing != before.missing and item.constraint == before.constraint and (kept := Limits.of(before)):
+        elif (
+            item.missing != before.missing
+            and item.constraint == before.constraint
+            and (kept := Limits.of(before, bench.questionnaire))
+        ):
             item.constraint = kept.expression(item.type, item.missing)
-        _mark_worded_codes(item, before)
+        _mark_worded_codes(bench, item, before)
+        if item.missing != before.missing:
+            follow_codes(bench.questionnaire, before)
 
 
-def _mark_worded_codes(question: Question, before: Question) -> None:
+def _mark_worded_codes(bench: Bench, question: Question, before: Question) -> None:
     """Wording such as "Enter -99 if refused" marks its code, until the designer gives another for that meaning."""
     now, earlier = typed_codes(question), typed_codes(before)
     replaced = {code for code in earlier.keys() - now.keys() if earlier[code] in now.values()}
@@ -81,7 +92,7 @@ def _mark_worded_codes(question: Question, before: Question) -> None:
         if code not in earlier or (code in before.missing and meaning not in kept.values())
     }
     if (missing := worded | kept) != question.missing:
-        if bounds := Limits.of(question):
+        if bounds := Limits.of(question, bench.questionnaire):
             question.constraint = bounds.expression(question.type, missing)
         question.missing = missing
 
@@ -95,7 +106,11 @@ def _fit_to_type(bench: Bench, question: Question, before: Question) -> None:
                 setattr(question, field, getattr(blank, field))
     elif question.type.startswith("select_multiple"):
         allow_for_several(bench.questionnaire, question)
-    elif question.type not in MEASURES and question.constraint == before.constraint and Limits.of(before):
+    elif (
+        question.type not in MEASURES
+        and question.constraint == before.constraint
+        and Limits.of(before, bench.questionnaire)
+    ):
         question.constraint = ""  # Nobody could pick at least two of a single choice.
     question.or_other &= question.type in ("select_one", "select_multiple")
     if question.type in UNSEEN or question.type == "note":

@@ -18,7 +18,7 @@ QUESTION_CELLS = (
     "required", "relevant", "constraint", "calculation", "choice_filter", "default", "trigger", "read_only",
     "appearance",
 )  # fmt: skip
-MISSING_CODES: dict[str, Missing] = {"dont_know_code": "dont_know", "refused_code": "refused"}
+MISSING_CODES: dict[str, Missing] = {f"{meaning}_code": meaning for meaning in get_args(Missing)}
 SETTINGS = {"form_title": "title", "form_id": "form_id", "version": "version", "default_language": "default_language"}
 
 

@@ -1,4 +1,4 @@
-"""Recognises "don't know" and "refused" where a form does not mark them. Only the whole wording counts."""
+"""Recognises "don't know" and its like where a form does not mark them. Only the whole wording counts."""
 
 import re
 import unicodedata
@@ -13,19 +13,20 @@ _PHRASES: dict[Missing, str] = {
     "|(i )?(prefers?|would rather|rather) not( to)? (say|answer|respond)|refus|refuse de repondre"
     "|(je )?prefere ne pas repondre|no (responde|contesta)|prefier[oe] no (responder|contestar|decir)"
     "|se niega a (responder|contestar)|keine angabe|recusou|رفض|رفض الاجابة|отказ от ответа|拒绝回答",
+    "not_applicable": "not applicable|inapplicable|non applicable|sans objet|no (se )?aplica"
+    "|no aplicable|nao se aplica|non applicabile|niet van toepassing"
+    "|لا ينطبق|неприменимо|不适用",
 }
 # Alone these may be a real answer, such as the middle of a scale.
 _ALONGSIDE = re.compile(
-    "not sure|unsure|no opinion|not applicable|(cant|cannot|dont|do not) (say|remember|recall|choose)|sans opinion"
+    "not sure|unsure|no opinion|(cant|cannot|dont|do not) (say|remember|recall|choose)|sans opinion"
 )
 _CODE = re.compile(r"(?<![\w-])(?<![0-9] to )(-[0-9]+|[789]{2,})(?![\w-])")
-_MEANT = re.compile(
-    rf"\b(?:(?P<dont_know>{_PHRASES['dont_know']}|(?:(?<=if )|(?<=is )|(?<=for ))unknown)|{_PHRASES['refused']})\b"
-)
+_MEANT = re.compile(rf"\b(?:{'|'.join(_PHRASES.values())}|(?:(?<=if )|(?<=is )|(?<=for ))unknown)\b")
 
 
 def _plain(wording: str) -> str:
-    letters = unicodedata.normalize("NFKD", wording.casefold())
+    letters = unicodedata.normalize("NFKD", re.sub(r"\bn/a\b", "not applicable", wording.casefold()))
     return "".join(letter for letter in letters if not unicodedata.combining(letter) and letter not in "'’`´*_")
 
 
@@ -56,5 +57,5 @@ def typed_codes(question: Question) -> dict[str, Missing]:
             codes, meant = _CODE.findall(clause), list(_MEANT.finditer(clause))
             if len(codes) in (1, len(meant)):
                 for code, words in zip(codes, meant, strict=False):
-                    found.setdefault(code, "dont_know" if words["dont_know"] else "refused")
+                    found.setdefault(code, _meaning(words[0]) or "dont_know")
     return found

@@ -166,7 +166,8 @@ class _Reader:
         written = cells.pop("missing_as", "")
         missing = non_answers.meaning_of_label({"": written.replace("_", " ")})
         if written and not missing:
-            self.faults.append(Fault("Write dont_know or refused, or leave it empty.", sheet, number, "missing_as"))
+            message = "Write dont_know, refused or not_applicable, or leave it empty."
+            self.faults.append(Fault(message, sheet, number, "missing_as"))
         written = cells.pop("exclusive", "")
         exclusive = {"1": True, "0": False}.get(written, yes_or_no(written))
         if exclusive is None:

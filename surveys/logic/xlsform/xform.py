@@ -10,12 +10,13 @@ from surveys.logic.document import Choice, Comment, Group, Question, Questionnai
 from surveys.logic.faults import Fault, FormError
 from surveys.logic.form.compiled import Form
 from surveys.logic.form.texts import texts_of
+from surveys.logic.xlsform.columns import MISSING_CODES
 from surveys.logic.xlsform.lookups import write_lookup
 from surveys.logic.xlsform.writer import Line, choice_lines, settings_cells, survey_lines
 
 # With these a device would encrypt its interviews, send them elsewhere, or leave out what identifies their fields.
 _UNSERVED_SETTINGS = ("public_key", "submission_url", "omit_instanceid", "flat")
-_UNSERVED_COLUMNS = ("missing_as", "exclusive", "save_to", "dont_know_code", "refused_code")
+_UNSERVED_COLUMNS = ("missing_as", "exclusive", "save_to", *MISSING_CODES)
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _ROW = re.compile(r"\[row : ([0-9]+)\] ?")
 _SECONDS_FOR_MORE_FAULTS = 10

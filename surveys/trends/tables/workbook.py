@@ -68,7 +68,7 @@ def workbook_of(wave: Wave, standing: str, tables: Sequence[Table], *, without_d
         sheets |= {"Banner": pd.DataFrame(banner), "Banner in full": every[split].drop(columns="Asked")}
     if tests:
         sheets["Tests"] = pd.DataFrame(tests)
-    left_out = ["“Don't know” and “refused” are left out."] if without_dont_know else []
+    left_out = ["“Don't know”, “refused” and “not applicable” are left out."] if without_dont_know else []
     title = ", ".join(filter(None, [wave.survey.name, wave.name, standing]))
     sheets["Notes"] = pd.DataFrame({"Notes": [title, *notes_of(tables), *left_out, *_ABOUT]})
     file = BytesIO()

@@ -1,4 +1,5 @@
 import re
+from datetime import date
 from html.parser import HTMLParser
 
 import pytest
@@ -6,10 +7,12 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.http import QueryDict
 from django.template.loader import render_to_string
 
+from surveys.designer.checks import Limits
 from surveys.designer.editing.bench import Bench, writing_language
 from surveys.designer.editor import Editor
 from surveys.designer.posted import update_from
 from surveys.designer.rules import Subjects
+from surveys.logic import Form, check_answers
 from surveys.logic.translations import keyed
 from surveys.questionnaire.drafts import Draft
 from tests.surveys.logic.samples import sample
@@ -82,6 +85,40 @@ def test_menus_write_a_skip_rule_and_leave_out_unfinished_rows(ada, save):
 
 def test_a_typed_rule_s_fault_comes_back_at_once(save):
     assert "Did you mean ${trust}?" in save("age", relevant="${trsut} = 'no'")["troubles"]["relevant"]
+
+
+def test_what_the_menus_write_takes_no_code_for_an_answer_whenever_it_is_marked(ada, save):
+    def flags(**answers):
+        checked = check_answers(Form(ada.questionnaire), answers, today=date(2026, 1, 1))
+        return [(flag.path, flag.rule) for flag in checked.flags if flag.rule != "required"]
+
+    def editor(name):
+        return Editor(name, ada.items[name], Subjects(ada.questionnaire, ""))
+
+    choices = [{"name": code, "label": {"": code}} for code in "abc"]
+    ada.add("select_multiple", "toys", choices=choices)
+    ada.add("text", "typed", relevant="${age} < 18")
+    save("age", refused="-99")
+    rule = {"rule__question": ["age", "trust"], "rule__test": ["<", "="], "rule__value": ["18", "no"]}
+    save("toys", rule__from="menus", rule__join="or", check__from="menus", least="2", most="2", **rule)
+    assert flags(age=-99, toys=["a", "b"]) == [("toys", "hidden")]
+
+    save("age", dont_know="999", not_applicable="-77")
+    ada.edit("update", item="toys", choices=[*choices, {"label": {"": "Don't know"}}])
+
+    assert ada.items["toys"].relevant == "(${age} < 18 and ${age} != -77 and ${age} != -99) or ${trust} = 'no'"
+    assert ada.items["typed"].relevant == "${age} < 18"
+    assert flags(age=9, toys=["dont_know"]) == flags(age=9, toys=["a", "b"]) == []
+    assert flags(age=9, toys=["a"]) == flags(age=9, toys=["a", "b", "c"]) == [("toys", "constraint")]
+    assert [str(row.condition) for row in editor("toys").rule[0]] == ["${age} < 18", "${trust} = 'no'"]
+    assert editor("toys").limits == Limits("2", "2")
+
+    save("toys", rule__from="menus", rule__question="age", rule__test="!=", rule__value="0")
+    save("age", refused="", not_applicable="")
+    assert ada.items["toys"].relevant == "${age} != 0 and ${age} != 999"
+    save("toys", relevant="${age} > 0", constraint="count-selected(.) >= 2")
+    save("age", dont_know="888")
+    assert (ada.items["toys"].relevant, ada.items["toys"].constraint) == ("${age} > 0", "count-selected(.) >= 2")
 
 
 def test_limits_let_the_missing_codes_through(ada, save):

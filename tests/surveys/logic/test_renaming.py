@@ -2,8 +2,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from surveys.designer.guards import guarded, unguarded
 from surveys.logic import Choice, walk
-from surveys.logic.conditions import Condition, Conditions, conditions_in, tree_of
+from surveys.logic.conditions import Condition, Conditions, tree_of
 from surveys.logic.recoding import recode_everywhere
 from surveys.logic.renaming import rename_everywhere, renamed
 from tests.surveys.logic.forms import ask, questionnaire
@@ -76,7 +77,7 @@ _NAMES = st.sampled_from(["age", "a.b", "."])
 _CONDITIONS = st.one_of(
     st.builds(Condition, _NAMES, st.sampled_from(["answered", "blank"])),
     st.builds(Condition, _NAMES, st.sampled_from(["=", "!=", "has", "lacks"]), st.text("ab' ()", min_size=1)),
-    st.builds(Condition, _NAMES, st.sampled_from(["<", ">="]), st.integers(-99, 99).map(str), st.just("number")),
+    st.builds(Condition, _NAMES, st.sampled_from(["<", ">=", "!="]), st.integers(-99, 99).map(str), st.just("number")),
 )
 
 
@@ -84,5 +85,6 @@ _CONDITIONS = st.one_of(
 @given(st.lists(_CONDITIONS, min_size=2, max_size=4), st.sampled_from(["and", "or"]))
 def test_what_menus_write_they_read_back(parts, join):
     rule = Conditions(tuple(parts), join)
+    questions = {"age": ask("integer", "age", missing={"-99": "refused", "98": "dont_know"})}
 
-    assert conditions_in(tree_of(str(rule))) == rule
+    assert unguarded(tree_of(guarded(rule, questions)), questions) == rule

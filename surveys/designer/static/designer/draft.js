@@ -42,11 +42,20 @@ export async function send(body) {
 function refuse(reply, keepable) {
   clash = reply.revision ?? null;
   saved.textContent = "Not saved";
-  refusal.hidden = false;
+  const beside = refuseBesideField(reply);
+  refusal.hidden = Boolean(beside);
+  beside?.scrollIntoView({ block: "nearest" });
   refusal.querySelector("span").textContent = reply.error;
   refusal.querySelector(".actions").hidden = clash === null;
   refusal.querySelector("[data-settle=mine]").hidden = !keepable;
   return null;
+}
+
+// Gives the line that now shows the refusal, if its field has one, and empties the others.
+function refuseBesideField({ field, error }) {
+  const lines = [...root.querySelectorAll("[data-refusal]")];
+  for (const line of lines) line.textContent = line.dataset.refusal === field ? error : "";
+  return lines.find((line) => line.textContent);
 }
 
 // Takes the other editor's change as seen, so that the next edit goes over it.
@@ -59,6 +68,7 @@ export function show(reply) {
   const opened = reply.item === root.dataset.item || reply.values.name ? [...root.querySelectorAll("details[open]")] : [];
   const place = placeOf(focused);
   refusal.hidden = true;
+  refuseBesideField({});
   Object.assign(root.dataset, { revision: reply.revision, item: reply.item });
   history.replaceState(null, "", reply.item ? `?${new URLSearchParams({ item: reply.item })}` : address);
   for (const [name, html] of Object.entries(reply.panes)) {

@@ -116,7 +116,8 @@ def test_a_file_that_is_not_a_usable_form_is_refused(data, words):
      ("Refusé", "refused"), ("Refused entry at the border", None), ("I don't know anyone there", None),
      ("No", None), ("None", None), ("Refugee", None), ("Yes / don't know", None), ("", None),
      ("Don't know / Not sure", "dont_know"), ("No opinion, don't know", "dont_know"), ("Not sure", None),
-     ("Don't know / Can't remember / Refused", "dont_know"), ("No, don't know", None)],
+     ("Don't know / Can't remember / Refused", "dont_know"), ("No, don't know", None),
+     ("Not applicable", "not_applicable"), ("N/A", "not_applicable"), ("NA", None)],
 )  # fmt: skip
 def test_only_plain_non_answers_are_recognised(label, meaning):
     assert meaning_of_label({"": label}) == meaning
@@ -130,6 +131,8 @@ def test_typed_codes_are_recognised_as_forms_word_them():
         "If they don't know, enter 98. If refused, please write 99": both,
         "Please enter 98 if the number is unknown": {"98": "dont_know"},
         "Enter -1 if refused or don't know": {"-1": "refused"},
+        "Enter -77 for not applicable": {"-77": "not_applicable"},
+        "97 = N/A, 98 = don't know": {"97": "not_applicable", "98": "dont_know"},
         "From 18 to 99 (leave it blank if refused)": {},
         "At most 99, or nothing if they don't know": {},
         "Calls from unknown numbers (up to 99)": {},

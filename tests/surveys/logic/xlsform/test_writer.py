@@ -47,7 +47,7 @@ def test_every_cell_survives_import_storage_and_export():
 
 def test_a_designed_form_comes_back_as_it_was():
     designed = questionnaire(
-        ask("integer", "age", hint={"": "Enter -99 if refused"}, missing={"-1": "dont_know"}),
+        ask("integer", "age", hint={"": "Enter -99 if refused"}, missing={"-1": "dont_know", "-7": "not_applicable"}),
         ask("datetime", "when"),
         ask("select_multiple fruit", "liked"),
         languages=["Not yet translated"],
