@@ -9,13 +9,14 @@ from samplestats import InputError
 from surveys.designer.checks import MEASURES, Limits, exempt_codes, typed_test
 from surveys.designer.editing.bench import shortened
 from surveys.designer.guards import guarded, unguarded
+from surveys.interviews.words import Words, words_for
 from surveys.logic import Comment, Group, Item, Question, Questionnaire, walk, wording
 from surveys.logic.conditions import THIS, Condition, Conditions, Join, Test, condition_in, tree_of
 from surveys.logic.document import Text
 from surveys.logic.expressions.syntax import Call, Chain, Constant, Tree
 from surveys.logic.expressions.values import string
 from surveys.logic.form.nodes import KINDS, METADATA, UNSEEN
-from surveys.logic.form.texts import OUTPUT
+from surveys.logic.form.texts import OUTPUT, languages_of
 
 _GIVEN: dict[Test, str] = {"answered": "is answered", "blank": "is not answered"}
 _EQUAL: dict[Test, str] = {"=": "is", "!=": "is not"}
@@ -93,8 +94,12 @@ class Subjects:
         """The names that skip rules read."""
         return {name for item in walk(self.questionnaire.items) for name in _REFERENCE.findall(item.relevant)}
 
+    @cached_property
+    def _built_in(self) -> Words:
+        return words_for(next((each for each in languages_of(self.questionnaire) if each.name == self.language), None))
+
     def say(self, text: Text) -> str:
-        said = wording(text, self.language, self.questionnaire.settings.default_language)
+        said = self._built_in.added(text) or wording(text, self.language, self.questionnaire.settings.default_language)
         return OUTPUT.sub(lambda found: f"[{self.called(found[0][2:-1]) if found[0][0] == '$' else '…'}]", said)
 
     def before(self, item: Question | Group) -> dict[str, str]:
@@ -109,7 +114,7 @@ class Subjects:
 
     def choices(self, question: Question) -> dict[str, str]:
         listed = self.questionnaire.choice_lists.get(question.choices, [])
-        other = {"other": "Other"} if question.or_other else {}
+        other = {"other": self.say({"": "Other"})} if question.or_other else {}
         found = {choice.name: shortened(self.say(choice.label), 70) or choice.name for choice in listed}
         return found | {code: label for code, label in other.items() if code not in found}
 

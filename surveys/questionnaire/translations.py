@@ -8,6 +8,7 @@ from functools import lru_cache
 
 from samplestats import InputError
 from surveys import logic
+from surveys.interviews.words import words_for
 from surveys.questionnaire.engine import as_recorded
 from surveys.questionnaire.models import Question, Survey, Version
 
@@ -77,14 +78,16 @@ def translations_of(versions: Published) -> Translations:
         languages[pk] = form.languages
         for variable in logic.variables(form):
             wordings[pk, variable.name] = {
-                each.name: _wording(variable, each.name, default=each is form.languages[0]) for each in form.languages
+                each.name: _wording(variable, each, default=each is form.languages[0]) for each in form.languages
             }
     return Translations(languages, wordings)
 
 
-def _wording(variable: logic.Variable, language: str, *, default: bool) -> Wording:
-    def own(text: Mapping[str, str]) -> str:
-        return as_recorded(text.get(language) or (text.get("", "") if default else ""))
+def _wording(variable: logic.Variable, language: logic.Language, *, default: bool) -> Wording:
+    words = words_for(language)
+
+    def own(text: dict[str, str]) -> str:
+        return as_recorded(text.get(language.name) or words.added(text) or (text.get("", "") if default else ""))
 
     return Wording(own(variable.label), {choice.name: own(choice.label) for choice in variable.choices})
 

@@ -85,7 +85,8 @@ def _choices(question: Question, subjects: Subjects) -> list[Block]:
         found.append(
             {"code": choice.name, "label": _said(choice.label, subjects) or choice.name, "note": only or alone}
         )
-    other = [{"code": "other", "label": "Other: " + "_" * 30, "note": ""}] if question.or_other else []
+    line = f"{subjects.say({'': 'Other'})}: {'_' * 30}"
+    other = [{"code": "other", "label": line, "note": ""}] if question.or_other else []
     return [each for each in found if not (other and each["code"] == "other")] + other
 
 

@@ -6,6 +6,7 @@ from functools import cache
 from importlib.resources import files
 
 from surveys import logic
+from surveys.logic.document import Text
 
 _FILES = {file.name.removesuffix(".toml"): file for file in files(__name__).iterdir() if file.name.endswith(".toml")}
 
@@ -21,6 +22,11 @@ class Words(dict[str, str]):
                 isolate = "{}" if self["code"] == "en" else "\u2068{}\u2069"
                 return self[key].format(*map(isolate.format, found.groups()))
         return message
+
+    def added(self, text: Text) -> str:
+        """The translation of what `or_other` adds to a form. Blank for any other text, and in English."""
+        key = next((key for key in ("engine_other", "engine_other_choice") if text == {"": ENGLISH[key]}), "")
+        return self[key] if key and self is not ENGLISH else ""
 
 
 def words_for(language: logic.Language | None) -> Words:

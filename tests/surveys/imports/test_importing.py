@@ -79,7 +79,7 @@ def test_an_answer_in_another_letter_case_or_given_by_its_label_is_the_same_answ
 
 
 def test_missing_codes_and_dont_know_never_enter_a_mean(bring, trend):
-    rows = "weight,age,scale,kids\n99,20,1,1\n99,40,3,9\n99,99,9,2\n99,Don't know,dk,0\n"
+    rows = "weight,age,scale,kids\n99,20,1,1\n99,40,3,9\n99,99,9,2\n99,Don't know,dk,0\n99,Not applicable,9,3\n"
     bring(rows, wave_name="One", weights="weight", missing_codes=["99", "scale: 9"])
 
     means = {name: trend(name, statistic="mean")["estimates"][0]["estimate"] for name in ("age", "scale", "kids")}

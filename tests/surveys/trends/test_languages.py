@@ -6,12 +6,16 @@ from zipfile import ZipFile
 import pyreadstat
 import pytest
 
-from surveys.questionnaire.translations import Wording
+from surveys.designer.documents.codebook import entries_of
+from surveys.logic import Form, variables
+from surveys.logic.form.texts import languages_of
+from surveys.questionnaire.translations import Wording, _wording
 from surveys.trends.breaks.asked import Asked
 from surveys.trends.breaks.differences import in_words
 from tests.analysis.dashboards.test_handing_on import text_of
 from tests.surveys import panel
 from tests.surveys.household import exported, new_wave
+from tests.surveys.logic.forms import ask, questionnaire
 
 ENGLISH, SPANISH = ("Trust it?", "Yes"), ("¿Confía?", "Sí")
 
@@ -40,6 +44,19 @@ def asked(**languages):
 )
 def test_what_some_respondents_read_differently_is_a_difference(old, new, found):
     assert [tuple(each.values()) for each in in_words(old, new, notable=10)] == found
+
+
+def test_what_or_other_adds_is_worded_as_respondents_read_it():
+    written = questionnaire(
+        ask("select_one fruit", "liked", or_other=True), languages=["English (en)", "Español (es)", "Twi"]
+    )
+    liked, specify = variables(Form(written))
+    languages = languages_of(written)[-3:]
+
+    assert [_wording(liked, each, default=False).choices["other"] for each in languages] == ["", "Otro", ""]
+    assert _wording(specify, languages[1], default=False).label == "Otro, especifique."
+    choices, text = entries_of(written, "es")
+    assert (choices.codes[-1].label, text.wording) == ("Otro", "Otro, especifique.")
 
 
 def test_results_come_in_the_language_that_is_chosen(
