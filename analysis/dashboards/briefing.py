@@ -15,6 +15,7 @@ from django.utils.formats import date_format
 from qc.lots.finding import narrowed
 from qc.lots.models import Lot
 from qc.trends.alerts.services import alerts_of
+from qc.trends.alerts.wording import sentence
 from qc.trends.models import Alert, Study
 from qc.trends.scorecards.cards import Card
 from qc.trends.scorecards.periods import USUAL, Period
@@ -137,7 +138,8 @@ def _awaiting(lots: QuerySet[Lot], count: int) -> Item:
     oldest = list(lots.select_related("part", "supplier").order_by("opened_at")[:_NAMED_LOTS])
     if count == 1:
         lot = oldest[0]
-        text, page = f"Lot {lot} of {lot.part} from {lot.supplier} awaits an editor.", lot.get_absolute_url()
+        text = sentence("Lot {} of {} from {} awaits an editor.", lot, lot.part, lot.supplier)
+        page = lot.get_absolute_url()
     else:
         named = ", ".join(map(str, oldest)) + (", …" if count > _NAMED_LOTS else ".")
         text, page = f"{count:,} lots await an editor: {named}", reverse("lots:list", query={"show": "attention"})
