@@ -61,7 +61,7 @@ def test_an_editor_sets_up_a_device_and_reviews_what_it_sends(site, page):
     expect(page.get_by_role("img", name="QR code")).to_have_count(0)
     page.get_by_role("link", name="Review", exact=True).click()
     page.get_by_role("link", name="It differs").click()
-    expect(page.get_by_role("row", name="How old are you?")).to_contain_text("4041")
+    expect(page.locator(".item", has_text="How old are you?").get_by_role("definition")).to_have_text(["40", "41"])
     assert_sound(page)
     page.get_by_role("button", name="Accept").click()
     expect(page.get_by_text("is now response")).to_be_visible()
