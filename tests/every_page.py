@@ -31,7 +31,9 @@ def walk(page, site, *starts):
         if kind_of(url := waiting.popleft()) in seen:
             continue
         seen.add(kind_of(url))
-        if page.request.get(url).headers.get("content-type", "").startswith("text/html"):
+        headers = page.request.get(url).headers
+        # A page that waits for a file turns into its download, which no screenshot survives.
+        if headers.get("content-type", "").startswith("text/html") and "refresh" not in headers:
             page.goto(url)
             links = page.locator("a[href]").evaluate_all("links => links.map(link => link.href)")
             shown = page.locator("input[readonly]").evaluate_all("fields => fields.map(field => field.value)")
