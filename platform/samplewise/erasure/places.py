@@ -12,6 +12,9 @@ from django.db.models.functions import Cast
 
 from samplewise.erasure.clues import Clues
 
+_MOST_TESTS = 500
+"""SQLite refuses a condition that has a thousand."""
+
 
 @dataclass(frozen=True)
 class Place:
@@ -43,10 +46,11 @@ class Place:
     def likely_rows(self, team_id: int, clues: Iterable[Clues]) -> QuerySet[Any]:
         """The database passes over those that cannot match, which is many times quicker than reading them."""
         rows = self.rows.filter(**{self.team: team_id})
-        if any(isinstance(each, BinaryField) and each.name in self.fields for each in self.model._meta.fields):
-            return rows
         texts = {f"text{at}": Cast(name, TextField()) for at, name in enumerate(self.fields)}
         holding = [(f"{text}__icontains", needle) for each in clues for needle in each.needles for text in texts]
+        binary = any(isinstance(each, BinaryField) and each.name in self.fields for each in self.model._meta.fields)
+        if binary or len(holding) > _MOST_TESTS:
+            return rows
         likely: QuerySet[Any] = rows.alias(**texts).filter(Q(*holding, _connector=Q.OR))
         return likely
 
