@@ -40,19 +40,30 @@ class Clues:
         return {max(each, key=len, default="") for each in runs}
 
     @cached_property
-    def _pattern(self) -> re.Pattern[str]:
-        longest_first = sorted(self.texts, key=len, reverse=True)
+    def _by_word(self) -> dict[str, set[str]]:
+        """Each under a word that any match of it has, or under a blank if its script may not part words."""
+        found: dict[str, set[str]] = {}
+        for text in self.texts:
+            word = max(_words(text), key=len, default="") if _parts_words(text) else ""
+            found.setdefault(word, set()).add(text)
+        return found
+
+    def _pattern_for(self, text: str) -> re.Pattern[str]:
+        """Only of those that could be in it, so that a person with many ids takes no longer to search for."""
+        possible = (clue for word in self._by_word.keys() & {"", *_words(text)} for clue in self._by_word[word])
+        longest_first = sorted(possible, key=len, reverse=True)
         return re.compile("|".join(map(_as_words, longest_first)) or "(?!)", re.IGNORECASE)
 
     def are_in(self, texts: Iterable[str]) -> bool:
-        return bool(self._pattern.search("\0".join(texts)))
+        text = "\0".join(texts)
+        return bool(self._pattern_for(text).search(text))
 
     def other_than(self, values: Iterable[str]) -> "Clues":
         taken = set(map(_plain, values))
         return Clues({text for text in self.texts if _plain(text) not in taken})
 
     def scrubbed(self, text: str) -> str:
-        return self._pattern.sub(ERASED, text)
+        return self._pattern_for(text).sub(ERASED, text)
 
     def rows_in(self, frame: pd.DataFrame) -> Rows:
         found, kinds = np.zeros(len(frame), bool), "Oiu" if any(map(str.isdecimal, self.texts)) else "O"
@@ -64,10 +75,19 @@ class Clues:
         return found
 
 
+def _words(text: str) -> list[str]:
+    """In capitals, in which Turkish letters too are alike wherever a pattern takes them to be."""
+    return re.findall(r"[^\W_]+", text.upper().replace("İ", "I"))
+
+
+def _parts_words(text: str) -> bool:
+    return any(each.isupper() or each.isdigit() for each in text.upper())
+
+
 def _as_words(text: str) -> str:
     """A file's name may join words with underscores, and a script without capitals may not part them at all."""
     words = r"[\s_]+".join(map(re.escape, text.split()))
-    if not any(each.isupper() or each.isdigit() for each in text.upper()):
+    if not _parts_words(text):
         return words
     before = r"[\w.+-]" if "@" in text else r"[^\W_]"
     return rf"(?<!{before}){words}(?![^\W_])"
