@@ -9,7 +9,12 @@ from benchmarks.timing import duration
 from benchmarks.verdicts import verdict
 
 TIMES, SHOWN = 10, 12
-WHOLE_TABLES = ("POST /api/v1/surveys/$survey/exports/", "POST /api/v1/datasets/of-survey/")
+WHOLE_TABLES = (
+    *("POST /api/v1/surveys/$survey/exports/", "POST /surveys/$survey/exports/"),
+    *("POST /api/v1/datasets/of-survey/", "POST /datasets/of-survey/$survey/"),
+    *("POST /api/v1/waves/$wave/people/erase/", "POST /surveys/waves/$wave/fieldwork/erase/"),
+    *("POST /api/v1/responses/$response/erase/", "POST /surveys/responses/$response/erase/"),
+)
 """Their job is every question of every response, and both grow."""
 
 
