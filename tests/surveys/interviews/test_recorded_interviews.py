@@ -12,7 +12,7 @@ from surveys import logic
 from surveys.interviews.respondents import address_of
 from surveys.interviews.services import start_self_completion
 from tests.surveys.interviews.tab import Tab, wave_of
-from tests.surveys.logic.test_javarosa_interviews import (
+from tests.surveys.logic.recorded import (
     HEADING,
     RECORDS,
     assert_stores_the_same,

@@ -8,8 +8,8 @@ from surveys.logic import read_lookup
 from surveys.questionnaire.engine import form_of
 from surveys.questionnaire.models import Version
 from tests.shared_files import shared_file
+from tests.surveys.logic.recorded import RECORDS, assert_stores_the_same
 from tests.surveys.logic.samples import sample
-from tests.surveys.logic.test_javarosa_interviews import RECORDS, assert_stores_the_same
 
 
 @pytest.mark.parametrize("record", RECORDS, ids=lambda record: record["form"])
