@@ -15,6 +15,7 @@ from samplewise.jobs.running import run_queued_jobs
 from tests.live import Site
 from tests.looks import chromium
 from tests.mail_server import mail_server
+from tests.traces import places  # noqa: F401
 
 SLOW_FOLDERS = ("tests", "paths", "backups", "failures", "guards")
 SLOW_FILES = ("test_demo.py", "test_serve.py", "test_recorded_interviews.py")

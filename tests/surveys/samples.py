@@ -80,3 +80,11 @@ def assert_same(rows, table, *more):
     assert len(rows) == len(table) > 0
     for key in ("estimate", "se", "lower", "upper", "df", *more):
         assert [row[key] for row in rows] == pytest.approx(list(table[key]), rel=1e-7, abs=1e-12), key
+
+
+def workbook_of_tables(**sheets):
+    """The sheet "people" starts two rows down."""
+    with pd.ExcelWriter(file := io.BytesIO(), engine="xlsxwriter") as writer:
+        for name, table in sheets.items():
+            table.to_excel(writer, sheet_name=name, index=False, startrow=2 * (name == "people"))
+    return file.getvalue()

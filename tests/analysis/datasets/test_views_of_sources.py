@@ -9,9 +9,9 @@ from analysis.runs.small_cells import why_withheld
 from surveys.interviews.models import Response
 from surveys.questionnaire.models import Survey
 from tests.qc.inspecting import Plant
-from tests.surveys.fieldwork.test_erasure import MARKER, places  # noqa: F401
 from tests.surveys.household import INTERVIEWS, new_wave, xlsform
 from tests.surveys.samples import DESIGN, poll
+from tests.traces import MARKER
 
 
 def figures(rows):
@@ -100,7 +100,7 @@ def test_a_view_follows_its_wave_on_request_and_keeps_dont_know_out_of_means(ben
     assert [row["level"] for row in shares] == ["Badly", "Well", "Don't know"]
 
 
-def test_erasure_takes_exactly_one_person_from_a_view_its_steps_and_frozen_inputs(places, bench, survey, bring):  # noqa: F811
+def test_erasure_takes_exactly_one_person_from_a_view_its_steps_and_frozen_inputs(places, bench, survey, bring):
     data = poll(years=[2020, 2021], n=24).assign(
         job="clerk", email=lambda rows: rows["person"].astype(str) + "@example.org"
     )
