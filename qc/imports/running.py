@@ -1,10 +1,11 @@
 """The job that checks a file, writes its lots hidden and in batches, and then shows them all at once."""
 
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from datetime import timedelta
+from functools import partial
 
-from django.db import IntegrityError, transaction
+from django.db import IntegrityError
 from django.db.models import Case, ProtectedError, Q, Value, When
 
 from qc.catalog.models import DefectType
@@ -17,7 +18,7 @@ from samplestats.core.progress import report, stage
 from samplewise.audit import trail
 from samplewise.errors import Conflict
 from samplewise.jobs import models as jobs
-from samplewise.jobs.claim import Claim, ClaimLost
+from samplewise.jobs.claim import Claim, ClaimLost, Writing
 from samplewise.jobs.kinds import job_kind
 from samplewise.tables.notes import listed
 from samplewise.uploads.services import read_original
@@ -65,24 +66,15 @@ def _note_unused(claim: Claim, batch: LotImport, unused: list[str]) -> None:
 @contextmanager
 def _new_things(claim: Claim, builder: Builder) -> Iterator[None]:
     """Store the file's new parts, suppliers and defect types. If it then fails or is cancelled, take all back."""
-
-    @contextmanager
-    def unless_taken_over() -> Iterator[None]:
-        with transaction.atomic():
-            ours = LotImport.objects.filter(job=claim.job, job__attempt=claim.job.attempt)
-            if not ours.exclude(job__status=jobs.Status.DONE).select_for_update():
-                raise ClaimLost
-            yield
-
     with claim.writing():
         for thing in builder.new:
             thing.save()
     try:
         yield
     except (Exception, ClaimLost):
-        _clear_hidden(unless_taken_over, builder.batch)
+        _clear_hidden(partial(claim.undoing, builder.batch), builder.batch)
         for thing in reversed(builder.new):
-            with suppress(ProtectedError), unless_taken_over():  # Someone may have put it to use meanwhile.
+            with suppress(ProtectedError), claim.undoing(builder.batch):  # Someone may have put it to use meanwhile.
                 thing.delete()
         raise
 
@@ -127,7 +119,7 @@ def _write(claim: Claim, built: list[Built]) -> None:
             Item.objects.bulk_create(items[start : start + BATCH])
 
 
-def _clear_hidden(writing: Callable[[], AbstractContextManager[None]], batch: LotImport) -> None:
+def _clear_hidden(writing: Writing, batch: LotImport) -> None:
     """This import's, and those of the team's earlier ones whose workers were killed."""
     abandoned = Q(source=batch) | ~Q(source__job__status__in=jobs.ACTIVE)
     hidden = Lot.objects.filter(abandoned, team=batch.team, status=Status.IMPORTING)

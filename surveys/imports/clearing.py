@@ -1,30 +1,26 @@
 """Removing the hidden rows that a failed or cancelled try left behind, a batch at a time."""
 
 from collections.abc import Callable
-from contextlib import AbstractContextManager, suppress
+from contextlib import suppress
+from functools import partial
 from typing import Any
 
-from django.db import connection, transaction
+from django.db import connection
 from django.db.models import Exists, Model, OuterRef, QuerySet
 
 from samplewise.files.leftovers import delete_on_commit
-from samplewise.jobs.claim import Claim, ClaimLost
-from samplewise.jobs.models import Status
+from samplewise.jobs.claim import Claim, ClaimLost, Writing
 from surveys.imports.models import Import
 from surveys.imports.writing import BATCH
 from surveys.interviews.models import Response, Revision
 from surveys.questionnaire.models import Question, Variable
 from surveys.waves.models import Case, Respondent
 
-Writing = Callable[[], AbstractContextManager[object]]
-
 
 def clear_after(claim: Claim, batch: Import, clear: Callable[[Writing, Import], None]) -> None:
     """What a try that is ending badly has written. If another worker has the job now, the rows are that one's."""
     with suppress(ClaimLost):
-        clear(claim.writing, batch)
-    if Import.objects.filter(pk=batch.pk, job__status__in=(Status.FAILED, Status.CANCELLED)).exists():
-        clear(transaction.atomic, batch)
+        clear(partial(claim.undoing, batch), batch)
 
 
 def clear_hidden(writing: Writing, batch: Import) -> None:

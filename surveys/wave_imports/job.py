@@ -6,9 +6,9 @@ from itertools import islice
 from samplestats import InputError
 from samplestats.core.progress import report, stage
 from samplewise.audit import trail
-from samplewise.jobs.claim import Claim, ClaimLost
+from samplewise.jobs.claim import Claim, ClaimLost, Writing
 from samplewise.jobs.kinds import job_kind
-from surveys.imports.clearing import Writing, clear_after
+from surveys.imports.clearing import clear_after
 from surveys.imports.models import Import
 from surveys.interviews.models import Response
 from surveys.openrosa.models import Submission

@@ -1,14 +1,18 @@
 """A worker's hold on a job. Once the job is cancelled, overdue or given to another, the holder can write nothing."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from datetime import datetime
 
 from django.db import connection, transaction
+from django.db.models import Model
 from django.db.models.fields.files import FieldFile
 from django.utils import timezone
 
 from samplewise.jobs.models import Job, Queue, Status
+
+Writing = Callable[[], AbstractContextManager[object]]
+"""Opens a transaction that takes place only while a job may write."""
 
 
 class ClaimLost(BaseException):
@@ -37,9 +41,7 @@ class Claim:
 
         If it does not take place, `new_files` are deleted, since no row would ever name them.
         """
-        if not connection.in_atomic_block and connection.connection and not connection.is_usable():
-            connection.close()  # The database restarted during the work, which need not be lost for that.
-        with transaction.atomic():
+        with _transaction():
             if not self.beat():
                 for file in new_files:
                     file.delete(save=False)
@@ -52,6 +54,18 @@ class Claim:
         with self.writing(*new_files):
             yield
             self.finish()
+
+    @contextmanager
+    def undoing(self, subject: Model) -> Iterator[None]:
+        """A transaction that takes back what a try has written, even once its job is cancelled or has failed.
+
+        It does not take place if the `subject`'s `job` is another by now, has gone to another try, or is done.
+        """
+        ours = type(subject)._default_manager.filter(pk=subject.pk, job=self.job, job__attempt=self.job.attempt)
+        with _transaction():
+            if not ours.exclude(job__status=Status.DONE).select_for_update().exists():
+                raise ClaimLost
+            yield
 
     def finish(self) -> None:
         self._update(status=Status.DONE, progress=1, doing="", finished_at=timezone.now())
@@ -71,3 +85,9 @@ class Claim:
         held = Job.objects.filter(pk=self.job.pk, status=Status.RUNNING, attempt=self.job.attempt).update(**fields)
         self.lost = not held
         return bool(held)
+
+
+def _transaction() -> AbstractContextManager[None]:
+    if not connection.in_atomic_block and connection.connection and not connection.is_usable():
+        connection.close()  # The database restarted during the work, which need not be lost for that.
+    return transaction.atomic()
