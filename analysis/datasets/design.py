@@ -2,6 +2,8 @@
 
 from pydantic import BaseModel
 
+from samplestats.core.wording import listed
+
 
 class SurveyDesign(BaseModel):
     """It names columns. It is stored as JSON, so fields may only be added."""
@@ -34,5 +36,4 @@ class SurveyDesign(BaseModel):
     def features(self) -> str:
         """What sets it apart from a simple random sample, in words."""
         has = {"weights": self.weighted, "strata": self.stratum, "clusters": self.unit}
-        *others, last = [name for name, present in has.items() if present] or [""]
-        return f"{', '.join(others)} and {last}" if others else last
+        return listed([name for name, present in has.items() if present])

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from samplestats.core import wording
+
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
@@ -14,10 +16,7 @@ def shortened(text: str) -> str:
 
 def listed(names: Sequence[str]) -> str:
     """`"a", "b" and "c"`, with the rest of a long list only counted."""
-    parts = [f'"{shortened(name)}"' for name in names[:5]]
-    if len(names) > 5:
-        parts.append(f"{len(names) - 5:,} more")
-    return " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
+    return wording.listed([f'"{shortened(name)}"' for name in names])
 
 
 class Notes:

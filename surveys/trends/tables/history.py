@@ -45,9 +45,8 @@ class History:
             for at in range(last)
         ]
         for row in trend.changes:
-            if (row.get("level"), row["wave_from"], row["wave_to"]) == (level, last - 1, last) and row["lower"] != row[
-                "upper"
-            ]:
+            is_latest = (row.get("level"), row["wave_from"], row["wave_to"]) == (level, last - 1, last)
+            if is_latest and row["lower"] != row["upper"]:
                 return Past(values, words.change(row), words.interval(row), is_clear(row))
         return Past(values)
 
