@@ -5,6 +5,7 @@ import sys
 import pytest
 
 from samplewise import mail
+from samplewise.accounts.users import set_password
 from tests.mail_server import mail_server
 
 
@@ -53,3 +54,14 @@ def test_users_set_their_own_address(viewer, pages_as, api_as):
     assert pages.post("/account/", {"name": "Vi", "email": "vi@example.org"}).status_code == 302
     assert api.get("/api/v1/account/").json() == {"username": "viewer", "name": "Vi", "email": "vi@example.org"}
     assert api.put("/api/v1/account/", {"name": "Vi", "email": ""}, format="json").json()["email"] == ""
+
+
+def test_a_token_or_an_open_session_cannot_redirect_password_mail(viewer, pages_as, api_as):
+    set_password(by=viewer, password="the right words")
+    pages, api, new = pages_as(viewer), api_as(viewer), {"name": "Vi", "email": "new@example.org"}
+
+    assert "is needed to change" in api.put("/api/v1/account/", new, format="json").json()["detail"]
+    assert "Your password is not right." in pages.post("/account/", new | {"password": "a guess"}).text
+    assert api.get("/api/v1/account/").json()["email"] == ""
+    assert pages.post("/account/", new | {"password": "the right words"}).status_code == 302
+    assert api.put("/api/v1/account/", new | {"name": "Viv"}, format="json").json()["email"] == "new@example.org"

@@ -49,6 +49,9 @@ class ProfileSerializer(serializers.Serializer[User]):
     username = serializers.CharField(read_only=True)
     name = serializers.CharField(max_length=150, allow_blank=True)
     email = serializers.EmailField(max_length=254, allow_blank=True)
+    password = serializers.CharField(
+        default="", write_only=True, trim_whitespace=False, help_text="Yours, if you have one and give a new address."
+    )
 
 
 class Profile(Api):

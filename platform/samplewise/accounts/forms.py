@@ -67,6 +67,18 @@ class ProfileForm(forms.Form):
         label="Your name", max_length=150, required=False, widget=forms.TextInput({"autocomplete": "name"})
     )
     email = _own_address()
+    password = forms.CharField(
+        label="Your password",
+        required=False,
+        strip=False,
+        help_text="Needed only for a new e-mail address.",
+        widget=forms.PasswordInput({"autocomplete": "current-password"}),
+    )
+
+    def __init__(self, *args: Any, user: User) -> None:
+        super().__init__(*args, initial={"name": user.name, "email": user.email})
+        if not user.has_usable_password():
+            del self.fields["password"]
 
 
 class PasswordForm(forms.Form):

@@ -46,7 +46,11 @@ def recover_account(*, by: User, password: str) -> None:
 
 
 @transaction.atomic
-def set_profile(*, by: User, name: str, email: str) -> None:
+def set_profile(*, by: User, name: str, email: str, password: str = "") -> None:
+    """Whoever chooses the address can have a new password sent to it, so that takes the `password` in force."""
+    if email not in ("", by.email) and by.has_usable_password() and not by.check_password(password):
+        problem = "is not right" if password else "is needed to change your e-mail address"
+        raise InputError("password", f"{problem}.")
     if email != by.email:
         revoke(by.resets.filter(by=None))  # They were mailed to an address that is no longer theirs.
     by.name, by.email = name, email

@@ -24,7 +24,7 @@ def test_later_passwords_addresses_roles_and_removals_hold(admin, editor, viewer
     viewers, editors, session, link = api_as(viewer), api_as(editor), pages_as(admin), users.sign_in_path(collector)
     with transaction.atomic():
         users.set_password(by=editor, password="the new words")
-        users.set_profile(by=editor, name="", email="new@example.org")
+        users.set_profile(by=editor, name="", email="new@example.org", password="the new words")
         teams.change_role(member_id=editor.memberships.get().pk, by=admin, role=Role.VIEWER)
         teams.remove_member(member_id=viewer.memberships.get().pk, by=admin)
         assert Client().get(link).url == "/"

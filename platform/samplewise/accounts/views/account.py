@@ -11,17 +11,18 @@ from samplewise.accounts import tokens
 from samplewise.accounts.current import PageRequest
 from samplewise.accounts.forms import PasswordForm, ProfileForm, TokenForm
 from samplewise.accounts.users import recover_account, set_password, set_profile
-from samplewise.ui.forms import posted
+from samplewise.ui.forms import errors_on, posted
 from samplewise.ui.shown_once import show_once, shown_once
 
 
 def profile(request: PageRequest) -> HttpResponse:
-    form = ProfileForm(posted(request), initial={"name": request.user.name, "email": request.user.email})
-    if not form.is_valid():
-        return render(request, "accounts/profile.html", {"form": form, "sends_mail": mail.is_configured()})
-    set_profile(by=request.user, **form.cleaned_data)
-    messages.success(request, "Your details are saved.")
-    return redirect("accounts:profile")
+    form = ProfileForm(posted(request), user=request.user)
+    if form.is_valid():
+        with errors_on(form):
+            set_profile(by=request.user, **form.cleaned_data)
+            messages.success(request, "Your details are saved.")
+            return redirect("accounts:profile")
+    return render(request, "accounts/profile.html", {"form": form, "sends_mail": mail.is_configured()})
 
 
 def password(request: PageRequest) -> HttpResponse:
