@@ -20,7 +20,7 @@ from django.utils import timezone
 from samplewise.audit import trail
 from samplewise.audit.models import Entry
 from samplewise.backups import manifest
-from samplewise.backups.manifest import BACKED_UP, Manifest
+from samplewise.backups.manifest import BACKED_UP, RESTORED, Manifest
 from samplewise.backups.rows import Table, files_named_in, write_rows
 from samplewise.errors import Conflict
 from samplewise.site import folder, schema
@@ -55,7 +55,9 @@ def make_backup(path: Path) -> Made:
 
 
 def last_backup_at() -> datetime | None:
-    return Entry.objects.filter(subject_type="site", action=BACKED_UP).values_list("at", flat=True).last()
+    """A backup's own entry is not in it, so after a restore it is the one that was restored."""
+    last = Entry.objects.filter(subject_type="site", action__in=(BACKED_UP, RESTORED)).last()
+    return last and (datetime.fromisoformat(last.details["made_at"]) if last.action == RESTORED else last.at)
 
 
 def _fill(archive: ZipFile, tables: list[Table], migrations: list[tuple[str, str]]) -> Made:

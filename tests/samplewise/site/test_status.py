@@ -2,6 +2,9 @@ from datetime import timedelta
 
 from django.utils import timezone
 
+from samplewise.audit import trail
+from samplewise.backups.making import last_backup_at
+from samplewise.backups.manifest import BACKED_UP, RESTORED
 from samplewise.jobs import presence
 from samplewise.jobs.models import Job, Process
 from tests.programs import eventually
@@ -36,3 +39,12 @@ def test_silent_workers_long_waits_and_only_the_teams_own_failures_are_shown(adm
     presence.report(presence.STARTING)
     page = pages_as(admin).get("/status/").text
     assert ("workers are starting" in page, "No worker" in page, "No sweeper" in page) == (True, False, False)
+
+
+def test_after_a_restore_the_last_backup_is_the_one_restored(db):
+    made = timezone.now() - timedelta(days=3)
+    assert last_backup_at() is None
+    trail.record_of_site(RESTORED, "site.zip", made_at=made.isoformat())
+    assert last_backup_at() == made
+    trail.record_of_site(BACKED_UP, "later.zip")
+    assert last_backup_at() > made + timedelta(days=2)
