@@ -3,7 +3,9 @@
 Minima are mirrored into maxima here, so that everything else deals with an upper tail.
 """
 
+import re
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,6 +16,7 @@ from samplestats.core.errors import InputError
 from samplestats.distributions.family import Family, Real
 
 _MOST_WITH_TREND = 10_000
+_A_DAY = re.compile(r"\d{4}[-/.]\d\d?[-/.]\d|\d\d?[-/. ]+(\d\d?|[^\W\d]{3,9})[-/. ]+\d\d")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -80,7 +83,7 @@ def read_maxima(
     times = np.zeros(len(data)) if trend is None else _times(data, trend)
     blocks = np.arange(len(data))
     if block is not None:
-        years = with_own_type(data[block])
+        years = _with_dates(data[block], "block")
         blocks = levels(years.dt.year if years.dtype.kind == "M" else years)[0]
     used = ~np.isnan(values) & ~np.isnan(times) & (blocks >= 0)
     _require_rows(column, used)
@@ -124,9 +127,22 @@ def _require_rows(column: str, used: Real) -> None:
         raise InputError("column", f'"{column}" has no row without a blank in the columns that are used.')
 
 
+def _with_dates(cells: "pd.Series[Any]", parameter: str) -> "pd.Series[Any]":
+    """Days that are still text, as `read_csv` leaves them, would each pass for a year."""
+    cells = with_own_type(cells)
+    first = cells.dropna().head(1).tolist()
+    if not (first and isinstance(first[0], str) and _A_DAY.match(first[0])):
+        return cells
+    try:
+        return pd.to_datetime(cells, format="ISO8601")
+    except ValueError:
+        problem = f'"{cells.name}" has dates as text, such as "{first[0][:30]}". Make them dates, or give the years.'
+        raise InputError(parameter, problem) from None
+
+
 def _times(data: pd.DataFrame, column: str) -> Floats:
     """Dates become years with a fraction."""
-    if (times := with_own_type(data[column])).dtype.kind != "M":
+    if (times := _with_dates(data[column], "trend")).dtype.kind != "M":
         return numbers(data, column, "trend")
     dates = times.dt
     return np.asarray((dates.year + (dates.day_of_year - 1) / 365.25).to_numpy(dtype=np.float64, na_value=np.nan))

@@ -88,6 +88,16 @@ def test_dates_are_grouped_by_year_and_a_short_year_is_pointed_out():
     assert parameters(result).tolist() == pytest.approx(stats.gumbel_r.fit(data.groupby(days.year)["rain"].max()))
     assert any("1 year has far fewer rows" in note for note in result.notes)
 
+    def with_days_as(spelling):
+        return extremes(
+            data=data.assign(day=days.strftime(spelling)), column="rain", block="day", distribution="gumbel"
+        )
+
+    assert with_days_as("%Y-%m-%d").summary == with_days_as("%Y").summary == result.summary
+    for spelling in ("%d/%m/%Y", "%d %b %Y"):
+        with pytest.raises(InputError, match="dates as text"):
+            with_days_as(spelling)
+
 
 def test_only_the_peak_of_each_event_counts_and_repeated_events_are_pointed_out():
     peaks = 10 + stats.genpareto.rvs(0.1, scale=5, size=60, random_state=2)
