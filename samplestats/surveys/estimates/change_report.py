@@ -13,6 +13,10 @@ from samplestats.surveys.design.sample import Design
 from samplestats.surveys.estimates.wording import group_name, precision_notes
 
 _FRACTIONS = ("estimate_from", "estimate_to", "estimate", "se", "lower", "upper")
+_UNANIMOUS = (
+    "Where a share is 0% or 100% in both waves, its standard error is zero and its interval has no width. "
+    "That does not make the change certain: judge it by each wave's own interval."
+)
 
 
 def changes_result(
@@ -22,6 +26,8 @@ def changes_result(
     shares = "level" in table and "level" not in by
     compared = table[table["estimate"].notna()]
     notes = precision_notes(compared, compared[["n_from", "n_to"]].min(axis=1))
+    if shares and compared[list(_FRACTIONS[:2])].round(12).isin([0, 1]).all(axis=1).any():
+        notes.append(_UNANIMOUS)
     if len(compared) < len(table):
         notes.append("A group with answers in only one of the two waves has no change.")
     if len(compared) > (2 if shares else 1):

@@ -107,3 +107,12 @@ def test_bad_input_names_its_cause(method, params, message):
 
     with pytest.raises(InputError, match=message):
         method(data=data, **params)
+
+
+def test_a_change_between_unanimous_waves_is_not_passed_off_as_certain():
+    def notes(answers):
+        data = pd.DataFrame({"wave": [1, 1, 1, 2, 2, 2], "q": answers})
+        return " ".join(survey_change(data=data, column="q", wave="wave", waves=[1, 2]).notes)
+
+    assert "no width" in notes([*"yyynnn"])
+    assert "no width" not in notes([*"yyynny"])
