@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from samplewise.accounts.models import ApiToken, User
 from samplewise.audit import trail
+from samplewise.statements import built, columns, parameter, run
 
 
 def tokens_of(by: User) -> QuerySet[ApiToken]:
@@ -32,10 +33,16 @@ def revoke_token(*, token_id: int, by: User) -> None:
 
 
 def bearer_of(secret: str) -> User | None:
-    live = ApiToken.objects.filter(digest=ApiToken.digest_of(secret), revoked_at=None, user__is_active=True)
-    token = next(iter(live.select_related("user")), None)
-    if token is None:
+    live = "FROM accounts_apitoken WHERE digest = %s AND revoked_at IS NULL"
+    sql = (
+        f"SELECT last_used_on = %s, {columns(User)} FROM accounts_user "
+        f"JOIN (SELECT user_id, last_used_on {live}) token ON user_id = id WHERE is_active"
+    )
+    today, digest = timezone.localdate(), ApiToken.digest_of(secret)
+    (rows,) = run((sql, [parameter(ApiToken, "last_used_on", today), digest]))
+    if not rows:
         return None
-    if token.last_used_on != (today := timezone.localdate()):  # By the day, to keep writes off the hot path.
-        ApiToken.objects.filter(pk=token.pk).update(last_used_on=today)
-    return token.user
+    used_today, *user = rows[0]
+    if not used_today:  # By the day, to keep writes off the hot path.
+        ApiToken.objects.filter(digest=digest).update(last_used_on=today)
+    return built(User, user)
