@@ -18,11 +18,23 @@ def once(work: Callable[[], object]) -> float:
 
 
 def seconds(work: Callable[[], object], *, budget: float = 0.7) -> float:
-    """The median wall time of as many runs as fit the budget. The first run warms up, unless it is the only one."""
-    times = [once(work)]
-    while (sum(times) < budget and len(times) < 50) or (len(times) == 1 and times[0] < SLOW):
-        times.append(once(work))
-    return statistics.median(times[1:] or times)
+    return in_turns(work, budget=budget)[0]
+
+
+def in_turns(*works: Callable[[], object], budget: float = 0.7) -> list[float]:
+    """For each, the median wall time of as many runs as fit the budget. The first warms up, unless it is the only one.
+
+    They take turns, so that a slow spell of the machine meets them alike.
+    """
+
+    def wants_more(times: list[float]) -> bool:
+        return (sum(times) < budget and len(times) < 50) or (len(times) == 1 and times[0] < SLOW)
+
+    taken = [[once(work)] for work in works]
+    while due := [(work, times) for work, times in zip(works, taken, strict=True) if wants_more(times)]:
+        for work, times in due:
+            times.append(once(work))
+    return [statistics.median(times[1:] or times) for times in taken]
 
 
 @dataclass(frozen=True)

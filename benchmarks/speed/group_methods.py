@@ -20,7 +20,7 @@ from statsmodels.duration.survfunc import SurvfuncRight, survdiff
 from statsmodels.stats.contingency_tables import StratifiedTable
 
 import samplestats
-from benchmarks.timing import Comparison, print_table, seconds
+from benchmarks.timing import Comparison, in_turns, print_table
 
 COLUMNS = list("abcde")
 SHUFFLES, MOST_IN_A_TREE = 999, 5_000
@@ -185,7 +185,8 @@ def measured(rows: int, budget: float) -> Iterator[Comparison]:
         for work, ours, peer_name, peer in races(data):
             if not math.isclose(mine := ours(), theirs := peer(), rel_tol=1e-4):
                 raise SystemExit(f"{work}: we give {mine}, and {peer_name} gives {theirs}.")
-            yield Comparison(work, seconds(ours, budget=budget), peer_name, seconds(peer, budget=budget))
+            our_time, its_time = in_turns(ours, peer, budget=budget)
+            yield Comparison(work, our_time, peer_name, its_time)
 
 
 if __name__ == "__main__":

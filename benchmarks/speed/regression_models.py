@@ -15,7 +15,7 @@ from statsmodels.gam.api import BSplines, GLMGam
 from statsmodels.imputation.mice import MICE, MICEData
 
 import samplestats
-from benchmarks.timing import Comparison, print_table, seconds
+from benchmarks.timing import Comparison, in_turns, print_table
 
 NUMBERS = ["x1", "x2", "x3", "x4", "x5"]
 TERMS = " + ".join([*NUMBERS, "region"])
@@ -75,7 +75,7 @@ def comparisons(n: int) -> Iterator[Comparison]:
     data = simulated(n)
 
     def beside(work: str, ours: Callable, peer_name: str, peer: Callable) -> Comparison:
-        mine, theirs = seconds(ours, budget=0.4), seconds(peer, budget=0.4)
+        mine, theirs = in_turns(ours, peer, budget=0.4)
         return Comparison(f"{work}, n = {n:,}", mine, f"statsmodels {peer_name}", theirs)
 
     poisson = partial(sm.GLM, family=sm.families.Poisson())

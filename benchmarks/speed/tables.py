@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 import pandas as pd
 
-from benchmarks.timing import Comparison, print_table, seconds
+from benchmarks.timing import Comparison, in_turns, print_table, seconds
 from samplewise.tables import Table, read_table
 
 
@@ -30,8 +30,8 @@ def simulated_poll(rows: int) -> pd.DataFrame:
 
 def compare(work: str, data: bytes, peer: Callable[..., pd.DataFrame], **told: object) -> Comparison:
     """pandas is told what the reader has to work out."""
-    ours = seconds(lambda: read_table(data, "poll"))
-    return Comparison(work, ours, f"pandas.{peer.__name__}", seconds(lambda: peer(io.BytesIO(data), **told)), target=1)
+    ours, theirs = in_turns(lambda: read_table(data, "poll"), lambda: peer(io.BytesIO(data), **told), budget=2)
+    return Comparison(work, ours, f"pandas.{peer.__name__}", theirs, target=1)
 
 
 def comparisons(rows: int) -> Iterator[Comparison]:
