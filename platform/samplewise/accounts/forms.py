@@ -75,8 +75,8 @@ class ProfileForm(forms.Form):
         widget=forms.PasswordInput({"autocomplete": "current-password"}),
     )
 
-    def __init__(self, *args: Any, user: User) -> None:
-        super().__init__(*args, initial={"name": user.name, "email": user.email})
+    def __init__(self, data: Any, *, user: User) -> None:
+        super().__init__(data, initial={"name": user.name, "email": user.email})
         if not user.has_usable_password():
             del self.fields["password"]
 

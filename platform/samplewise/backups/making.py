@@ -57,7 +57,9 @@ def make_backup(path: Path) -> Made:
 def last_backup_at() -> datetime | None:
     """A backup's own entry is not in it, so after a restore it is the one that was restored."""
     last = Entry.objects.filter(subject_type="site", action__in=(BACKED_UP, RESTORED)).last()
-    return last and (datetime.fromisoformat(last.details["made_at"]) if last.action == RESTORED else last.at)
+    if last is None:
+        return None
+    return datetime.fromisoformat(last.details["made_at"]) if last.action == RESTORED else last.at
 
 
 def _fill(archive: ZipFile, tables: list[Table], migrations: list[tuple[str, str]]) -> Made:
