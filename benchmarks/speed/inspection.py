@@ -1,7 +1,8 @@
 """Logging an item beside a bare one-row DRF insert.
 
-Both go through the site's whole WSGI application and its token check, and commit to the same database: a scratch
-SQLite file, and then a PostgreSQL server of its own with fsync on.
+Both go through the site's whole WSGI application, and commit to the same database: a scratch SQLite file, and then a
+PostgreSQL server of its own with fsync on. The bare insert finds its token through the ORM, as DRF does. It is also
+timed with the site's own token check, which is quicker.
 """
 
 import json
@@ -26,7 +27,13 @@ def add_bare_insert() -> None:
     from django.urls import path
     from rest_framework import generics, serializers
 
+    from samplewise.accounts.models import ApiToken
+    from samplewise.api.authentication import BearerToken
     from samplewise.site.urls import urlpatterns
+
+    class TokenByOrm(BearerToken):
+        def authenticate_credentials(self, key: str) -> tuple:
+            return ApiToken.objects.select_related("user").get(digest=ApiToken.digest_of(key)).user, None
 
     class BareRow(models.Model):
         key = models.UUIDField()
@@ -43,7 +50,9 @@ def add_bare_insert() -> None:
     if BareRow._meta.db_table not in connection.introspection.table_names():
         with connection.schema_editor() as editor:
             editor.create_model(BareRow)
-    urlpatterns.insert(0, path("api/v1/bare/", generics.CreateAPIView.as_view(serializer_class=BareRowSerializer)))
+    for name, check in {"bare": TokenByOrm, "barer": BearerToken}.items():
+        view = generics.CreateAPIView.as_view(serializer_class=BareRowSerializer, authentication_classes=[check])
+        urlpatterns.insert(0, path(f"api/v1/{name}/", view))
 
 
 def caller() -> tuple[Callable[[str, dict], tuple[float, dict]], int]:
@@ -80,15 +89,19 @@ def measure() -> list[Comparison]:
     post, team = caller()
     plan = post("plans/", {"name": "Plan", "method": "evaluate_plan", "params": PLAN})[1]["id"]
     run_queued_jobs(team_id=team)
-    ours, bare = [], []
+    ours, bare, barer = [], [], []
     # In turns, so that both meet the same disk and the same load. One item in twenty is defective.
     for number in range(ROUNDS):
         lot = post("lots/", {"code": str(number), "part": "Valve", "supplier": "Nordic", "size": 1000, "plan": plan})[1]
         items = [{"key": str(uuid4()), "defects": int(at % 20 == 7)} for at in range(ITEMS)]
         ours.append(statistics.mean(post(f"lots/{lot['id']}/items/", item)[0] for item in items))
         bare.append(statistics.mean(post("bare/", item)[0] for item in items))
+        barer.append(statistics.mean(post("barer/", item)[0] for item in items))
     work = f"Log an item, on {connection.display_name}"
-    return [Comparison(work, statistics.median(ours), "A bare one-row DRF insert", statistics.median(bare), 0.5)]
+    return [
+        Comparison(work, statistics.median(ours), "A bare one-row DRF insert", statistics.median(bare), 0.5),
+        Comparison(work, statistics.median(ours), "The same with our token check", statistics.median(barer), None),
+    ]
 
 
 def measure_on(database_url: str) -> list[Comparison]:

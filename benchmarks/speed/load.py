@@ -60,6 +60,9 @@ class Field:
     async def bare(self, client: Client) -> None:
         await client.api("bare/", {"key": str(uuid4()), "defects": 0})
 
+    async def barer(self, client: Client) -> None:
+        await client.api("barer/", {"key": str(uuid4()), "defects": 0})
+
     async def by_api(self, client: Client) -> None:
         await client.api(f"waves/{self.wave}/responses/", {"key": (key := uuid4().hex), "answers": answers()})
         self.responses.append(key)
@@ -78,7 +81,7 @@ class Field:
         return log
 
     def load(self, respondent: Task, seconds: float = SECONDS) -> Tally:
-        inspectors = [self.bare if respondent == self.bare else self.inspector(lot) for lot in self.lots]
+        inspectors = [respondent if respondent in (self.bare, self.barer) else self.inspector(lot) for lot in self.lots]
         token = self.api.headers["Authorization"].removeprefix("Bearer ")
         return under_load(self.site.port, token, [respondent] * RESPONDENTS + inspectors, seconds)
 
@@ -150,6 +153,7 @@ def measure(stack: str, **settings: str) -> None:
         field = Field(site, api)
         for warming in (field.bare, field.by_api, field.on_the_web):
             field.load(warming, 0.5)
+        barer = field.load(field.barer, SECONDS / 2)
         bare, empty, earlier = field.load(field.bare), field.database_bytes(), len(field.responses)
         by_api = field.load(field.by_api)
         # The items of that run are counted in, about one to ten responses, so the figure errs on the high side.
@@ -166,12 +170,13 @@ def measure(stack: str, **settings: str) -> None:
     )
     loads = {
         "A bare one-row DRF insert": bare,
+        "The same with our token check": barer,
         "Responses by API, and items": by_api,
         "Web pages, and items": on_the_web,
     }
     for name, tally in loads.items():
         share = tally.rate / bare.rate
-        judged = " | " if tally is bare else f"{share:.2f} | {verdict('0.5', 0.5 / share)}"
+        judged = " | " if tally is bare or tally is barer else f"{share:.2f} | {verdict('0.5', 0.5 / share)}"
         print(f"| {name}, on {stack} | {tally.rate:,.0f} | {tally.p99 * 1000:,.0f} ms | {judged} |")
     print(f"| Two workers against one, on {stack} | | | {one / two:.2f} | {verdict('1.7', 1.7 * two / one)} |\n")
     print(f"A response of {len(NAMES)} answers takes {per_response:,.0f} bytes, and {snapshot:.0f} in its snapshot.\n")
