@@ -1,3 +1,4 @@
+from datetime import UTC
 from typing import Any
 
 from django.conf import settings
@@ -85,6 +86,11 @@ class Response(models.Model):
     def complete(self) -> bool:
         return self.status == self.Status.COMPLETE
 
+    @property
+    def exported_as(self) -> tuple[str, str]:
+        """Its id and time of receipt, by which its row in an export is known."""
+        return str(self.pk), f"{self.received_at.astimezone(UTC):%Y-%m-%d %H:%M:%S}"
+
     def current_revision(self) -> "Revision":
         return self.revisions.get(number=self.revision)
 
@@ -110,6 +116,16 @@ class Revision(models.Model):
         if not self._state.adding:
             raise TypeError("A revision never changes. Add another.")
         super().save(**options)
+
+
+class ErasedKey(models.Model):
+    """A key under which an erased interview could be sent or imported again. Nothing else of it is kept."""
+
+    wave = models.ForeignKey(Wave, models.CASCADE, related_name="erased_keys", db_index=False)
+    key = models.UUIDField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["wave", "key"], name="each_erased_key_once")]
 
 
 class Sitting(models.Model):

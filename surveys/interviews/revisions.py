@@ -18,7 +18,7 @@ def add_revision(
 ) -> Revision:
     """Save the response with these answers. Its first revision completes it.
 
-    A wave's responses queue for its lock, so this takes it as late as it can, and reads the wave's status afresh.
+    A wave's responses queue for its lock, so this takes it as late as it can, and reads its status and purges anew.
     For a response that is stored already the caller holds it, since the wave's lock comes before the response's.
     """
     wave, number = response.wave, response.revision + 1 if response.pk else 1
@@ -42,7 +42,7 @@ def add_revision(
     details: dict[str, str | int] = {"wave": wave.name, "revision": number}
     noted = trail.entry_for(action, response, by=by, team=wave.survey.team_id, details=details)
     counted = int(first and not response.excluded)
-    *_, [(wave.status,)] = save_new(added, *changes, insertion(noted), wave.touching(counted=counted))
+    *_, [(wave.status, wave.purges)] = save_new(added, *changes, insertion(noted), wave.touching(counted=counted))
     if not first:
         corrected.send(Revision, instance=added)
     elif apply_ending(response, answers):

@@ -51,6 +51,8 @@ def submit_response(
         with transaction.atomic():
             add_revision(response, checked.answers, checked.flags, by=by)
             require_open(wave)  # Only now is the wave locked.
+            if wave.purges and wave.erased_keys.filter(key=key).exists():
+                raise Conflict("The response with this key was erased, and is not stored again.")
     except (IntegrityError, InputError):
         # A resend breaks the key's constraint or, if the wave has changed its questions since, their rules.
         if not (earlier := wave.responses.filter(key=key).first()):

@@ -123,6 +123,9 @@ def submission(request: HttpRequest, device: Device, address: str) -> HttpRespon
     sent_at = datetime.fromtimestamp(clock, UTC) if clock else None
     with read_post(request, wave_id=device.wave_id) as post:
         stored = receive(device, post, sent_at=sent_at)
+    if not stored:
+        # A refusal would leave it on the phone.
+        return _message(201, "This interview was erased, and is not stored again. Delete it from the phone.")
     held = f"Received, and kept for an editor to review. {stored.get_reason_display()}."
     return _message(201, held if stored.waiting else "Received. Thank you.")
 

@@ -1,4 +1,4 @@
-"""Taking in what a device sends. It is always kept: as a response, or for an editor to review."""
+"""Taking in what a device sends. Unless it was erased, it is kept: as a response, or for an editor to review."""
 
 import hashlib
 from collections.abc import Sequence
@@ -11,6 +11,7 @@ from samplestats import InputError
 from samplewise.audit import trail
 from surveys import logic
 from surveys.attachments.models import Attachment
+from surveys.openrosa.erased import keep_out
 from surveys.openrosa.models import Device, Submission
 from surveys.openrosa.posts import Post
 from surveys.openrosa.reading import Interview, digest_for, interview_if_readable, key_for
@@ -22,8 +23,8 @@ from surveys.waves.models import Wave
 Reason, Status = Submission.Reason, Submission.Status
 
 
-def receive(device: Device, post: Post, *, sent_at: datetime | None) -> Submission:
-    """Safe to repeat: the same XML again only adds the files that come with it."""
+def receive(device: Device, post: Post, *, sent_at: datetime | None) -> Submission | None:
+    """None if the interview was erased. Safe to repeat: the same XML again only adds the files that come with it."""
     try:
         sent = logic.read_submission(post.xml)
     except logic.AnswersError as error:
@@ -46,6 +47,9 @@ def receive(device: Device, post: Post, *, sent_at: datetime | None) -> Submissi
     with transaction.atomic():
         # Of simultaneous resends, the first to get the lock is stored and the rest find it.
         new.wave = Wave.objects.select_for_update(no_key=True).get(pk=device.wave_id)
+        if new.wave.erased_keys.filter(key__in=[new.key, new.edits]).exists():
+            keep_out(device.wave_id, [new.key])
+            return None
         if not (submission := _sent_before(new, post.files)):
             submission = new
             _settle(new, interview, foreign=foreign)

@@ -1,6 +1,6 @@
 """A file's rows as unsaved responses, checked by the questionnaire."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
 from datetime import date
 from uuid import UUID
@@ -39,6 +39,10 @@ class Entry(Identity):
     day: date | None
 
 
+def key_in_export(response_id: str, received: str) -> UUID:
+    return key_for(f"{response_id} {received}".strip())
+
+
 class Checker:
     def __init__(self, sheets: Sequence[Sheet], form: logic.Form, settings: Settings, report: Report) -> None:
         self.form, self.settings, self.report = form, settings, report
@@ -46,16 +50,18 @@ class Checker:
         self.main, *self.repeats = (Rows(sheet, report, settings.choices_as) for sheet in sheets)
         self.unclaimed = {rows: _by_parent(rows) for rows in self.repeats}
 
-    def entries(self) -> Iterator[Entry]:
+    def entries(self, without: Set[int] = frozenset()) -> Iterator[Entry]:
+        """The report says nothing of the rows that it goes `without`, or of their repeats."""
         first_with: dict[object, int] = {}
-        for row in range(len(self.main)):
+        passed_over = {self.main.fact("response_id", row) for row in without}
+        for row in (row for row in range(len(self.main)) if row not in without):
             entry = self._entry(row)
             for name in ("response_id", "key"):
                 if (given := self.main.fact(name, row)) and (first := first_with.setdefault((name, given), row)) != row:
                     self.report.add(entry.place, name, f"The same id is in {self.main.sheet.place(first)}. Keep one.")
             yield entry
         for rows, left in self.unclaimed.items():
-            for row in (row for each in left.values() for row in each):
+            for row in (row for link, each in left.items() if link[0] not in passed_over for row in each):
                 self.report.add(rows.sheet.place(row), "response_id", "No response, or row of one, has these ids.")
 
     def identity(self, row: int) -> Identity:
@@ -63,8 +69,8 @@ class Checker:
         response_id, received, key, case_code = (
             self.main.fact(name, row) for name in ("response_id", "received_at", "key", "case_code")
         )
-        own_id = key or (response_id and f"{response_id} {received}".strip())
-        return Identity(key_for(own_id) if own_id else None, (response_id, received), case_code)
+        own = key_for(key) if key else key_in_export(response_id, received) if response_id else None
+        return Identity(own, (response_id, received), case_code)
 
     def _entry(self, row: int) -> Entry:
         main, errors_before = self.main, self.report.error_count

@@ -1,11 +1,13 @@
 """The job that checks a file and stores its responses. They are hidden until the last one is written."""
 
+from collections.abc import Sequence
 from datetime import timedelta
 from itertools import islice
 
 from samplestats import InputError
 from samplestats.core.progress import report, stage
 from samplewise.audit import trail
+from samplewise.erasure import Step
 from samplewise.jobs.claim import Claim, ClaimLost, Writing
 from samplewise.jobs.kinds import job_kind
 from surveys.imports.clearing import clear_after
@@ -14,6 +16,7 @@ from surveys.interviews.models import Response
 from surveys.openrosa.models import Submission
 from surveys.questionnaire.engine import form_of
 from surveys.wave_imports.checking import Checker
+from surveys.wave_imports.erased import erased_before
 from surveys.wave_imports.files import read_sheets
 from surveys.wave_imports.report import Report, Settings
 from surveys.wave_imports.versions import refuse_other_versions
@@ -42,14 +45,15 @@ def _import(claim: Claim, batch: Import, wave: Wave) -> None:
     with stage(0, 0.1, "Reading the file"):
         refuse_other_versions(sheets := read_sheets(batch.upload, batch.survey, form), wave)
         checker = Checker(sheets, form, Settings(**batch.layout), found)
-    writer, entries, done = Writer(claim, batch, wave, found), checker.entries(), 0
+        erased, steps = erased_before(batch, checker)
+    writer, entries, done = Writer(claim, batch, wave, found), checker.entries(without=erased), 0
     while part := list(islice(entries, BATCH)):
         writer.write(part)
         report(0.1 + 0.9 * (done := done + len(part)) / len(checker.main), "Checking the rows")
     batch.report, batch.notes = found.model_dump(), checker.notes
     if found.error_count:
         with claim.writing():
-            batch.save(update_fields=["report", "notes"])
+            _save_report(batch, steps)
         first, more = found.errors[0], found.error_count - 1
         rest = f" The report has {more:,} more." if more else ""
         raise InputError(None, f"Nothing was imported. See {first.place}, {first.column}: {first.message}{rest}")
@@ -59,9 +63,17 @@ def _import(claim: Claim, batch: Import, wave: Wave) -> None:
         if not Wave.objects.select_for_update(no_key=True).get(pk=wave.pk).is_open:
             raise InputError(None, f"{wave.name} was closed meanwhile. Reopen it, and import the file again.")
         batch.visible, batch.rows = True, writer.written
-        batch.save(update_fields=["visible", "rows", "notes", "report"])
+        batch.save(update_fields=["visible", "rows"])
+        _save_report(batch, steps)
         wave.touch(counted=batch.rows)
         trail.record("import.finished", batch, by=claim.job.by, team=batch.survey.team_id, rows=batch.rows)
+
+
+def _save_report(batch: Import, erasing: Sequence[Step]) -> None:
+    """Only now may the file lose rows: a job that starts again must number them as the sender's copy does."""
+    batch.save(update_fields=["report", "notes"])
+    for step in erasing:
+        step()
 
 
 def _clear_hidden(writing: Writing, batch: Import) -> None:

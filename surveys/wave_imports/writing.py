@@ -3,7 +3,6 @@
 import json
 from collections.abc import Sequence
 from dataclasses import asdict
-from datetime import UTC
 
 from django.db.models import Q
 from django.utils import timezone
@@ -67,14 +66,13 @@ class Writer:
         named = Q(wave=self.wave, pk__in=ids) | Q(wave=self.wave, key__in=[entry.key for entry in part if entry.key])
         stored: dict[object, Response] = {}
         for each in Response.objects.filter(named).prefetch_related("revisions"):
-            exported_as = (str(each.pk), f"{each.received_at.astimezone(UTC):%Y-%m-%d %H:%M:%S}")
-            stored |= dict.fromkeys(filter(None, [each.key, exported_as]), each)
+            stored |= dict.fromkeys(filter(None, [each.key, each.exported_as]), each)
         new = []
         for entry in part:
             if not (earlier := stored.get(entry.key) or stored.get(entry.exported_as)):
                 new.append(entry)
             elif earlier.batch_id != self.batch.pk and all(
-                r.answers != entry.checked.answers for r in earlier.revisions.all()
+                _given(r.answers) != _given(entry.checked.answers) for r in earlier.revisions.all()
             ):
                 message = f"{earlier} has this id and other answers. Correct it there, or give this row a new id."
                 self.found.add(entry.place, "response_id", message)
@@ -94,3 +92,10 @@ class Writer:
             else:
                 self.cases_seen.add(case)
         return cases
+
+
+def _given(answers: object) -> object:
+    """Without blanks. A cell cannot say whether its question was left unanswered, or never sent."""
+    if isinstance(answers, dict):
+        return {name: _given(answer) for name, answer in answers.items() if answer not in (None, [])}
+    return list(map(_given, answers)) if isinstance(answers, list) else answers

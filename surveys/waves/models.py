@@ -85,8 +85,8 @@ class Wave(models.Model):
         run(self.touching(counted=counted))
 
     def touching(self, *, counted: int) -> Statement:
-        sql = "UPDATE waves_wave SET revision = revision + 1, counted = counted + %s WHERE id = %s RETURNING status"
-        return sql, [counted, self.pk]
+        sql = "UPDATE waves_wave SET revision = revision + 1, counted = counted + %s WHERE id = %s"
+        return f"{sql} RETURNING status, purges", [counted, self.pk]
 
 
 class Respondent(models.Model):

@@ -166,13 +166,15 @@ def _responses(request: Erasure, whom: set[int]) -> ResponseQuerySet:
 
 
 def _delete_rows(request: Erasure, whom: set[int]) -> int:
-    """Revisions, drafts, flags, attachments, submissions, attempts and contact details go with what they belong to."""
+    """Revisions, drafts, flags, attachments, attempts and contact details go with what they belong to."""
     responses = _responses(request, whom)
     count = responses.count()
     for wave in Wave.objects.filter(pk__in={*responses.values_list("wave", flat=True), request.wave_id}):
         theirs = responses.filter(wave=wave)
         Wave.objects.filter(pk=wave.pk).update(counted=F("counted") - theirs.counting().count())
         purge_responses(wave, list(theirs.values_list("pk", flat=True)))
+    for response in responses:
+        traces.keep_from_returning(response)
     responses.delete()
     Case.objects.filter(respondent__in=whom).delete()
     Respondent.objects.filter(pk__in=whom).delete()

@@ -13,9 +13,11 @@ from surveys.fieldwork.coding.models import CodingFrame
 from surveys.fieldwork.coding.results import digest_of
 from surveys.fieldwork.samples.panels import CASE_ID
 from surveys.interviews.models import Response, Revision
+from surveys.openrosa.erased import keep_out
 from surveys.openrosa.models import Submission
 from surveys.openrosa.reading import interview_if_readable
 from surveys.questionnaire.models import Question, Survey
+from surveys.wave_imports.checking import key_in_export
 from surveys.waves.access import waves_of
 from surveys.waves.columns import column_name, labels_in
 from surveys.waves.designs import units_of
@@ -54,16 +56,18 @@ def _replace_units(design: Design, content: bytes) -> None:
 
 def steps_for_held_submissions(cases: Sequence[Case]) -> list[Step]:
     """One that waits for review, or was dismissed, has no response to go with."""
-    codes, theirs = {(case.wave_id, case.code) for case in cases}, []
+    codes, steps = {(case.wave_id, case.code) for case in cases}, list[Step]()
     for submission in Submission.objects.filter(wave__in={case.wave_id for case in cases}, response=None).iterator():
         given = interview.answers.get(CASE_ID) if (interview := interview_if_readable(submission)) else None
         if given is not None and (submission.wave_id, str(given).strip()) in codes:
-            theirs.append(submission.pk)
-    return [partial(_delete_submissions, theirs)] if theirs else []
+            steps.append(partial(keep_out, submission.wave_id, [submission.key, submission.edits]))
+    return steps
 
 
-def _delete_submissions(ids: Sequence[int]) -> None:
-    Submission.objects.filter(pk__in=ids).delete()
+def keep_from_returning(response: Response) -> None:
+    """A device, a program or a file may bring it again: under its key, an edit's key, or its id in an export."""
+    sent = Submission.objects.filter(response=response).values_list("key", flat=True)
+    keep_out(response.wave_id, [response.key, key_in_export(*response.exported_as), *sent])
 
 
 def steps_for_codes(survey: Survey, responses: Sequence[Response]) -> list[Step]:

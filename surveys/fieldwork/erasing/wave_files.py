@@ -4,17 +4,17 @@ from collections.abc import Callable, Mapping, Sequence, Set
 from functools import cache, partial
 
 import numpy as np
-import pandas as pd
 
 from samplestats import InputError
 from samplestats.core.columns import level_text
-from samplewise.erasure import Finding, Left, Person, Rows, emptied, equal_cells, searched, without_rows
+from samplewise.erasure import Finding, Left, Person, Rows, emptied, searched
 from surveys.fieldwork.samples.panels import CASE_ID
 from surveys.imports.models import Import
 from surveys.interviews.models import Response, Revision
 from surveys.questionnaire.engine import form_of
 from surveys.questionnaire.models import Survey
 from surveys.wave_imports.checking import Checker
+from surveys.wave_imports.erased import file_without
 from surveys.wave_imports.files import read_sheets
 from surveys.wave_imports.report import Report, Settings
 
@@ -54,20 +54,13 @@ def _steps(batch: Import, responses: Sequence[Response], person: Person) -> list
             rows[[at for at, answers in enumerate(checked()) if answers == first.answers][:1]] = True
     if rows.sum() < len(brought):
         return emptied(batch.upload)
-    ids = {checker.main.fact("response_id", at) for at in np.flatnonzero(rows).tolist()} - {""}
-    links = {sheet.headers.facts.get("response_id") for sheet in sheets[1:]} | {"response_id"}
-
-    def elsewhere(frame: pd.DataFrame) -> Rows:
-        linked = (equal_cells(frame[link], each) for link in links if link in frame for each in ids)
-        return np.asarray(np.logical_or.reduce([person.rows_in(frame), *linked]))
-
-    return without_rows(batch.upload, sheets[0].table, rows, person, elsewhere)
+    return file_without(batch, checker, rows, person)
 
 
 def _named(checker: Checker, checked: Checked, responses: Sequence[Response], codes: Set[str]) -> Rows:
     """Those that carry the id of their case, or of a response of theirs."""
     keys = {each.key for each in responses if each.key}
-    exported = {(str(each.pk), f"{each.received_at:%Y-%m-%d %H:%M:%S}") for each in responses}
+    exported = {each.exported_as for each in responses}
     identities = map(checker.identity, range(len(checker.main)))
     return np.array(
         [
