@@ -100,7 +100,7 @@ def test_a_quota_holds_when_many_finish_at_once(race):
 
 
 def test_without_the_waves_lock_it_would_not(race, monkeypatch):
-    monkeypatch.setattr(Wave, "touching", lambda wave, counted: ("SELECT 'open'", []))  # An update locks it too.
+    monkeypatch.setattr(Wave, "touching", lambda wave, counted: ("SELECT 'open', 0", []))  # An update locks it too.
     with without_locks():
         assert race(all_of(8)) == 8
 
